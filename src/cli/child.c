@@ -1,0 +1,133 @@
+#include "cli/child.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "cli/say.h"
+
+static volatile pid_t child;
+static struct sigaction inherited[NSIG];
+
+static bool is_forwarded(int number)
+{
+    return number == SIGHUP || number == SIGINT || number == SIGQUIT || number == SIGTERM ||
+           number == SIGUSR1 || number == SIGUSR2 || number == SIGALRM || number == SIGWINCH ||
+           number == SIGTSTP || number == SIGCONT || (number >= SIGRTMIN && number <= SIGRTMAX);
+}
+
+static bool is_taken_over(int number)
+{
+    return is_forwarded(number) || number == SIGCHLD || number == SIGPIPE;
+}
+
+static void forward(int number, siginfo_t *info, void *context)
+{
+    int saved_errno = errno;
+    /* A terminal's keys signal the whole process group, but its hang-up only the leader. */
+    bool has_it = info->si_code == SI_KERNEL && number != SIGHUP && number != SIGALRM &&
+                  getpgid(child) == getpgrp();
+    if (child > 0 && !has_it && info->si_pid != child)
+        kill(child, number);
+    errno = saved_errno;
+}
+
+static void take_signals(void)
+{
+    static bool taken;
+    if (taken)
+        return;
+    taken = true;
+    for (int number = 1; number < NSIG; number++) {
+        struct sigaction action = {.sa_sigaction = forward, .sa_flags = SA_SIGINFO | SA_RESTART};
+        if (!is_forwarded(number))
+            action = (struct sigaction){.sa_handler = number == SIGPIPE ? SIG_IGN : SIG_DFL};
+        if (is_taken_over(number))
+            sigaction(number, &action, &inherited[number]);
+    }
+}
+
+static void restore_signals(void)
+{
+    for (int number = 1; number < NSIG; number++) {
+        if (is_taken_over(number))
+            sigaction(number, &inherited[number], NULL);
+    }
+}
+
+static _Noreturn void become(char *const *words, int output, const sigset_t *mask, int report)
+{
+    restore_signals();
+    sigprocmask(SIG_SETMASK, mask, NULL);
+    if (output >= 0)
+        dup2(output, STDOUT_FILENO);
+    execvp(words[0], words);
+    int error = errno;
+    _exit(write(report, &error, sizeof(error)) < 0 ? EXIT_FAILURE : EXIT_NOT_FOUND);
+}
+
+static int complain(const char *program, int error)
+{
+    if (error == ENOENT && strchr(program, '/') && access(program, F_OK) == 0)
+        say("cannot run %s: its interpreter or loader is missing", program);
+    else
+        say("cannot run %s: %s", program, error == ENOENT ? "not found" : strerror(error));
+    return error == ENOENT ? EXIT_NOT_FOUND : EXIT_NOT_RUNNABLE;
+}
+
+int child_start(char *const *words, int output)
+{
+    int report[2];
+    if (pipe2(report, O_CLOEXEC) != 0)
+        return complain(words[0], errno);
+    sigset_t all;
+    sigset_t mask;
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, &mask);
+    take_signals();
+    child = fork();
+    if (child == 0)
+        become(words, output, &mask, report[1]);
+    int error = child < 0 ? errno : 0;
+    sigprocmask(SIG_SETMASK, &mask, NULL);
+    close(report[1]);
+    if (read(report[0], &error, sizeof(error)) > 0)
+        child_wait();
+    close(report[0]);
+    return error ? complain(words[0], error) : 0;
+}
+
+int child_wait(void)
+{
+    int status = 0;
+    while (waitpid(child, &status, WUNTRACED) > 0 && WIFSTOPPED(status)) {
+        /* The shell watches us, not the game. SIGSTOP is from a tool that will continue it. */
+        if (WSTOPSIG(status) != SIGSTOP)
+            raise(SIGSTOP);
+    }
+    child = 0;
+    return status;
+}
+
+void child_exit_like(int status)
+{
+    fflush(NULL);
+    if (!WIFSIGNALED(status))
+        exit(WEXITSTATUS(status));
+    int number = WTERMSIG(status);
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, number);
+    prctl(PR_SET_DUMPABLE, 0); /* the game's core dump is the one that matters */
+    signal(number, SIG_DFL);
+    sigprocmask(SIG_UNBLOCK, &only, NULL);
+    raise(number);
+    exit(128 + number);
+}

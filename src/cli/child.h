@@ -1,0 +1,15 @@
+/* Running one program as if in our place: it gets our signals, and we end as it did. */
+#ifndef TICKWARP_CLI_CHILD_H
+#define TICKWARP_CLI_CHILD_H
+
+/* `output` becomes its stdout, unless it is -1. Returns 0, or says why the program cannot be run
+ * and returns the exit status for that. */
+int child_start(char *const *words, int output);
+
+/* Returns its status, as from waitpid. */
+int child_wait(void);
+
+/* Exits with the same status, or dies of the same signal. */
+_Noreturn void child_exit_like(int status);
+
+#endif

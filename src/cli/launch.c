@@ -1,0 +1,70 @@
+#include "cli/launch.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "cli/child.h"
+#include "cli/preload.h"
+#include "cli/say.h"
+
+/* We have said these already, and the shim would say them again. */
+static void mention_unknown_variables(struct page *page)
+{
+    for (char **entry = environ; *entry; entry++) {
+        char why[256];
+        struct options scratch = OPTIONS_DEFAULT;
+        if (options_apply_variable(&scratch, *entry, why, sizeof(why)) == VARIABLE_UNKNOWN)
+            page_first_mention(page, why);
+    }
+}
+
+static void share_page(struct launch *launch)
+{
+    const char *outer_name = getenv(PAGE_VARIABLE);
+    struct page *outer = outer_name ? page_open(outer_name) : NULL;
+    if (outer)
+        outer->relaunched = 1;
+    unsetenv(PAGE_VARIABLE);
+
+    page_sweep();
+    launch->page = page_create(launch->page_name, launch->options.speed);
+    if (!launch->page) {
+        say("cannot create a page in /dev/shm (%m): there will be no summary, and each process "
+            "keeps its own time");
+        return;
+    }
+    launch->page->has_launcher = 1;
+    mention_unknown_variables(launch->page);
+    setenv(PAGE_VARIABLE, launch->page_name, 1);
+}
+
+static void clean_up(const struct launch *launch)
+{
+    if (launch->page)
+        page_remove(launch->page_name);
+    preload_clean_up();
+}
+
+int launch_start(struct launch *launch, char *const *words, int output)
+{
+    launch->program = words[0];
+    launch->page = NULL;
+    if (!launch->options.disable) {
+        if (!preload_add())
+            return EXIT_NOT_RUNNABLE;
+        share_page(launch);
+        if (launch->options.verbose)
+            say("running %s with LD_PRELOAD=%s", words[0], getenv("LD_PRELOAD"));
+    }
+    int failure = child_start(words, output);
+    if (failure)
+        clean_up(launch);
+    return failure;
+}
+
+int launch_wait(struct launch *launch)
+{
+    int status = child_wait();
+    clean_up(launch);
+    return status;
+}

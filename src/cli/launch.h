@@ -1,0 +1,21 @@
+/* One launch: a game under the shim, and the page that they share with us. */
+#ifndef TICKWARP_CLI_LAUNCH_H
+#define TICKWARP_CLI_LAUNCH_H
+
+#include "core/options.h"
+#include "os/page.h"
+
+struct launch {
+    struct options options; /* set by the caller, as flags_collect gave them */
+    const char *program;
+    struct page *page; /* NULL if there could be none */
+    char page_name[PAGE_NAME_MAX];
+};
+
+/* As child_start. After success, call launch_wait. */
+int launch_start(struct launch *launch, char *const *words, int output);
+
+/* Waits for the game, cleans up, and returns its status as from waitpid. The page stays mapped. */
+int launch_wait(struct launch *launch);
+
+#endif

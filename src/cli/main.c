@@ -1,0 +1,82 @@
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/child.h"
+#include "cli/demo.h"
+#include "cli/flags.h"
+#include "cli/help.h"
+#include "cli/launch.h"
+#include "cli/say.h"
+#include "cli/summary.h"
+#include "config.h"
+
+/* Those without a function are reserved, so that no launch line comes to depend on their being
+ * taken for a game. */
+static const struct {
+    const char *name;
+    int (*main)(char **words);
+} commands[] = {
+    {"demo", demo_main}, {"probe", NULL},  {"ctl", NULL},    {"status", NULL},
+    {"top", NULL},       {"report", NULL}, {"doctor", NULL},
+};
+
+static void run_if_command(char **words)
+{
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (strcmp(words[0], commands[i].name) != 0)
+            continue;
+        if (commands[i].main)
+            exit(commands[i].main(words + 1));
+        say("this version has no '%s' command; for a game of that name, write: tickwarp -- %s",
+            words[0], words[0]);
+        exit(EXIT_USAGE);
+    }
+}
+
+/* Returns the game's words, or NULL after a complaint. */
+static char **take_options(char **words)
+{
+    static const char *const own_flags[] = {"help", "version", NULL};
+    for (bool has_rate = false; *words;) {
+        if (strcmp(*words, "--") == 0)
+            return words + 1;
+        if (strcmp(*words, "--help") == 0 || strcmp(*words, "-h") == 0) {
+            help_print();
+            exit(EXIT_SUCCESS);
+        }
+        if (strcmp(*words, "--version") == 0) {
+            puts("tickwarp " TICKWARP_VERSION);
+            exit(EXIT_SUCCESS);
+        }
+        if (!has_rate && flags_is_rate(*words)) {
+            has_rate = true;
+            if (!flags_set("fps", *words++))
+                return NULL;
+        } else if (**words != '-') {
+            run_if_command(words);
+            break;
+        } else if (!flags_take(&words, own_flags)) {
+            return NULL;
+        }
+    }
+    return words;
+}
+
+int main(int argc, char **argv)
+{
+    struct launch launch;
+    char **game = take_options(argv + (argc > 0));
+    if (!game || !flags_collect(&launch.options))
+        return EXIT_USAGE;
+    if (!*game) {
+        say("no game to run. Usage: tickwarp [OPTIONS] [--] GAME [ARGS]; --help says more");
+        return EXIT_USAGE;
+    }
+    int failure = launch_start(&launch, game, -1);
+    if (failure)
+        return failure;
+    int status = launch_wait(&launch);
+    summary_say(&launch, status);
+    child_exit_like(status);
+}

@@ -1,0 +1,17 @@
+/* Finding tickwarp's other files, and putting the shim into LD_PRELOAD. */
+#ifndef TICKWARP_CLI_PRELOAD_H
+#define TICKWARP_CLI_PRELOAD_H
+
+#include <stdbool.h>
+
+/* The full path, as a new string, of a file that lies beside this program or in `directory`
+ * relative to it. Returns NULL, having said why, if there is none. */
+char *preload_locate(const char *file, const char *directory);
+
+/* Makes the shim the first entry, and the only copy. Returns false, having said why, on failure. */
+bool preload_add(void);
+
+/* Removes what preload_add had to create. */
+void preload_clean_up(void);
+
+#endif

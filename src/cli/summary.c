@@ -1,0 +1,88 @@
+#include "cli/summary.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+
+#include "cli/program.h"
+#include "cli/say.h"
+
+#define NO_FRAME "no frame was seen: "
+
+/* Returns false if none of the programs that escaped the shim shows why. */
+static bool blame_escape(const struct page *page)
+{
+    for (int i = PAGE_EXECS - 1; i >= 0; i--) {
+        const struct page_exec *note = &page->execs[i];
+        char path[sizeof(note->path)];
+        page_text(path, note->path, sizeof(path));
+        const char *obstacle = note->pid ? program_obstacle(path) : NULL;
+        if (note->pid && !note->preload_kept)
+            say(NO_FRAME "a script reset LD_PRELOAD before it started %s; make it keep the old "
+                         "value, or put tickwarp on that line of the script",
+                path);
+        else if (obstacle)
+            say(NO_FRAME "%s %s", path, obstacle);
+        else
+            continue;
+        return true;
+    }
+    return false;
+}
+
+static void explain_no_frame(const struct launch *launch, int status)
+{
+    const char *program = launch->program;
+    const char *obstacle = program_obstacle(program);
+    if (obstacle)
+        say(NO_FRAME "%s %s", program, obstacle);
+    else if (blame_escape(launch->page))
+        return;
+    else if (launch->page->processes == 0)
+        say(NO_FRAME "the shim never loaded into %s", program);
+    else if (WIFSIGNALED(status))
+        say(NO_FRAME "%s died (%s) before it drew any OpenGL frame", program,
+            strsignal(WTERMSIG(status)));
+    else if (WEXITSTATUS(status) != 0)
+        say(NO_FRAME "%s failed (status %d) before it drew any OpenGL frame", program,
+            WEXITSTATUS(status));
+    else
+        say(NO_FRAME "%s drew nothing with OpenGL. It may use Vulkan or software drawing, or "
+                     "have left the game to another process",
+            program);
+}
+
+static char *describe_log(const struct launch *launch)
+{
+    const struct page *page = launch->page;
+    char path[PAGE_PATH_MAX];
+    page_text(path, page->log_path, sizeof(path));
+    unsigned long long dropped = page->rows_dropped;
+    char *others = page->logs > 1 ? format(" and %u more", page->logs - 1) : format("%s", "");
+    char *loss = dropped ? format(" (%llu rows dropped)", dropped) : format("%s", "");
+    char *text = page->logs ? format("log: %s%s%s", path, others, loss)
+                            : format("no log%s%s", launch->options.log ? " was written" : "", loss);
+    free(others);
+    free(loss);
+    return text;
+}
+
+void summary_say(const struct launch *launch, int status)
+{
+    if (!launch->page || launch->options.quiet)
+        return;
+    struct stats_summary stats = stats_summarize(&launch->page->stats);
+    if (stats.frames == 0) {
+        if (!launch->page->relaunched)
+            explain_no_frame(launch, status);
+        return;
+    }
+    unsigned long long frames = stats.frames;
+    char *log = describe_log(launch);
+    if (stats.fps_avg > 0)
+        say("%llu frames, average %.1f FPS, 1%% low %.1f FPS, game speed x%.2f, %s", frames,
+            stats.fps_avg, stats.fps_low_1, stats.speed, log);
+    else
+        say("%llu frame%s, too few for a rate, %s", frames, frames == 1 ? "" : "s", log);
+    free(log);
+}

@@ -1,0 +1,10 @@
+/* The line that ends a launch. */
+#ifndef TICKWARP_CLI_SUMMARY_H
+#define TICKWARP_CLI_SUMMARY_H
+
+#include "cli/launch.h"
+
+/* Gives the figures, or else the likely reason why no frame was seen. `status` is the game's. */
+void summary_say(const struct launch *launch, int status);
+
+#endif

@@ -1,0 +1,86 @@
+/* Recognises a game's own frame limiter among the waits of its presenting thread, and decides how
+ * to get past it.
+ *
+ * A limiter is a kind of wait that runs out in most frames, and ends within about a frame. Other
+ * waits are left alone: long ones (loading), rare ones, and those that end early (input, audio,
+ * other threads). One thread owns a struct limiter; all zero is its start. */
+#ifndef TICKWARP_CORE_LIMITER_H
+#define TICKWARP_CORE_LIMITER_H
+
+#include <stdbool.h>
+
+#include "core/timeline.h"
+
+enum uncap {
+    UNCAP_OFF,
+    UNCAP_AUTO,
+    UNCAP_SKIP,
+    UNCAP_WARP,
+};
+
+enum wait_kind {
+    WAIT_SLEEP,
+    WAIT_DESCRIPTOR,
+    WAIT_SYNC, /* condition variables, semaphores, locks */
+    WAIT_SPIN, /* reading the clock over and over */
+    WAIT_KIND_COUNT,
+};
+
+enum wait_plan {
+    PLAN_WAIT,
+    PLAN_SKIP, /* time out at once */
+    PLAN_WARP, /* time out at once, and move the clock to the deadline */
+};
+
+enum limiter_stage {
+    STAGE_SKIPPING,
+    STAGE_TRIAL, /* warping, until it is known whether that gains anything */
+    STAGE_WARPING,
+};
+
+#define LIMITER_HISTORY 8
+
+struct limiter_trace {
+    int32_t reach_ns[LIMITER_HISTORY]; /* how far into each recent frame such waits ran */
+    int32_t allowance_ns;              /* how far into this frame they count as the limiter */
+};
+
+struct limiter {
+    enum uncap mode;
+    enum limiter_stage stage;
+    unsigned frame;
+    struct moment frame_start;
+    struct limiter_trace traces[WAIT_KIND_COUNT];
+
+    int64_t skipped_ns;       /* in this frame */
+    int64_t held_ns;          /* real time that the limiter took from this frame all the same */
+    struct game_time owed;    /* where the last skipped wait of an earlier frame would have ended */
+    struct game_time skip_to; /* the same, with this frame's */
+    enum wait_kind owed_kind;
+
+    struct real_time last_read;
+    int reads_in_row;
+    bool read_since_wait;
+
+    int streak;        /* frames of evidence in this stage */
+    int patience;      /* doublings of the evidence that the next trial needs */
+    int64_t streak_ns; /* the real time that they took */
+    int64_t before_ns; /* a frame's real time before the trial */
+};
+
+/* A frame ended after `work_ns` of real time outside our hook, and the next starts `now`. Returns
+ * true when warping has just proved to be what it takes. */
+bool limiter_frame(struct limiter *limiter, enum uncap mode, struct moment now, int64_t work_ns);
+
+/* What to do with a timed wait that starts now. */
+enum wait_plan limiter_plan(const struct limiter *limiter, enum wait_kind kind,
+                            struct game_time now, struct game_time deadline);
+
+/* That wait timed out, `waited_ns` of real time later. */
+void limiter_expired(struct limiter *limiter, enum wait_kind kind, enum wait_plan plan,
+                     struct game_time start, struct game_time deadline, int64_t waited_ns);
+
+/* The thread read the clock. Returns how far to move it forward, if that read is part of a spin. */
+int64_t limiter_clock_read(struct limiter *limiter, struct moment now);
+
+#endif

@@ -1,0 +1,236 @@
+#include "core/options.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "core/timeline.h"
+
+#define FPS_MIN 0.01
+#define FPS_MAX 100000.0
+#define VSYNC_MAX 16
+#define PATH_LIMIT 4000
+
+static bool parse_switch(bool *out, const char *text)
+{
+    static const char *const words[] = {"0", "1", "off", "on", "no", "yes", "false", "true"};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (text_is(text, words[i])) {
+            *out = i % 2;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool parse_number(struct ratio *out, const char *text, const char *unit)
+{
+    const char *rest = text_read_ratio(text, out);
+    return rest && text_is(rest, unit);
+}
+
+static bool parse_fps(struct options *options, const char *text)
+{
+    struct ratio fps = {0, 1};
+    if (!text_is(text, "off") && !parse_number(&fps, text, ""))
+        return false;
+    if (fps.num != 0 && (ratio_value(fps) < FPS_MIN || ratio_value(fps) > FPS_MAX))
+        return false;
+    options->fps = fps;
+    return true;
+}
+
+static bool parse_pace(struct options *options, const char *text)
+{
+    if (text_is(text, "auto"))
+        options->pace = PACE_AUTO;
+    else if (text_is(text, "smooth"))
+        options->pace = PACE_SMOOTH;
+    else if (text_is(text, "latency"))
+        options->pace = PACE_LATENCY;
+    else
+        return false;
+    return true;
+}
+
+static bool parse_vsync(struct options *options, const char *text)
+{
+    bool on;
+    struct ratio every;
+    if (parse_switch(&on, text))
+        options->vsync = on ? VSYNC_ON : VSYNC_OFF;
+    else if (text_is(text, "adaptive"))
+        options->vsync = VSYNC_ADAPTIVE;
+    else if (text_is(text, "mailbox"))
+        options->vsync = VSYNC_MAILBOX;
+    else if (parse_number(&every, text, "") && every.den == 1 && every.num <= VSYNC_MAX)
+        options->vsync = (int)every.num;
+    else
+        return false;
+    return true;
+}
+
+static bool parse_uncap(struct options *options, const char *text)
+{
+    bool on = true;
+    if (text_is(text, "auto") || parse_switch(&on, text))
+        options->uncap = on ? UNCAP_AUTO : UNCAP_OFF;
+    else if (text_is(text, "skip"))
+        options->uncap = UNCAP_SKIP;
+    else if (text_is(text, "warp"))
+        options->uncap = UNCAP_WARP;
+    else
+        return false;
+    return true;
+}
+
+static bool parse_speed(struct options *options, const char *text)
+{
+    struct ratio speed;
+    if (parse_number(&speed, text, "%"))
+        speed.den *= 100;
+    else if (!parse_number(&speed, text, ""))
+        return false;
+    if (!timeline_speed_valid(ratio_value(speed)))
+        return false;
+    options->speed = ratio_value(speed);
+    return true;
+}
+
+static bool parse_log(struct options *options, const char *text)
+{
+    if (text[0] == '\0' || strlen(text) > PATH_LIMIT)
+        return false;
+    options->log = text;
+    return true;
+}
+
+static bool parse_finish(struct options *options, const char *text)
+{
+    return parse_switch(&options->finish, text);
+}
+
+static bool parse_quiet(struct options *options, const char *text)
+{
+    return parse_switch(&options->quiet, text);
+}
+
+static bool parse_verbose(struct options *options, const char *text)
+{
+    return parse_switch(&options->verbose, text);
+}
+
+static bool parse_disable(struct options *options, const char *text)
+{
+    return parse_switch(&options->disable, text);
+}
+
+#define SWITCH NULL, "on", "on/off, 1/0, yes/no or true/false"
+
+const struct option_spec option_specs[] = {
+    {"fps", OPTION_PREFIX "FPS", "RATE", NULL,
+     "a rate from 0.01 to 100000 (60, 59.94, 60000/1001), 0 or off",
+     "Cap the frame rate, in real time: 60, 59.94, 60000/1001, off.", parse_fps},
+    {"pace", OPTION_PREFIX "PACE", "MODE", NULL, "auto, smooth or latency",
+     "Where the cap waits. smooth: before showing a frame, for even\n"
+     "frames. latency: after it, for fresh ones. auto (the default):\n"
+     "predicts the game's work, to give both.",
+     parse_pace},
+    {"vsync", OPTION_PREFIX "VSYNC", "MODE", NULL,
+     "off, on, adaptive, mailbox, or N up to 16 for every Nth refresh",
+     "Force vsync, whatever the game asks for: off, on, adaptive,\n"
+     "mailbox, or N for every Nth refresh.",
+     parse_vsync},
+    {"finish", OPTION_PREFIX "FINISH", SWITCH, "Wait for the GPU after each frame.", parse_finish},
+    {"uncap", OPTION_PREFIX "UNCAP", "MODE", "auto", "auto, skip, warp or off",
+     "Lift vsync and the game's own limiter. skip: cut its sleep short.\n"
+     "warp: move the clock over its wait, so the game runs fast.\n"
+     "auto (the default): skip, and warp only if that gains nothing.",
+     parse_uncap},
+    {"speed", OPTION_PREFIX "SPEED", "FACTOR", NULL,
+     "a factor from 0.01 to 100 (0.5, 2) or a percentage (50%)",
+     "Run the game's clocks and waits at this rate: 0.01 to 100, or 50%.", parse_speed},
+    {"log", OPTION_PREFIX "LOG", "PATH", NULL, "the path of a file, or of an existing directory",
+     "Write each frame's times as CSV, to this file or into this\n"
+     "directory. An existing log is never overwritten.",
+     parse_log},
+    {"quiet", OPTION_PREFIX "QUIET", SWITCH, "Print errors only.", parse_quiet},
+    {"verbose", OPTION_PREFIX "VERBOSE", SWITCH, "Also print what is hooked, and how.",
+     parse_verbose},
+    {"disable", OPTION_PREFIX "DISABLE", SWITCH, "Run the game untouched.", parse_disable},
+    {0},
+};
+
+static bool names_equal(const char *name, size_t length, const char *known)
+{
+    return strncmp(name, known, length) == 0 && known[length] == '\0';
+}
+
+const struct option_spec *option_find(const char *name, size_t length)
+{
+    for (const struct option_spec *spec = option_specs; spec->name; spec++) {
+        if (names_equal(name, length, spec->name))
+            return spec;
+    }
+    return NULL;
+}
+
+const struct option_spec *option_nearest(const char *name, size_t length)
+{
+    const struct option_spec *nearest = option_specs;
+    size_t least = SIZE_MAX;
+    for (const struct option_spec *spec = option_specs; spec->name; spec++) {
+        /* Extra letters cost little, so that "fps-limit" and "verb" find their option. */
+        size_t known = strlen(spec->name);
+        size_t extra = known > length ? known - length : length - known;
+        size_t cost = 4 * text_distance(name, length, spec->name) - 3 * extra;
+        if (cost < least) {
+            least = cost;
+            nearest = spec;
+        }
+    }
+    return nearest;
+}
+
+void option_explain(const struct option_spec *spec, const char *spelling, const char *value,
+                    char *out, size_t size)
+{
+    snprintf(out, size, "bad value '%.80s' for %s: %s takes %s", value, spelling, spec->name,
+             spec->accepts);
+}
+
+enum variable_result options_apply_variable(struct options *options, const char *entry, char *why,
+                                            size_t size)
+{
+    const size_t prefix = strlen(OPTION_PREFIX);
+    if (strncmp(entry, OPTION_PREFIX, prefix) != 0)
+        return VARIABLE_FINE;
+    size_t length = strcspn(entry, "=");
+    if (!entry[length] || !entry[length + 1] || names_equal(entry, length, PAGE_VARIABLE))
+        return VARIABLE_FINE;
+
+    const char *value = entry + length + 1;
+    for (const struct option_spec *spec = option_specs; spec->name; spec++) {
+        if (!names_equal(entry, length, spec->variable))
+            continue;
+        if (spec->parse(options, value))
+            return VARIABLE_FINE;
+        option_explain(spec, spec->variable, value, why, size);
+        return VARIABLE_BAD;
+    }
+    snprintf(why, size, "unknown variable %.*s is ignored; did you mean %s?",
+             (int)min64((int64_t)length, 80), entry,
+             option_nearest(entry + prefix, length - prefix)->variable);
+    return VARIABLE_UNKNOWN;
+}
+
+int options_vsync(const struct options *options)
+{
+    if (options->vsync == VSYNC_UNSET && options->uncap != UNCAP_OFF)
+        return VSYNC_OFF;
+    return options->vsync;
+}
+
+bool options_bend_time(const struct options *options)
+{
+    return options->speed != 1.0 || options->uncap == UNCAP_AUTO || options->uncap == UNCAP_WARP;
+}

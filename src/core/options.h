@@ -1,0 +1,80 @@
+/* The one table of options behind the variables, the flags and --help. Allocates nothing. */
+#ifndef TICKWARP_CORE_OPTIONS_H
+#define TICKWARP_CORE_OPTIONS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "core/limiter.h"
+#include "core/pacer.h"
+#include "core/text.h"
+
+#define OPTION_PREFIX "TICKWARP_"
+/* Not an option: it names the launch's shared page to child processes. */
+#define PAGE_VARIABLE OPTION_PREFIX "PAGE"
+
+/* Values above VSYNC_ON mean every Nth refresh. */
+enum {
+    VSYNC_UNSET = -3,
+    VSYNC_MAILBOX = -2,
+    VSYNC_ADAPTIVE = -1,
+    VSYNC_OFF = 0,
+    VSYNC_ON = 1,
+};
+
+struct options {
+    struct ratio fps; /* zero: no cap */
+    enum pace pace;
+    int vsync;
+    enum uncap uncap;
+    double speed;
+    const char *log; /* NULL, or the text that was parsed */
+    bool finish;
+    bool quiet;
+    bool verbose;
+    bool disable;
+};
+
+#define OPTIONS_DEFAULT                                                                            \
+    {                                                                                              \
+        .fps = {0, 1}, .vsync = VSYNC_UNSET, .speed = 1.0                                          \
+    }
+
+struct option_spec {
+    const char *name;
+    const char *variable;
+    const char *placeholder; /* for --help; NULL for an on/off switch */
+    const char *bare;        /* the value of the flag on its own; NULL if it needs one */
+    const char *accepts;
+    const char *help;
+    /* Leaves the options as they were if the text is bad. */
+    bool (*parse)(struct options *options, const char *text);
+};
+
+/* Ends with an entry whose name is NULL. */
+extern const struct option_spec option_specs[];
+
+const struct option_spec *option_find(const char *name, size_t length);
+const struct option_spec *option_nearest(const char *name, size_t length);
+
+/* Says that `value` is bad for the option, which the user wrote as `spelling`. */
+void option_explain(const struct option_spec *spec, const char *spelling, const char *value,
+                    char *out, size_t size);
+
+enum variable_result {
+    VARIABLE_FINE, /* applied, empty, or not one of ours */
+    VARIABLE_BAD,
+    VARIABLE_UNKNOWN,
+};
+
+/* Applies one "NAME=value" of the environment. Unless that is fine, `why` holds the complaint. */
+enum variable_result options_apply_variable(struct options *options, const char *entry, char *why,
+                                            size_t size);
+
+/* The vsync mode to force, or VSYNC_UNSET: uncapping lifts vsync unless told otherwise. */
+int options_vsync(const struct options *options);
+
+/* Whether these options can take the game's clock away from real time. */
+bool options_bend_time(const struct options *options);
+
+#endif

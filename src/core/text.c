@@ -1,0 +1,117 @@
+#include "core/text.h"
+
+#include <string.h>
+
+#include "core/units.h"
+
+#define WHOLE_MAX INT64_C(1000000000)
+#define DECIMALS_SCALE_MAX 1000000
+#define NAME_MAX_LENGTH 64
+
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static const char *skip_blanks(const char *text)
+{
+    return text + strspn(text, " \t\r\n");
+}
+
+static int fold(char c)
+{
+    if (c == '_')
+        return '-';
+    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
+static const char *read_whole(const char *text, int64_t *out)
+{
+    for (*out = 0; is_digit(*text); text++) {
+        *out = *out * 10 + (*text - '0');
+        if (*out >= WHOLE_MAX)
+            return NULL;
+    }
+    return text;
+}
+
+const char *text_read_ratio(const char *text, struct ratio *out)
+{
+    const char *start = skip_blanks(text);
+    const char *end = read_whole(start, &out->num);
+    out->den = 1;
+    if (!end)
+        return NULL;
+    if (*end == '/' && end > start) {
+        end = read_whole(end + 1, &out->den);
+        return out->den > 0 ? end : NULL;
+    }
+    if ((*end == '.' || *end == ',') && is_digit(end[1])) {
+        for (end++; is_digit(*end); end++) {
+            if (out->den < DECIMALS_SCALE_MAX) {
+                out->num = out->num * 10 + (*end - '0');
+                out->den *= 10;
+            } else if (out->num == 0 && *end != '0') {
+                return NULL; /* too small to tell from zero, which has its own meaning */
+            }
+        }
+    }
+    return end > start ? end : NULL;
+}
+
+bool text_is(const char *text, const char *word)
+{
+    text = skip_blanks(text);
+    for (; *word; text++, word++) {
+        if (fold(*text) != *word)
+            return false;
+    }
+    return *skip_blanks(text) == '\0';
+}
+
+size_t text_distance(const char *a, size_t a_length, const char *b)
+{
+    int64_t row[NAME_MAX_LENGTH + 1];
+    size_t b_length = strnlen(b, NAME_MAX_LENGTH);
+    for (size_t j = 0; j <= b_length; j++)
+        row[j] = (int64_t)j;
+    for (size_t i = 0; i < a_length; i++) {
+        int64_t diagonal = row[0]++;
+        for (size_t j = 1; j <= b_length; j++) {
+            int64_t replaced = diagonal + (fold(a[i]) != fold(b[j - 1]));
+            diagonal = row[j];
+            row[j] = min64(replaced, min64(row[j], row[j - 1]) + 1);
+        }
+    }
+    return (size_t)row[b_length];
+}
+
+char *text_put_fixed(char *out, uint64_t value, int decimals)
+{
+    char digits[20];
+    int count = 0;
+    do {
+        digits[count++] = (char)('0' + value % 10);
+        value /= 10;
+    } while (value > 0 || count <= decimals);
+    while (count > 0) {
+        if (count == decimals)
+            *out++ = '.';
+        *out++ = digits[--count];
+    }
+    return out;
+}
+
+uint32_t text_hash(const char *text)
+{
+    uint32_t hash = 5381; /* as in ELF's GNU hash table, whose lookup relies on this */
+    for (; *text; text++)
+        hash = hash * 33 + (unsigned char)*text;
+    return hash;
+}
+
+const char *text_basename(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}

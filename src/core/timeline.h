@@ -1,0 +1,108 @@
+/* Game time as a continuous, never decreasing function of real time.
+ *
+ * A timeline may live in memory shared between 32-bit and 64-bit processes. Reading takes no lock
+ * and never waits for a writer, so it is safe in a signal handler, after fork, and when a writer
+ * has died half way. */
+#ifndef TICKWARP_CORE_TIMELINE_H
+#define TICKWARP_CORE_TIMELINE_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+#include "core/units.h"
+
+#define SPEED_MIN 0.01
+#define SPEED_MAX 100.0
+
+/* Clocks that have an epoch of their own. All of them advance with the one timeline. */
+enum epoch {
+    EPOCH_MONOTONIC,
+    EPOCH_REALTIME,
+    EPOCH_RAW,
+    EPOCH_BOOTTIME,
+    EPOCH_TAI,
+    EPOCH_COUNT,
+};
+
+/* A line through (real_ns, game_ns), and the change of speed that ends it. */
+struct timeline_segment {
+    _Atomic int64_t real_ns;
+    _Atomic int64_t game_ns;
+    _Atomic double speed_before;
+    _Atomic double speed;
+    /* Negative until someone reads the timeline. Were the writer to choose the instant before
+     * publishing it, readers would pass it at the old speed and then see time step back. */
+    _Atomic int64_t change_ns;
+};
+
+struct timeline {
+    _Atomic uint32_t bent;    /* 0 for as long as game time has always been real time */
+    _Atomic uint32_t version; /* its low bit picks the current segment */
+    _Atomic int64_t warped_ns;
+    struct timeline_segment segments[2];
+    _Atomic int64_t epoch_ns[EPOCH_COUNT]; /* each clock less CLOCK_MONOTONIC, when first bent */
+};
+
+struct moment {
+    struct real_time real;
+    struct game_time game;
+    double speed;
+};
+
+typedef struct real_time (*real_clock)(void);
+
+void timeline_init(struct timeline *timeline);
+
+/* Fixes each clock's distance from CLOCK_MONOTONIC. Must precede a change of speed or a warp. Of
+ * several callers, the first counts. */
+void timeline_bend(struct timeline *timeline, const int64_t epoch_ns[EPOCH_COUNT]);
+
+/* Callers must take turns with each other, though not with readers or with timeline_warp. */
+void timeline_set_speed(struct timeline *timeline, double speed, real_clock now);
+
+/* Moves game time forward at once. Any thread may. */
+void timeline_warp(struct timeline *timeline, int64_t by_ns);
+
+/* The real time in which `game_ns` pass: rounded up, saturated, and zero only if none is left. */
+int64_t timeline_real_span(int64_t game_ns, double speed);
+
+static inline bool timeline_speed_valid(double speed)
+{
+    return speed >= SPEED_MIN && speed <= SPEED_MAX;
+}
+
+static inline bool timeline_is_bent(const struct timeline *timeline)
+{
+    return atomic_load_explicit(&timeline->bent, memory_order_acquire);
+}
+
+static inline int64_t timeline_scale(int64_t span_ns, double speed)
+{
+    return (int64_t)((double)span_ns * speed);
+}
+
+/* Inline, because it is most of a clock read. */
+static inline struct moment timeline_read(struct timeline *timeline, real_clock now)
+{
+    for (;;) {
+        uint32_t version = timeline->version;
+        struct real_time real = now();
+        struct timeline_segment *segment = &timeline->segments[version & 1];
+        int64_t change_ns = segment->change_ns;
+        int64_t start_ns = segment->game_ns + timeline->warped_ns +
+                           timeline_scale(change_ns - segment->real_ns, segment->speed_before);
+        double speed = segment->speed;
+        if (timeline->version != version)
+            continue;
+        if (change_ns < 0) {
+            atomic_compare_exchange_strong(&segment->change_ns, &change_ns, real.ns);
+            continue;
+        }
+        if (!timeline_speed_valid(speed))
+            speed = 1.0;
+        int64_t since_ns = timeline_scale(max64(real.ns - change_ns, 0), speed);
+        return (struct moment){real, {start_ns + since_ns}, speed};
+    }
+}
+
+#endif

@@ -1,0 +1,111 @@
+/* An ordinary GLX game behind its own 30 FPS lock. It knows nothing of the shim. */
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "demo/draw.h"
+#include "demo/scene.h"
+#include "demo/window.h"
+
+#define USAGE                                                                                      \
+    "Usage: tickwarp-demo [--frames N] [--caption TEXT] [--trace]\n"                               \
+    "The game behind 'tickwarp demo'. Escape or Q quits.\n"                                        \
+    "  --frames N      quit after this many frames\n"                                              \
+    "  --caption TEXT  show this at the top\n"                                                     \
+    "  --trace         after each frame print its number, each runner's metres, and each\n"        \
+    "                  lane's bullets through the wall; quit when nobody reads that\n"
+
+struct settings {
+    long frames;
+    const char *caption;
+    bool trace;
+};
+
+static struct settings read_settings(char **words)
+{
+    struct settings settings = {LONG_MAX, "", false};
+    for (; *words; words++) {
+        char *end = "";
+        if (strcmp(*words, "--help") == 0) {
+            fputs(USAGE, stdout);
+            exit(EXIT_SUCCESS);
+        }
+        if (strcmp(*words, "--trace") == 0)
+            settings.trace = true;
+        else if (strcmp(*words, "--caption") == 0 && words[1])
+            settings.caption = *++words;
+        else if (strcmp(*words, "--frames") == 0 && words[1])
+            settings.frames = strtol(*++words, &end, 10);
+        else
+            end = *words;
+        if (*end || settings.frames < 1) {
+            fprintf(stderr, "tickwarp-demo: cannot make sense of '%s'\n" USAGE, *words);
+            exit(2);
+        }
+    }
+    return settings;
+}
+
+static double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+/* The lock: one sleep to a running deadline, which a slow frame resets. Returns the next one. */
+static double hold_frame(double deadline)
+{
+    double now = seconds_now();
+    if (now >= deadline)
+        return now + 1.0 / TICK_RATE;
+    long long ns = (long long)((deadline - now) * 1e9);
+    nanosleep(&(struct timespec){(time_t)(ns / 1000000000), (long)(ns % 1000000000)}, NULL);
+    return deadline + 1.0 / TICK_RATE;
+}
+
+static bool trace_frame(const struct scene *scene)
+{
+    const struct state *lanes = scene_past(scene, 0)->lanes;
+    printf("%ld", scene->frames);
+    for (int i = 0; i < TICK_COUNT; i++)
+        printf(" %.4f", lanes[i].runner);
+    for (int i = 0; i < TICK_COUNT; i++)
+        printf(" %d", lanes[i].through_wall);
+    putchar('\n');
+    return fflush(stdout) == 0;
+}
+
+int main(int argc, char **argv)
+{
+    static struct scene scene;
+    struct settings settings = read_settings(argv + (argc > 0));
+    struct demo_window window;
+    const char *problem = window_open(&window, "tickwarp demo", CANVAS_WIDTH, CANVAS_HEIGHT);
+    if (problem) {
+        fprintf(stderr, "tickwarp-demo: %s\n", problem);
+        return EXIT_FAILURE;
+    }
+    signal(SIGPIPE, SIG_IGN);
+    draw_init();
+    scene_init(&scene, settings.caption);
+
+    /* The first frame is slow, while the driver compiles. The race starts after it. */
+    double last = 0;
+    double deadline = 0;
+    for (long frame = 0; frame < settings.frames && window_poll(&window); frame++) {
+        double now = seconds_now();
+        if (frame > 0)
+            scene_advance(&scene, now - last);
+        scene_draw(&scene, window.width, window.height);
+        window_present(&window);
+        if (settings.trace && !trace_frame(&scene))
+            break;
+        last = frame > 0 ? now : seconds_now();
+        deadline = hold_frame(frame > 0 ? deadline : last + 1.0 / TICK_RATE);
+    }
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,24 @@
+/* An X11 window with a GLX context. */
+#ifndef TICKWARP_DEMO_WINDOW_H
+#define TICKWARP_DEMO_WINDOW_H
+
+#include <X11/Xlib.h>
+#include <stdbool.h>
+
+struct demo_window {
+    Display *display;
+    Window id;
+    Atom close_request;
+    int width;
+    int height;
+};
+
+/* Returns NULL, with the context current, or else what went wrong. */
+const char *window_open(struct demo_window *window, const char *title, int width, int height);
+
+/* Handles pending events. Returns false once the user wants to quit. */
+bool window_poll(struct demo_window *window);
+
+void window_present(const struct demo_window *window);
+
+#endif

@@ -1,0 +1,24 @@
+/* The clocks as the game sees them. */
+#ifndef TICKWARP_SHIM_CLOCKS_H
+#define TICKWARP_SHIM_CLOCKS_H
+
+#include "os/clock.h"
+#include "shim/session.h"
+
+static inline struct moment clocks_now(void)
+{
+    struct timeline *timeline = session.timeline;
+    if (timeline_is_bent(timeline))
+        return timeline_read(timeline, clock_now);
+    struct real_time now = clock_now();
+    return (struct moment){now, {now.ns}, 1.0};
+}
+
+/* Moves every clock of the launch forward. */
+void clocks_warp(int64_t by_ns);
+
+/* Answers a read by the game, once time_is_real has said no. Returns false if this clock has to
+ * be read as it really is. */
+bool clocks_read(clockid_t clock, struct timespec *out);
+
+#endif

@@ -1,0 +1,78 @@
+/* glibc takes the scope of RTLD_NEXT and RTLD_DEFAULT from dlsym's return address, so the hook has
+ * to leave by a jump, which C cannot promise. Each entry calls
+ *
+ *     void *route(struct lookup *arguments, const void *caller)
+ *
+ * and jumps to the function that it returns, with the arguments as it left them. */
+
+#if defined(__x86_64__)
+.macro forward route
+    endbr64
+    push %rdx
+    push %rsi
+    push %rdi
+    .cfi_adjust_cfa_offset 24
+    mov %rsp, %rdi
+    mov 24(%rsp), %rsi
+    call \route
+    pop %rdi
+    pop %rsi
+    pop %rdx
+    .cfi_adjust_cfa_offset -24
+    jmp *%rax
+.endm
+#elif defined(__i386__)
+.macro forward route
+    endbr32
+    lea 4(%esp), %eax
+    push %eax /* keeps the stack aligned */
+    push 4(%esp)
+    push %eax
+    .cfi_adjust_cfa_offset 12
+    call \route
+    add $12, %esp
+    .cfi_adjust_cfa_offset -12
+    jmp *%eax
+.endm
+#elif defined(__aarch64__)
+.macro forward route
+    hint 34 /* bti c */
+    stp x29, x30, [sp, -48]!
+    .cfi_adjust_cfa_offset 48
+    .cfi_rel_offset x29, 0
+    .cfi_rel_offset x30, 8
+    stp x0, x1, [sp, 16]
+    str x2, [sp, 32]
+    add x0, sp, 16
+    mov x1, x30
+    bl \route
+    mov x16, x0
+    ldp x0, x1, [sp, 16]
+    ldr x2, [sp, 32]
+    ldp x29, x30, [sp], 48
+    .cfi_adjust_cfa_offset -48
+    .cfi_restore x29
+    .cfi_restore x30
+    br x16
+.endm
+#else
+#error "the dlsym hook needs an entry for this architecture"
+#endif
+
+.macro entry name, route
+    .globl \name
+    .type \name, %function
+    .hidden \route
+    .balign 16
+\name:
+    .cfi_startproc
+    forward \route
+    .cfi_endproc
+    .size \name, . - \name
+.endm
+
+    .text
+    entry dlsym, dlsym_route
+    entry dlvsym, dlvsym_route
+
+    .section .note.GNU-stack, "", %progbits

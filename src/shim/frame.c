@@ -1,0 +1,196 @@
+#include "shim/frame.h"
+
+#include <errno.h>
+#include <pthread.h>
+
+#include "shim/clocks.h"
+#include "shim/delay.h"
+#include "shim/log.h"
+#include "shim/message.h"
+#include "shim/session.h"
+#include "shim/surface.h"
+
+/* A thread whose lead window misses this many presents has stopped drawing it. */
+#define ROUND_MAX 8
+
+/* A thread that draws several windows goes round them. A round, not a present, is its frame. */
+struct round {
+    const struct surface *lead;
+    int others;      /* presents since the lead's */
+    bool had_others; /* in the round before */
+    int64_t work_ns;
+    struct real_time left; /* when the thread last left our hook */
+};
+
+static THREAD_LOCAL struct round this_round;
+static _Atomic unsigned vsync_epoch = 1;
+
+bool frame_overrides_vsync(void)
+{
+    session_ensure();
+    if (this_thread.in_driver || options_vsync(&session.options) == VSYNC_UNSET)
+        return false;
+    vsync_epoch++; /* the game has a new window or context, most likely */
+    return true;
+}
+
+static void hold_vsync(struct frame *frame, int vsync)
+{
+    struct surface *surface = frame->surface;
+    unsigned epoch = vsync_epoch;
+    if (surface->vsync == vsync && surface->vsync_epoch == epoch &&
+        surface->vsync_context == frame->context && frame->entered.ns < surface->vsync_until.ns)
+        return;
+    surface->vsync = vsync;
+    surface->vsync_epoch = epoch;
+    surface->vsync_context = frame->context;
+    surface->vsync_until.ns = frame->entered.ns + frame->api->set_vsync(frame, vsync);
+}
+
+/* Holding the thread back for one window would make its others late, so they all wait last. */
+static enum pace pace_here(void)
+{
+    return this_round.others || this_round.had_others ? PACE_SMOOTH : session.options.pace;
+}
+
+static void join_round(const struct surface *surface)
+{
+    struct round *round = &this_round;
+    if (round->lead && surface != round->lead && ++round->others <= ROUND_MAX)
+        return;
+    round->had_others = round->others > 0;
+    round->others = 0;
+    round->lead = surface;
+}
+
+static void first_frame(void)
+{
+    session_share();
+    pthread_atfork(NULL, NULL, surface_forget_all);
+}
+
+static void prepare_driver(struct frame *frame, bool flush)
+{
+    const struct options *options = &session.options;
+    int vsync = options_vsync(options);
+    bool opens_log = options->log && log_claim();
+    if (!flush && !opens_log && !options->finish && vsync == VSYNC_UNSET)
+        return;
+    this_thread.in_driver++;
+    frame->api->prepare(frame);
+    if (opens_log) {
+        struct log_system system = {0};
+        frame->api->describe(frame, &system);
+        log_start(options->log, &system, frame->entered);
+    }
+    if (vsync != VSYNC_UNSET)
+        hold_vsync(frame, vsync);
+    if (flush)
+        frame->api->flush(frame);
+    this_thread.in_driver--;
+}
+
+static void before_present(struct frame *frame)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    struct surface *surface = frame->surface;
+    if (surface->presented.real.ns == 0) {
+        pthread_once(&once, first_frame);
+        message(MESSAGE_DETAIL, "first frame of window %#lx, through %s",
+                (unsigned long)frame->window, frame->api->name);
+    }
+    frame->entered = clock_now();
+    frame->submitted = frame->entered;
+    join_round(surface);
+
+    bool capped = session.options.fps.num > 0;
+    pacer_set_cap(&surface->pacer, session.options.fps);
+    prepare_driver(frame, capped && pace_here() != PACE_LATENCY);
+    if (capped) {
+        struct real_time ready = clock_now();
+        struct real_time due = pacer_ready(&surface->pacer, pace_here(), ready);
+        frame->submitted = delay_exactly(&surface->pacer, due, ready);
+        frame->waited_ns = frame->submitted.ns - ready.ns;
+    }
+}
+
+void frame_begin(struct frame *frame)
+{
+    if (!this_thread.in_driver && !session.options.disable) {
+        int saved_errno = errno;
+        frame->surface = surface_acquire(frame->display, frame->window);
+        if (frame->surface)
+            before_present(frame);
+        errno = saved_errno;
+    }
+    this_thread.in_driver++;
+}
+
+static void record(const struct frame *frame, struct moment now)
+{
+    const struct surface *surface = frame->surface;
+    struct log_row row = {
+        .frametime_ns = now.real.ns - surface->presented.real.ns,
+        .game_dt_ns = now.game.ns - surface->presented.game.ns,
+        .wait_ns = surface->held_ns + frame->waited_ns,
+        .swap_ns = now.real.ns - frame->submitted.ns,
+        .elapsed_ns = now.real.ns,
+        .cap = (float)ratio_value(session.options.fps),
+        .speed = (float)now.speed,
+    };
+    if (surface->presented.real.ns == 0) {
+        row.frametime_ns = now.real.ns - frame->entered.ns;
+        row.game_dt_ns = timeline_scale(row.frametime_ns, now.speed);
+        session.page->stats.untimed++;
+    } else {
+        stats_add(&session.page->stats, row.frametime_ns, row.game_dt_ns);
+    }
+    if (session.options.log)
+        log_push(&row);
+}
+
+static void watch_limiter(const struct frame *frame, struct real_time left)
+{
+    struct round *round = &this_round;
+    if (round->left.ns)
+        round->work_ns += frame->entered.ns - round->left.ns;
+    round->left = left;
+    if (frame->surface != round->lead)
+        return;
+    this_thread.uncapping = true;
+    enum uncap mode = session.options.uncap;
+    if (limiter_frame(&this_thread.limiter, mode, clocks_now(), round->work_ns) &&
+        mode == UNCAP_AUTO)
+        message(MESSAGE_NOTICE, "this game's limiter checks the clock, so skipping its waits gains "
+                                "nothing. Warping the clock over them: the game will run fast");
+    round->work_ns = 0;
+}
+
+static void after_present(struct frame *frame)
+{
+    struct surface *surface = frame->surface;
+    struct moment now = clocks_now();
+    record(frame, now);
+    surface->presented = now;
+
+    enum pace pace = pace_here();
+    struct real_time release = pacer_presented(&surface->pacer, pace, now.real);
+    struct real_time left = pace == PACE_LATENCY ? delay_exactly(&surface->pacer, release, now.real)
+                                                 : delay_roughly(release, now.real);
+    surface->held_ns = left.ns - now.real.ns;
+    if (session.options.uncap != UNCAP_OFF || this_thread.uncapping)
+        watch_limiter(frame, left);
+}
+
+void frame_end(struct frame *frame)
+{
+    int saved_errno = errno;
+    if (frame->surface && session.options.finish)
+        frame->api->finish(frame);
+    this_thread.in_driver--;
+    if (frame->surface) {
+        after_present(frame);
+        surface_release(frame->surface);
+    }
+    errno = saved_errno;
+}

@@ -1,0 +1,49 @@
+/* The one path that every present takes: vsync, the cap, statistics and the log. */
+#ifndef TICKWARP_SHIM_FRAME_H
+#define TICKWARP_SHIM_FRAME_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "core/logrow.h"
+#include "core/units.h"
+
+struct frame;
+
+/* What a graphics API does for the frame path. Each runs on the presenting thread. */
+struct frame_api {
+    const char *name;
+    /* Runs before the present, if any of flush, finish and describe may follow. */
+    void (*prepare)(struct frame *frame);
+    /* Starts the GPU on the work so far. */
+    void (*flush)(struct frame *frame);
+    /* Waits for the GPU. */
+    void (*finish)(struct frame *frame);
+    /* Names the GPU and its driver. */
+    void (*describe)(struct frame *frame, struct log_system *system);
+    /* Runs after prepare. Returns how long the setting may be trusted to last. */
+    int64_t (*set_vsync)(struct frame *frame, int vsync);
+};
+
+struct frame {
+    /* Set by the adapter. */
+    const struct frame_api *api;
+    void *present; /* the function that it is about to call */
+    void *display;
+    uintptr_t window;
+    void *context; /* set by prepare: the current one, or NULL if there is none */
+
+    struct surface *surface;
+    struct real_time entered;
+    struct real_time submitted;
+    int64_t waited_ns;
+};
+
+/* Bracket the call that presents. Both keep errno. A present inside another one passes through. */
+void frame_begin(struct frame *frame);
+void frame_end(struct frame *frame);
+
+/* For the game's own calls that set vsync: true if this one is to be dropped, as a success. */
+bool frame_overrides_vsync(void);
+
+#endif

@@ -1,0 +1,93 @@
+#include "shim/next.h"
+
+#include <stddef.h>
+#include <string.h>
+
+#include "os/clock.h"
+
+struct next next;
+
+static const struct {
+    const char *name;
+    size_t offset;
+} functions[] = {
+#define X(name) {#name, offsetof(struct next, name)},
+    NEXT_FUNCTIONS(X)
+#undef X
+};
+
+static _Atomic bool resolved;
+static bool copy_follows;
+
+static void **slot_of(size_t function)
+{
+    return (void **)((char *)&next + functions[function].offset);
+}
+
+static bool resolve_in(const struct object *object, void *data)
+{
+    bool *past_self = data;
+    if (strcmp(object->name, "libc.so.6") == 0) {
+        next.glibc_index = object->index;
+        clock_source = object_symbol(object, "clock_gettime");
+    }
+    if (strcmp(object->name, "libc.so.6") == 0 || strcmp(object->name, "libdl.so.2") == 0) {
+        if (!next.glibc_dlsym)
+            next.glibc_dlsym = object_symbol(object, "dlsym");
+    }
+    if (object_holds(object, &next)) {
+        next.self = *object;
+        *past_self = true;
+        return false;
+    }
+    /* The vDSO has functions of the same names, which do not set errno. */
+    if (!*past_self || strncmp(object->name, "linux-", strlen("linux-")) == 0)
+        return false;
+
+    copy_follows |= strcmp(object->name, next.self.name) == 0;
+    if (!next.old_cond_timedwait)
+        next.old_cond_timedwait = object_old_symbol(object, "pthread_cond_timedwait");
+    bool complete = next.glibc_index && next.glibc_dlsym;
+    for (size_t i = 0; i < COUNT_OF(functions); i++) {
+        if (!*slot_of(i))
+            *slot_of(i) = object_symbol(object, functions[i].name);
+        complete = complete && *slot_of(i);
+    }
+    return complete;
+}
+
+void next_resolve(void)
+{
+    if (resolved)
+        return;
+    objects_each(resolve_in, &(bool){false});
+    /* A program that dlopens us has glibc ahead of us. */
+    if (!next.clock_gettime)
+        objects_each(resolve_in, &(bool){true});
+    resolved = true;
+}
+
+static void **slot_named(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(functions); i++) {
+        if (name[0] == functions[i].name[0] && strcmp(name, functions[i].name) == 0)
+            return slot_of(i);
+    }
+    return NULL;
+}
+
+bool next_is_hooked(const char *name)
+{
+    return slot_named(name);
+}
+
+void *next_hook_for(const char *name, const void *function)
+{
+    void **slot = slot_named(name);
+    return slot && *slot == function ? object_symbol(&next.self, name) : NULL;
+}
+
+bool next_is_another_copy(void)
+{
+    return copy_follows;
+}

@@ -1,0 +1,179 @@
+#include "shim/session.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "shim/message.h"
+#include "shim/next.h"
+
+static struct page private_page;
+static char page_name[PAGE_NAME_MAX];
+static char log_path[2 * PATH_MAX];
+static bool page_is_new;
+
+struct session session = {
+    .options = OPTIONS_DEFAULT,
+    .page = &private_page,
+    .timeline = &private_page.timeline,
+};
+THREAD_LOCAL struct thread this_thread;
+
+/* Not getenv and setenv: bash, for one, has its own, which do not work before its main. */
+static char **find_variable(const char *name_and_sign)
+{
+    char **entry = environ;
+    while (entry && *entry && strncmp(*entry, name_and_sign, strlen(name_and_sign)) != 0)
+        entry++;
+    return entry;
+}
+
+static void export_page_name(void)
+{
+    static char variable[sizeof(PAGE_VARIABLE "=") + PAGE_NAME_MAX];
+    snprintf(variable, sizeof(variable), PAGE_VARIABLE "=%s", page_name);
+    char **entry = find_variable(PAGE_VARIABLE "=");
+    if (entry && *entry) {
+        *entry = variable;
+        return;
+    }
+    size_t count = (size_t)(entry - environ);
+    char **longer = mmap(NULL, (count + 2) * sizeof(*longer), PROT_READ | PROT_WRITE,
+                         MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (!entry || longer == MAP_FAILED)
+        return;
+    memcpy(longer, environ, count * sizeof(*longer));
+    longer[count] = variable;
+    environ = longer;
+}
+
+/* Returns whether any variable is bad or unknown. */
+static bool read_variables(struct options *options, bool complain)
+{
+    bool faulty = false;
+    for (char **entry = environ; entry && *entry; entry++) {
+        char why[256];
+        enum variable_result result = options_apply_variable(options, *entry, why, sizeof(why));
+        faulty |= result != VARIABLE_FINE;
+        if (complain && result != VARIABLE_FINE)
+            message(MESSAGE_ERROR, "%s%s", why, result == VARIABLE_BAD ? "; ignoring it" : "");
+    }
+    return faulty;
+}
+
+/* The game may change its directory, or overwrite its environment, before its first frame. */
+static const char *keep_log_path(const char *path)
+{
+    size_t length = 0;
+    if (path[0] != '/' && getcwd(log_path, PATH_MAX)) {
+        length = strlen(log_path);
+        log_path[length++] = '/';
+    }
+    snprintf(log_path + length, sizeof(log_path) - length, "%s", path);
+    return log_path;
+}
+
+static bool inherit_page(void)
+{
+    char **entry = find_variable(PAGE_VARIABLE "=");
+    if (!entry || !*entry)
+        return false;
+    snprintf(page_name, sizeof(page_name), "%s", strchr(*entry, '=') + 1);
+    struct page *page = page_open(page_name);
+    if (!page)
+        return false;
+    for (int i = 0; i < PAGE_EXECS; i++) {
+        int32_t pid = getpid();
+        atomic_compare_exchange_strong(&page->execs[i].pid, &pid, 0);
+    }
+    page->processes++;
+    session.page = page;
+    return true;
+}
+
+static bool create_page(void)
+{
+    struct page *page = page_create(page_name, session.options.speed);
+    if (!page) {
+        message(MESSAGE_DETAIL, "no shared page in /dev/shm (%m): this process keeps its own time");
+        return false;
+    }
+    session.page = page;
+    return true;
+}
+
+static void choose_timeline(void)
+{
+    /* A script inside the launch may ask for another speed. It does not change everyone else's. */
+    if (session.page != &private_page && session.page->start_speed == session.options.speed) {
+        session.timeline = &session.page->timeline;
+        return;
+    }
+    page_init(&private_page, session.options.speed);
+}
+
+static void start(void)
+{
+    static atomic_flag claimed = ATOMIC_FLAG_INIT;
+    if (atomic_flag_test_and_set(&claimed))
+        return;
+    struct options options = OPTIONS_DEFAULT;
+    bool faulty = read_variables(&options, false);
+    if (options.disable || next_is_another_copy()) {
+        session.options.disable = true;
+        session.started = true;
+        return;
+    }
+    if (options.log)
+        options.log = keep_log_path(options.log);
+    session.options = options;
+
+    /* Children need the page to share the timeline, and to not repeat a complaint. */
+    if (!inherit_page() && (faulty || options_bend_time(&options)))
+        page_is_new = create_page();
+    choose_timeline();
+    if (faulty)
+        read_variables(&options, true);
+    session.started = true;
+}
+
+void session_start(void)
+{
+    int saved_errno = errno;
+    next_resolve();
+    if (environ) /* not so while the loader is still relocating */
+        start();
+    errno = saved_errno;
+}
+
+__attribute__((constructor)) static void session_construct(void)
+{
+    int saved_errno = errno;
+    next_resolve();
+    start();
+    if (page_is_new) {
+        export_page_name();
+        page_sweep();
+    }
+    message(MESSAGE_DETAIL, "loaded into %s (pid %d)", program_invocation_short_name, getpid());
+    errno = saved_errno;
+}
+
+void session_share(void)
+{
+    static atomic_flag tried = ATOMIC_FLAG_INIT;
+    if (session.page != &private_page || options_bend_time(&session.options) ||
+        atomic_flag_test_and_set(&tried) || !create_page())
+        return;
+    session.timeline = &session.page->timeline;
+    page_sweep();
+}
+
+void session_end(void)
+{
+    if (session.page != &private_page && session.page->owner == getpid())
+        page_remove(page_name);
+}

@@ -1,0 +1,59 @@
+/* What the shim knows about this process and this thread. */
+#ifndef TICKWARP_SHIM_SESSION_H
+#define TICKWARP_SHIM_SESSION_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+#include "core/options.h"
+#include "os/page.h"
+
+#define EXPORT __attribute__((visibility("default")))
+/* The general model may allocate on a thread's first access. */
+#define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+#define CALLER __builtin_return_address(0)
+#define UNPACK(...) __VA_ARGS__
+
+struct session {
+    _Atomic bool started;
+    struct options options;
+    /* Never NULL: private stand-ins until there is a shared page, or if there cannot be one. */
+    struct page *_Atomic page;
+    struct timeline *_Atomic timeline;
+};
+
+struct thread {
+    int in_driver;  /* inside a call that we forward to GL: real time, and no second frame */
+    bool uncapping; /* this thread presents, and its waits and clock reads go to `limiter` */
+    struct limiter limiter;
+};
+
+extern struct session session;
+extern THREAD_LOCAL struct thread this_thread;
+
+void session_start(void);
+
+/* Every hook calls this first, since it may run before our constructor. Allocates nothing, waits
+ * for nobody and keeps errno; a thread that loses the race to start sees the default options. */
+static inline void session_ensure(void)
+{
+    if (__builtin_expect(!atomic_load_explicit(&session.started, memory_order_acquire), 0))
+        session_start();
+}
+
+/* Gives a process that draws a shared page, if it has none yet. Allocates. */
+void session_share(void);
+
+/* The process is about to end. Safe in a signal handler and after vfork. */
+void session_end(void);
+
+/* Whether a time hook has nothing to do but call the function that it stands in for. */
+static inline bool time_is_real(void)
+{
+    session_ensure();
+    if (!timeline_is_bent(session.timeline) && !this_thread.uncapping)
+        return true;
+    return this_thread.in_driver;
+}
+
+#endif

@@ -1,0 +1,73 @@
+/* Clock reads and waits that are made through syscall(), as libstdc++, GLib and Wine do. */
+#include <errno.h>
+#include <linux/futex.h>
+#include <stdarg.h>
+#include <sys/syscall.h>
+
+#include "shim/clocks.h"
+#include "shim/next.h"
+#include "shim/wait.h"
+
+#define ARGUMENTS 6
+
+static long pass_on(long number, const long a[ARGUMENTS])
+{
+    return next.syscall(number, a[0], a[1], a[2], a[3], a[4], a[5]);
+}
+
+static long futex_wait(long a[ARGUMENTS])
+{
+    struct wait wait;
+    int command = (int)a[1] & FUTEX_CMD_MASK;
+    clockid_t clock = a[1] & FUTEX_CLOCK_REALTIME ? CLOCK_REALTIME : CLOCK_MONOTONIC;
+    /* For other commands the fourth argument may be a count, or left over in a register. */
+    const struct timespec *timeout = (const struct timespec *)a[3];
+    if (!(command == FUTEX_WAIT && wait_for(&wait, WAIT_SYNC, timeout)) &&
+        !(command == FUTEX_WAIT_BITSET && wait_until(&wait, WAIT_SYNC, clock, timeout)))
+        return pass_on(SYS_futex, a);
+    long result;
+    do {
+        a[3] = (long)(command == FUTEX_WAIT ? wait_span(&wait) : wait_deadline(&wait, clock));
+        result = pass_on(SYS_futex, a);
+    } while (result < 0 && errno == ETIMEDOUT && !wait_expire(&wait));
+    return result;
+}
+
+static long setting_errno(int error)
+{
+    if (error)
+        errno = error;
+    return error ? -1 : 0;
+}
+
+EXPORT long syscall(long number, ...)
+{
+    long a[ARGUMENTS];
+    va_list list;
+    va_start(list, number);
+    for (int i = 0; i < ARGUMENTS; i++)
+        a[i] = va_arg(list, long);
+    va_end(list);
+    if (time_is_real())
+        return pass_on(number, a);
+
+    switch (number) {
+    case SYS_clock_gettime:
+        return clocks_read((clockid_t)a[0], (void *)a[1]) ? 0 : pass_on(number, a);
+    case SYS_gettimeofday:
+        return a[0] ? gettimeofday((void *)a[0], (void *)a[1]) : pass_on(number, a);
+#ifdef SYS_time
+    case SYS_time:
+        return time((void *)a[0]);
+#endif
+    case SYS_nanosleep:
+        return nanosleep((void *)a[0], (void *)a[1]);
+    case SYS_clock_nanosleep:
+        return setting_errno(
+            clock_nanosleep((clockid_t)a[0], (int)a[1], (void *)a[2], (void *)a[3]));
+    case SYS_futex:
+        return futex_wait(a);
+    default:
+        return pass_on(number, a);
+    }
+}
