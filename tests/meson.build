@@ -1,0 +1,23 @@
+cmocka = dependency('cmocka', required: get_option('tests'))
+pytest = find_program('pytest-3', 'pytest', required: get_option('tests'))
+if not cmocka.found() or not pytest.found()
+  subdir_done()
+endif
+
+subdir('unit')
+subdir('helpers')
+
+# One at a time: they measure real time.
+end_to_end = {
+  'depends': helpers + [shim, launcher, demo],
+  'env': {'BUILD_DIR': meson.project_build_root(), 'PYTHONDONTWRITEBYTECODE': '1'},
+  'workdir': meson.current_source_dir(),
+  'is_parallel': false,
+}
+foreach name : ['loader', 'frames', 'time', 'launcher', 'games']
+  test(name, pytest, args: ['-m', 'not long', name], suite: name, timeout: 400, kwargs: end_to_end)
+endforeach
+test('long', pytest, args: ['-m', 'long'], suite: 'long', timeout: 3600, kwargs: end_to_end)
+
+add_test_setup('quick', exclude_suites: 'long', is_default: true)
+add_test_setup('long')

@@ -41,8 +41,8 @@ static void complain_unknown(const char *word, const char *const *own_flags)
         if (text_distance(name, length, *own_flags) < text_distance(name, length, nearest))
             nearest = *own_flags;
     }
-    say("unknown option '%.*s'; did you mean --%s? --help lists them all",
-        (int)strcspn(word, "="), word, nearest);
+    say("unknown option '%.*s'; did you mean --%s? --help lists them all", (int)strcspn(word, "="),
+        word, nearest);
 }
 
 static bool is_program(const char *word)

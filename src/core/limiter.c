@@ -56,7 +56,8 @@ static bool is_debt(const struct limiter *limiter, enum wait_kind kind, struct g
     if (debt_ns <= 0 || kind != limiter->owed_kind)
         return false;
     if (debt_ns <= PERIOD_MAX_NS)
-        return beyond_ns > 0 && beyond_ns <= limiter->traces[kind].allowance_ns;
+        return beyond_ns > 0 &&
+               beyond_ns + limiter->skipped_ns <= limiter->traces[kind].allowance_ns;
     /* Generous, since a miss here would freeze the game for the whole debt. */
     int64_t tolerance_ns = max64(PERIOD_MAX_NS, debt_ns / 2);
     return beyond_ns >= -debt_ns / 2 && beyond_ns <= tolerance_ns;

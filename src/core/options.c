@@ -182,7 +182,7 @@ const struct option_spec *option_nearest(const char *name, size_t length)
         /* Extra letters cost little, so that "fps-limit" and "verb" find their option. */
         size_t known = strlen(spec->name);
         size_t extra = known > length ? known - length : length - known;
-        size_t cost = 4 * text_distance(name, length, spec->name) - 3 * extra;
+        size_t cost = 3 * text_distance(name, length, spec->name) - 2 * extra;
         if (cost < least) {
             least = cost;
             nearest = spec;

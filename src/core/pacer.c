@@ -26,8 +26,14 @@ struct real_time pacer_ready(struct pacer *pacer, enum pace pace, struct real_ti
         return (struct real_time){pacer->deadline_ns};
     }
     window_add(&pacer->work, now.ns - pacer->released_ns);
-    if (now.ns - pacer->deadline_ns >= pacer->period_ns)
+    if (now.ns - pacer->deadline_ns >= pacer->period_ns) {
         pacer->deadline_ns = now.ns;
+        /* Here the grid is for the starts of frames, and the next present is to be a period away.
+         */
+        if (pace == PACE_LATENCY)
+            pacer->deadline_ns +=
+                max64(pacer->period_ns - window_longest(&pacer->work, WINDOW_SIZE), 0);
+    }
     return pace == PACE_LATENCY ? now : (struct real_time){pacer->deadline_ns};
 }
 
@@ -48,14 +54,14 @@ struct real_time pacer_presented(struct pacer *pacer, enum pace pace, struct rea
     int64_t release_ns = pace == PACE_LATENCY ? pacer->deadline_ns : now.ns;
     advance_deadline(pacer);
     if (pace == PACE_AUTO && pacer->work.count > 0)
-        release_ns = pacer->deadline_ns - window_above(&pacer->work, 2) - WORK_MARGIN_NS;
+        release_ns = pacer->deadline_ns - window_longest(&pacer->work, 2) - WORK_MARGIN_NS;
     pacer->released_ns = max64(release_ns, now.ns);
     return (struct real_time){pacer->released_ns};
 }
 
 struct real_time pacer_wake_time(const struct pacer *pacer, struct real_time until)
 {
-    return (struct real_time){until.ns - min64(window_above(&pacer->oversleep, 4), SPIN_MAX_NS)};
+    return (struct real_time){until.ns - min64(window_longest(&pacer->oversleep, 4), SPIN_MAX_NS)};
 }
 
 void pacer_woke(struct pacer *pacer, int64_t late_ns)

@@ -71,19 +71,23 @@ bool text_is(const char *text, const char *word)
 
 size_t text_distance(const char *a, size_t a_length, const char *b)
 {
-    int64_t row[NAME_MAX_LENGTH + 1];
+    int64_t rows[3][NAME_MAX_LENGTH + 1] = {{0}};
     size_t b_length = strnlen(b, NAME_MAX_LENGTH);
     for (size_t j = 0; j <= b_length; j++)
-        row[j] = (int64_t)j;
-    for (size_t i = 0; i < a_length; i++) {
-        int64_t diagonal = row[0]++;
+        rows[0][j] = (int64_t)j;
+    for (size_t i = 1; i <= a_length; i++) {
+        int64_t *row = rows[i % 3];
+        const int64_t *above = rows[(i - 1) % 3];
+        row[0] = (int64_t)i;
         for (size_t j = 1; j <= b_length; j++) {
-            int64_t replaced = diagonal + (fold(a[i]) != fold(b[j - 1]));
-            diagonal = row[j];
-            row[j] = min64(replaced, min64(row[j], row[j - 1]) + 1);
+            int64_t replaced = above[j - 1] + (fold(a[i - 1]) != fold(b[j - 1]));
+            row[j] = min64(replaced, min64(above[j], row[j - 1]) + 1);
+            if (i > 1 && j > 1 && fold(a[i - 1]) == fold(b[j - 2]) &&
+                fold(a[i - 2]) == fold(b[j - 1]))
+                row[j] = min64(row[j], rows[(i - 2) % 3][j - 2] + 1);
         }
     }
-    return (size_t)row[b_length];
+    return (size_t)rows[a_length % 3][b_length];
 }
 
 char *text_put_fixed(char *out, uint64_t value, int decimals)

@@ -23,7 +23,7 @@ const char *text_read_ratio(const char *text, struct ratio *out);
 /* Whether `text` is the lower-case `word`, in any case and with any blanks around it. */
 bool text_is(const char *text, const char *word);
 
-/* Edits between two names, blind to case and to the difference between '-' and '_'. */
+/* Edits between two names, a swap counting as one. Blind to case, and to '-' for '_'. */
 size_t text_distance(const char *a, size_t a_length, const char *b);
 
 /* Writes value / 10^decimals with a dot, unterminated, and returns the end: at most 21 bytes. */

@@ -23,16 +23,9 @@ void window_add(struct window *window, int64_t ns)
     sorted[gap] = sample;
 }
 
-int64_t window_above(const struct window *window, int percent)
+int64_t window_longest(const struct window *window, int outliers)
 {
     if (window->count == 0)
         return 0;
-    return window->by_size[max64(window->count - 1 - window->count * percent / 100, 0)];
-}
-
-int64_t window_recent(const struct window *window, int back)
-{
-    if (back >= window->count)
-        return 0;
-    return window->by_age[(window->oldest + window->count - 1 - back) % WINDOW_SIZE];
+    return window->by_size[window->count - 1 - min64(outliers, window->count / 3)];
 }

@@ -17,10 +17,8 @@ struct window {
 /* Durations saturate at about two seconds. */
 void window_add(struct window *window, int64_t ns);
 
-/* The duration that all but `percent` of the samples stay within; 0 while there are none. */
-int64_t window_above(const struct window *window, int percent);
-
-/* The sample added `back` samples before the newest; 0 if there is none. */
-int64_t window_recent(const struct window *window, int back);
+/* The longest sample but for `outliers`, or but for a third of them if that is fewer; 0 while there
+ * are none. */
+int64_t window_longest(const struct window *window, int outliers);
 
 #endif

@@ -35,7 +35,8 @@ static void render_disc(int diameter)
     for (int y = 0; y < FONT_CELL; y++) {
         for (int x = 0; x < FONT_CELL; x++) {
             double cover = diameter / 2.0 + 0.5 - hypot(x + 0.5 - HALF_CELL, y + 0.5 - HALF_CELL);
-            atlas[cell_top(cell) + y][cell_left(cell) + x] = (uint8_t)(255 * fmin(fmax(cover, 0), 1));
+            atlas[cell_top(cell) + y][cell_left(cell) + x] =
+                (uint8_t)(255 * fmin(fmax(cover, 0), 1));
         }
     }
 }

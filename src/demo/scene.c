@@ -37,7 +37,8 @@ void scene_init(struct scene *scene, const char *caption)
 {
     *scene = (struct scene){.caption = caption};
     for (int i = 0; i < TICK_COUNT; i++) {
-        /* Half a step in hand keeps jitter at 30 FPS from giving none in one frame, two in the next. */
+        /* Half a step in hand keeps jitter at 30 FPS from giving none in one frame, two in the
+         * next. */
         scene->lanes[i] = (struct lane){.tick = i, .owed = 0.5 / TICK_RATE, .state.since_hit = 1};
     }
 }
@@ -69,7 +70,8 @@ static void draw_limb(double x, double y, double upper, double lower, double len
     double joint_x = x + length * sin(upper);
     double joint_y = y + length * cos(upper);
     draw_line(x, y, joint_x, joint_y, width);
-    draw_line(joint_x, joint_y, joint_x + length * sin(lower), joint_y + length * cos(lower), width);
+    draw_line(joint_x, joint_y, joint_x + length * sin(lower), joint_y + length * cos(lower),
+              width);
 }
 
 static void draw_runner(double metres, double ground, uint32_t color)

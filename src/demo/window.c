@@ -21,9 +21,9 @@ const char *window_open(struct demo_window *window, const char *title, int width
     };
     *window = (struct demo_window){
         .display = display,
-        .id = XCreateWindow(display, root, 0, 0, (unsigned)width, (unsigned)height, 0, visual->depth,
-                            InputOutput, visual->visual, CWBorderPixel | CWColormap | CWEventMask,
-                            &attributes),
+        .id = XCreateWindow(display, root, 0, 0, (unsigned)width, (unsigned)height, 0,
+                            visual->depth, InputOutput, visual->visual,
+                            CWBorderPixel | CWColormap | CWEventMask, &attributes),
         .close_request = XInternAtom(display, "WM_DELETE_WINDOW", False),
         .width = width,
         .height = height,

@@ -4,7 +4,8 @@
 
 #define STEP (1.0 / TICK_RATE)
 #define ARM_SPEED 4.5
-/* A step of up to 70 ms cannot clear the wall, and one of 250 ms always carries some bullet over. */
+/* A step of up to 70 ms cannot clear the wall, and one of 250 ms always carries some bullet over.
+ */
 #define BULLET_SPEED 6.0
 #define RELOAD_TIME (1.0 / 6)
 

@@ -62,7 +62,7 @@ static void *route_gl(struct lookup *lookup, const struct hook *hook, const void
     if (lookup->handle == RTLD_NEXT) {
         bool invented = is_ahead_of_us(caller, &object) &&
                         is_ours_first(hook->name, object.index) && !is_in_global_scope(hook->name);
-        return invented ? answer_missing(lookup) : next.dlsym;
+        return invented ? answer_missing(lookup) : (void *)next.dlsym;
     }
     if (lookup->handle == RTLD_DEFAULT) {
         if (!is_ours_first(hook->name, -1) || is_in_global_scope(hook->name))

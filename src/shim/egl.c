@@ -14,7 +14,7 @@ static void prepare(struct frame *frame)
 
 static int64_t set_vsync(struct frame *frame, int vsync)
 {
-    __typeof__(eglSwapInterval) *set = gl_function(frame, "eglSwapInterval");
+    __typeof__(eglSwapInterval) *set = gl_function("eglSwapInterval");
     if (set)
         set(frame->display, gl_swap_interval(vsync, false));
     /* A new surface starts with vsync on, and may have the address of one that was destroyed. */
@@ -40,7 +40,8 @@ GL_HOOK(EGLBoolean, eglSwapBuffers, (EGLDisplay display, EGLSurface surface), (d
     return result;
 }
 
-#define DAMAGE_PARAMETERS (EGLDisplay display, EGLSurface surface, const EGLint *rects, EGLint count)
+#define DAMAGE_PARAMETERS                                                                          \
+    (EGLDisplay display, EGLSurface surface, const EGLint *rects, EGLint count)
 
 static EGLBoolean swap_with_damage(EGLBoolean(*real) DAMAGE_PARAMETERS, EGLDisplay display,
                                    EGLSurface surface, const EGLint *rects, EGLint count)

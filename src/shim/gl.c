@@ -12,6 +12,7 @@ struct gl_tools {
     void *present;
     unsigned generation;
     bool permanent;
+    void *library; /* an address inside the one that implements the API */
     void *(*get_proc_address)(const char *name);
     void *(*get_current_context)(void);
     __typeof__(glFlush) *flush;
@@ -20,25 +21,18 @@ struct gl_tools {
 
 static THREAD_LOCAL struct gl_tools tools;
 
-static void *beside_present(const struct frame *frame, const char *name)
+static void *symbol_beside(const void *address, const char *name)
 {
     struct object library;
-    return object_at(frame->present, &library) ? object_symbol(&library, name) : NULL;
+    return object_at(address, &library) ? object_symbol(&library, name) : NULL;
 }
 
-/* The present function may be an overlay's, which has little else. */
-static void *exported(const struct frame *frame, const char *name)
+void *gl_function(const char *name)
 {
-    void *function = beside_present(frame, name);
-    return function ? function : objects_find(name, next.self.index).address;
-}
-
-void *gl_function(const struct frame *frame, const char *name)
-{
-    void *function = beside_present(frame, name);
+    void *function = symbol_beside(tools.library, name);
     if (!function && tools.get_proc_address)
         function = tools.get_proc_address(name);
-    return function ? function : exported(frame, name);
+    return function ? function : objects_find(name, next.self.index).address;
 }
 
 static bool is_permanent(const void *function)
@@ -47,18 +41,26 @@ static bool is_permanent(const void *function)
     return object_at(function, &object) && object.index < next.glibc_index;
 }
 
+static void find_tools(void *present, const struct gl_binding *binding)
+{
+    tools.present = present;
+    tools.generation = objects_generation();
+    /* The present function may be an overlay's, which has little else and does not expect us. */
+    tools.get_current_context = symbol_beside(present, binding->get_current_context);
+    if (!tools.get_current_context)
+        tools.get_current_context = objects_find(binding->get_current_context, -1).address;
+    tools.library = tools.get_current_context ? (void *)tools.get_current_context : present;
+    tools.get_proc_address = symbol_beside(tools.library, binding->get_proc_address);
+    tools.flush = gl_function("glFlush");
+    tools.finish = gl_function("glFinish");
+    tools.permanent = is_permanent(present) && is_permanent(tools.library);
+}
+
 void gl_prepare(struct frame *frame, const struct gl_binding *binding)
 {
     if (tools.present != frame->present ||
-        (!tools.permanent && tools.generation != objects_generation())) {
-        tools.present = frame->present;
-        tools.generation = objects_generation();
-        tools.get_proc_address = exported(frame, binding->get_proc_address);
-        tools.get_current_context = exported(frame, binding->get_current_context);
-        tools.flush = gl_function(frame, "glFlush");
-        tools.finish = gl_function(frame, "glFinish");
-        tools.permanent = is_permanent(tools.present) && is_permanent(tools.get_current_context);
-    }
+        (!tools.permanent && tools.generation != objects_generation()))
+        find_tools(frame->present, binding);
     /* A library that cannot say is taken to have one. */
     frame->context = tools.get_current_context ? tools.get_current_context() : frame->present;
 }
@@ -77,7 +79,7 @@ void gl_finish(struct frame *frame)
 
 void gl_describe(struct frame *frame, struct log_system *system)
 {
-    __typeof__(glGetString) *get_string = gl_function(frame, "glGetString");
+    __typeof__(glGetString) *get_string = gl_function("glGetString");
     if (!frame->context || !tools.get_current_context || !get_string)
         return;
     logrow_set_field(system, LOG_GPU, (const char *)get_string(GL_RENDERER));

@@ -13,7 +13,7 @@ struct gl_binding {
 void gl_prepare(struct frame *frame, const struct gl_binding *binding);
 
 /* Another function of the library that presents this frame, or NULL. Slow; follows gl_prepare. */
-void *gl_function(const struct frame *frame, const char *name);
+void *gl_function(const char *name);
 
 void gl_flush(struct frame *frame);
 void gl_finish(struct frame *frame);

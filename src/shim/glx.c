@@ -17,8 +17,8 @@ static void prepare(struct frame *frame)
 /* NULL if the library cannot say. */
 static const char *extensions_of(const struct frame *frame)
 {
-    __typeof__(glXQueryContext) *query_context = gl_function(frame, "glXQueryContext");
-    __typeof__(glXQueryExtensionsString) *query = gl_function(frame, "glXQueryExtensionsString");
+    __typeof__(glXQueryContext) *query_context = gl_function("glXQueryContext");
+    __typeof__(glXQueryExtensionsString) *query = gl_function("glXQueryExtensionsString");
     int screen = 0;
     if (query_context && frame->context)
         query_context(frame->display, frame->context, GLX_SCREEN, &screen);
@@ -68,10 +68,11 @@ static void set_interval_guarded(const struct frame *frame, PFNGLXSWAPINTERVALEX
 static int64_t set_vsync(struct frame *frame, int vsync)
 {
     const char *extensions = extensions_of(frame);
-    PFNGLXSWAPINTERVALEXTPROC ext = gl_function(frame, "glXSwapIntervalEXT");
-    PFNGLXSWAPINTERVALMESAPROC mesa = gl_function(frame, "glXSwapIntervalMESA");
-    PFNGLXSWAPINTERVALSGIPROC sgi = gl_function(frame, "glXSwapIntervalSGI");
-    int interval = gl_swap_interval(vsync, ext && is_listed(extensions, "GLX_EXT_swap_control_tear"));
+    PFNGLXSWAPINTERVALEXTPROC ext = gl_function("glXSwapIntervalEXT");
+    PFNGLXSWAPINTERVALMESAPROC mesa = gl_function("glXSwapIntervalMESA");
+    PFNGLXSWAPINTERVALSGIPROC sgi = gl_function("glXSwapIntervalSGI");
+    int interval =
+        gl_swap_interval(vsync, ext && is_listed(extensions, "GLX_EXT_swap_control_tear"));
     if (ext && is_listed(extensions, "GLX_EXT_swap_control"))
         set_interval_guarded(frame, ext, interval);
     else if (mesa && interval >= 0 && is_listed(extensions, "GLX_MESA_swap_control"))
@@ -136,7 +137,7 @@ GL_HOOK(int, glXSwapIntervalSGI, (int interval), (interval))
 /* Only GLX names count here: glvnd answers EGL names too, with something else. */
 static __GLXextFuncPtr look_up(PFNGLXGETPROCADDRESSPROC real, const GLubyte *name)
 {
-    __GLXextFuncPtr found = real ? real(name) : NULL;
+    void *found = real ? real(name) : NULL;
     const struct hook *hook = name ? route_hook_among(glx_hooks, (const char *)name) : NULL;
     return hook ? route_wrap(hook, found) : found;
 }

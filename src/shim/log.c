@@ -97,7 +97,8 @@ static bool write_backlog(void)
 static bool try_to_retire(uint64_t seen)
 {
     log_state.running = false;
-    return log_state.queued + log_state.settled == seen || atomic_exchange(&log_state.running, true);
+    return log_state.queued + log_state.settled == seen ||
+           atomic_exchange(&log_state.running, true);
 }
 
 static void *writer_run(void *unused)

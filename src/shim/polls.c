@@ -13,7 +13,8 @@ static enum wait_kind kind_for(int64_t count)
 
 static int select_through(struct wait *wait, int count, fd_set *const sets[3], const sigset_t *mask)
 {
-    /* A try that times out clears the sets. Callers may size them past FD_SETSIZE, or short of it. */
+    /* A try that times out clears the sets. Callers may size them past FD_SETSIZE, or short of it.
+     */
     size_t size = (size_t)(max64(count, 0) + NFDBITS - 1) / NFDBITS * sizeof(long);
     bool can_retry = size <= sizeof(fd_set);
     fd_set saved[3];

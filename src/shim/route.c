@@ -72,8 +72,8 @@ void *route_in_local_scope(const char *name, const void *caller)
     if (!object_at(caller, &object))
         return NULL;
     object = object_root(object);
-    void *handle = object.index > next.glibc_index ? dlopen(object.path, RTLD_LAZY | RTLD_NOLOAD)
-                                                   : NULL;
+    void *handle =
+        object.index > next.glibc_index ? dlopen(object.path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
     if (!handle)
         return NULL;
     void *found = next.glibc_dlsym(handle, name);
@@ -110,8 +110,10 @@ void *route_linked(const struct hook *hook, const void *caller)
     struct definition first = objects_find(hook->name, next.self.index);
     if (!first.address)
         return NULL;
-    if (first.index < next.glibc_index)
-        return hook->state->linked = first.address;
+    if (first.index < next.glibc_index) {
+        hook->state->linked = first.address;
+        return first.address;
+    }
     target = first.count == 1 ? first.address : choose_by_scope(hook->name, caller, first.address);
     recent_links[1] = recent_links[0];
     recent_links[0] = (struct link){hook, caller, target, generation};

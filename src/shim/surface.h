@@ -10,7 +10,7 @@
 struct surface {
     struct pacer pacer;
     struct moment presented; /* real.ns is 0 before the first frame */
-    int64_t held_ns; /* what we waited after that present */
+    int64_t held_ns;         /* what we waited after that present */
 
     int vsync; /* the rest says when this was last applied */
     unsigned vsync_epoch;

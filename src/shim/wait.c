@@ -9,8 +9,8 @@ static bool is_valid(const struct timespec *time)
 
 static void begin(struct wait *wait, enum wait_kind kind, struct moment now, int64_t span_ns)
 {
-    *wait = (struct wait){
-        .kind = kind, .start = now, .now = now, .deadline = {now.game.ns + span_ns}};
+    *wait =
+        (struct wait){.kind = kind, .start = now, .now = now, .deadline = {now.game.ns + span_ns}};
     if (this_thread.uncapping)
         wait->plan = limiter_plan(&this_thread.limiter, kind, now.game, wait->deadline);
 }

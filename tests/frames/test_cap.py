@@ -1,0 +1,88 @@
+"""The cap, vsync and finish, as the fake GL sees them."""
+import statistics
+
+import pytest
+
+from harness import GAME, median_fps
+
+INTERVAL_CALLS = {"EXT", "MESA", "SGI", "EGL"}
+
+
+@pytest.mark.parametrize("pace", ["auto", "smooth", "latency"])
+@pytest.mark.parametrize("fps", [59.94, 144, 500])
+def test_holds_the_rate(box, pace, fps):
+    box.preloaded(GAME, f"frames={int(fps * 0.6)}", "work_us=500", fps=fps, pace=pace)
+    assert median_fps(box.swap_times()) == pytest.approx(fps, rel=0.03)
+
+
+@pytest.mark.parametrize("speed", [0.25, 4])
+def test_the_cap_is_in_real_time(box, speed):
+    box.preloaded(GAME, "frames=50", fps=100, speed=speed)
+    assert median_fps(box.swap_times()) == pytest.approx(100, rel=0.03)
+
+
+@pytest.mark.parametrize("pace", ["auto", "smooth", "latency"])
+def test_signals_do_not_wake_it_early(box, pace):
+    box.preloaded(GAME, "frames=25", "signals=1", fps=50, pace=pace)
+    assert median_fps(box.swap_times()) == pytest.approx(50, rel=0.03)
+
+
+@pytest.mark.parametrize("pace", ["auto", "smooth", "latency"])
+@pytest.mark.parametrize("layout", ["windows=2", "windows=3", "threads=2"])
+def test_each_window_gets_the_full_cap(box, layout, pace):
+    box.preloaded(GAME, layout, "frames=50", "work_us=1000", fps=100, pace=pace)
+    windows = {}
+    for call, ns, window in box.trace():
+        if call == "swap":
+            windows.setdefault(window, []).append(ns)
+    assert len(windows) == int(layout[-1])
+    for times in windows.values():
+        assert median_fps(times) == pytest.approx(100, rel=0.05)
+
+
+def test_smooth_flushes_and_then_waits(box):
+    box.preloaded(GAME, "frames=20", fps=50, pace="smooth")
+    trace = box.trace()
+    assert [call for call, _, _ in trace] == ["flush", "swap"] * 20
+    assert statistics.median(b[1] - a[1] for a, b in zip(trace[::2], trace[1::2])) > 10e6
+
+
+@pytest.mark.parametrize("swap", ["glXSwapBuffers", "eglSwapBuffers"])
+def test_finish_follows_each_frame(box, swap):
+    box.preloaded(GAME, "frames=5", f"swap={swap}", finish="on")
+    assert [call for call, _, _ in box.trace()] == ["swap", "finish"] * 5
+
+
+def intervals_at_swaps(trace):
+    interval, seen = None, set()
+    for call, _, value in trace:
+        if call in INTERVAL_CALLS:
+            interval = value
+        elif call == "swap":
+            seen.add(interval)
+    return seen
+
+
+@pytest.mark.parametrize("setter", ["glXSwapIntervalEXT", "glXSwapIntervalMESA",
+                                    "glXSwapIntervalSGI", "eglSwapInterval"])
+@pytest.mark.parametrize("vsync, glx, egl", [("off", 0, 0), ("on", 1, 1), ("2", 2, 2),
+                                             ("adaptive", -1, 1), ("mailbox", 0, 0)])
+def test_vsync_holds_against_the_games_calls(box, setter, vsync, glx, egl):
+    swap, via, expected = (("eglSwapBuffers", "eglGetProcAddress", egl) if setter[0] == "e"
+                           else ("glXSwapBuffers", "glXGetProcAddressARB", glx))
+    box.preloaded(GAME, f"swap={swap}", f"via={via}", f"interval={setter}", vsync=vsync)
+    assert intervals_at_swaps(box.trace()) == {expected}
+
+
+@pytest.mark.parametrize("extensions, vsync, call, complaint", [
+    ("GLX_MESA_swap_control GLX_SGI_swap_control", "off", ("MESA", 0), ""),
+    ("GLX_SGI_swap_control", "2", ("SGI", 2), ""),
+    ("GLX_SGI_swap_control", "off", None, "cannot set vsync"),
+    ("GLX_EXT_swap_control", "adaptive", ("EXT", 1), "no adaptive vsync"),
+    ("GLX_ARB_multisample", "on", None, "cannot set vsync"),
+])
+def test_vsync_uses_only_what_the_driver_lists(box, extensions, vsync, call, complaint):
+    done = box.preloaded(GAME, vsync=vsync, env={"FAKE_GL_EXTENSIONS": extensions})
+    made = [(name, value) for name, _, value in box.trace() if name in INTERVAL_CALLS]
+    assert made == ([call] if call else [])
+    assert complaint in done.stderr and done.stderr.count("\n") == bool(complaint)

@@ -1,0 +1,43 @@
+"""Unmodified games on Xvfb and Mesa, timed below the shim."""
+import pytest
+
+from harness import TICKWARP, median_fps
+from real_games import play
+
+BIG = pytest.mark.long
+
+
+def under(box, display, game, *options):
+    presents = play(box, display, game, [TICKWARP, *options], seconds=2)
+    return median_fps(presents.real_ns), presents.clock_rate
+
+
+@pytest.mark.parametrize("game", [
+    "glxgears", "es2gears_x11", "glmark2", "chromium-bsu", "torus-trooper",
+    pytest.param("neverball", marks=BIG), pytest.param("extremetuxracer", marks=BIG)])
+def test_holds_a_cap_and_logs_it(box, display, game):
+    fps, _ = under(box, display, game, "--fps", "25", "--vsync", "off", "--log", "log.csv")
+    assert fps == pytest.approx(25, rel=0.04)
+    assert median_fps([row["elapsed"] for row in box.log()]) == pytest.approx(25, rel=0.04)
+    assert "Mesa" in (box.path / "log.csv").read_text().splitlines()[1]
+
+
+@pytest.mark.parametrize("game, own_limit", [
+    ("chromium-bsu", 50), ("torus-trooper", 62.5), pytest.param("extremetuxracer", 60, marks=BIG)])
+def test_uncaps_on_a_real_clock(box, display, game, own_limit):
+    fps, clock = under(box, display, game, "--uncap")
+    assert fps > own_limit * 1.1
+    assert clock == pytest.approx(1, rel=0.02)
+
+
+def test_half_speed_halves_a_game_that_limits_itself(box, display):
+    fps, clock = under(box, display, "torus-trooper", "--speed", "0.5")
+    assert fps == pytest.approx(31.25, rel=0.08)
+    assert clock == pytest.approx(0.5, rel=0.05)
+
+
+def test_glxgears_counts_its_seconds_at_the_speed(box, display):
+    words = [TICKWARP, "--speed", "5", "--fps", "50", "glxgears"]
+    with box.start(*words, env={"DISPLAY": display}) as gears:
+        reports = [gears.stdout.readline() for _ in range(2)]
+    assert float(reports[1].split()[-2]) == pytest.approx(50 / 5, rel=0.1)

@@ -1,0 +1,119 @@
+"""Runs the built programs in a scratch directory, and reads what they leave."""
+import contextlib
+import os
+import statistics
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = Path(os.environ.get("BUILD_DIR", ROOT / "build")).resolve()
+HELPERS = BUILD / "tests" / "helpers"
+SHIM = BUILD / "libtickwarp.so"
+TICKWARP = BUILD / "tickwarp"
+GAME = HELPERS / "game"
+COLUMNS = "fps,frametime,game_dt,work,wait,swap,cap,speed,elapsed".split(",")
+
+
+def median_fps(times_ns):
+    """A rate that a few stalls of a busy machine do not move."""
+    step = max(len(times_ns) // 10, 1)
+    return 1e9 * step / statistics.median(b - a for a, b in zip(times_ns, times_ns[step:]))
+
+
+def read_log(path):
+    """The rows of a frame log, each checked to be whole."""
+    text = Path(path).read_text()
+    assert text.endswith("\n")
+    lines = text.splitlines()
+    assert lines[0] == "os,cpu,gpu,ram,kernel,driver,cpuscheduler"
+    assert lines[2].split(",") == COLUMNS
+    return [dict(zip(COLUMNS, map(float, line.split(",")), strict=True)) for line in lines[3:]]
+
+
+def values(output):
+    """A helper's "name number..." lines."""
+    table = {}
+    for name, *numbers in map(str.split, output.splitlines()):
+        table[name] = int(numbers[0]) if len(numbers) == 1 else [int(n) for n in numbers]
+    return table
+
+
+def variables(**options):
+    return {f"TICKWARP_{name.upper()}": str(value) for name, value in options.items()}
+
+
+def stop(process):
+    process.terminate()
+    try:
+        process.wait(5)
+    except subprocess.TimeoutExpired:
+        process.kill()
+        process.wait()
+
+
+@contextlib.contextmanager
+def xvfb():
+    """Yields the name of a new display."""
+    reader, writer = os.pipe()
+    server = subprocess.Popen(
+        ["Xvfb", "-displayfd", str(writer), "-screen", "0", "1024x768x24", "-nolisten", "tcp",
+         "-noreset"], pass_fds=[writer], stderr=subprocess.DEVNULL)
+    os.close(writer)
+    try:
+        with open(reader) as number:
+            yield f":{int(number.readline())}"
+    finally:
+        stop(server)
+
+
+class Box:
+    """A scratch HOME and working directory, with a bare environment."""
+
+    def __init__(self, path):
+        self.path = Path(path)
+        self.env = {
+            "PATH": os.environ["PATH"] + ":/usr/games",
+            "HOME": str(path),
+            "FAKE_GL_TRACE": str(self.path / "trace"),
+            "SDL_AUDIODRIVER": "dummy",
+            "ALSOFT_DRIVERS": "null",
+        }
+
+    def _settings(self, env, more):
+        return {"cwd": self.path, "env": {**self.env, **(env or {})}, "text": True,
+                "stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE,
+                **more}
+
+    def run(self, *words, env=None, status=0, timeout=60, **more):
+        done = subprocess.run([str(w) for w in words], timeout=timeout, **self._settings(env, more))
+        assert status is None or done.returncode == status, (done.returncode, done.stderr)
+        return done
+
+    @contextlib.contextmanager
+    def start(self, *words, env=None, **more):
+        with subprocess.Popen([str(w) for w in words], **self._settings(env, more)) as process:
+            try:
+                yield process
+            finally:
+                stop(process)
+
+    def preloaded(self, *words, env=None, status=0, **options):
+        """Runs with the shim alone, set by variables."""
+        env = {"LD_PRELOAD": str(SHIM), **variables(**options), **(env or {})}
+        return self.run(*words, env=env, status=status)
+
+    def tickwarp(self, *words, **more):
+        return self.run(TICKWARP, *words, **more)
+
+    def trace(self):
+        """What the fake GL was asked to do, as (call, real_ns, value). Starts a new trace."""
+        path = self.path / "trace"
+        lines = path.read_text().splitlines()
+        path.unlink()
+        return [(call, int(ns), int(value)) for call, ns, value in map(str.split, lines)]
+
+    def swap_times(self):
+        return [ns for call, ns, _ in self.trace() if call == "swap"]
+
+    def log(self, name="log.csv"):
+        return read_log(self.path / name)

@@ -1,0 +1,107 @@
+/* Reads the time in every way, before and after argv[1] real milliseconds, and prints
+ * "way first_ns second_ns". The first line is the real monotonic clock. */
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+#include "raw.h"
+
+struct old_time {
+    time_t seconds;
+    unsigned short ms;
+    short unused[2];
+};
+int ftime(struct old_time *out);
+
+static int64_t of_timeval(struct timeval time)
+{
+    return ns_of((struct timespec){time.tv_sec, time.tv_usec * 1000});
+}
+
+static int64_t by_gettimeofday(clockid_t clock)
+{
+    struct timeval now;
+    struct timezone zone;
+    gettimeofday(&now, &zone);
+    return of_timeval(now);
+}
+
+static int64_t by_time(clockid_t clock)
+{
+    return time(NULL) * INT64_C(1000000000);
+}
+
+static int64_t by_timespec_get(clockid_t clock)
+{
+    struct timespec now;
+    return timespec_get(&now, TIME_UTC) == TIME_UTC ? ns_of(now) : 0;
+}
+
+static int64_t by_ftime(clockid_t clock)
+{
+    struct old_time now;
+    ftime(&now);
+    return ns_of((struct timespec){now.seconds, now.ms * 1000000L});
+}
+
+static int64_t by_syscall(clockid_t clock)
+{
+    struct timespec now;
+    return syscall(SYS_clock_gettime, clock, &now) == 0 ? ns_of(now) : 0;
+}
+
+static int64_t by_syscall_gettimeofday(clockid_t clock)
+{
+    struct timeval now;
+    return syscall(SYS_gettimeofday, &now, NULL) == 0 ? of_timeval(now) : 0;
+}
+
+static int64_t by_dlsym(clockid_t clock)
+{
+    struct timespec now;
+    __typeof__(clock_gettime) *read_clock = dlsym(dlopen("libc.so.6", RTLD_NOW), "clock_gettime");
+    return read_clock(clock, &now) == 0 ? ns_of(now) : 0;
+}
+
+static const struct {
+    const char *name;
+    int64_t (*read)(clockid_t clock);
+    clockid_t clock;
+} ways[] = {
+    {"real", raw_clock_ns, CLOCK_MONOTONIC},
+    {"real-wall", raw_clock_ns, CLOCK_REALTIME},
+    {"monotonic", seen_ns, CLOCK_MONOTONIC},
+    {"monotonic-coarse", seen_ns, CLOCK_MONOTONIC_COARSE},
+    {"monotonic-syscall", by_syscall, CLOCK_MONOTONIC},
+    {"monotonic-dlsym", by_dlsym, CLOCK_MONOTONIC},
+    {"raw", seen_ns, CLOCK_MONOTONIC_RAW},
+    {"boottime", seen_ns, CLOCK_BOOTTIME},
+    {"tai", seen_ns, CLOCK_TAI},
+    {"wall", seen_ns, CLOCK_REALTIME},
+    {"wall-coarse", seen_ns, CLOCK_REALTIME_COARSE},
+    {"wall-gettimeofday", by_gettimeofday, 0},
+    {"wall-syscall", by_syscall_gettimeofday, 0},
+    {"wall-timespec_get", by_timespec_get, 0},
+    {"wall-ftime", by_ftime, 0},
+    {"wall-time", by_time, 0},
+    {"cpu", seen_ns, CLOCK_PROCESS_CPUTIME_ID},
+    {"real-cpu", raw_clock_ns, CLOCK_PROCESS_CPUTIME_ID},
+};
+#define WAYS (sizeof(ways) / sizeof(ways[0]))
+
+int main(int argc, char **argv)
+{
+    int64_t readings[2][WAYS];
+    for (int round = 0; round < 2; round++) {
+        for (size_t i = 0; i < WAYS; i++)
+            readings[round][i] = ways[i].read(ways[i].clock);
+        if (round == 0 && argc > 1)
+            raw_work(strtol(argv[1], NULL, 10) * 1000000);
+    }
+    for (size_t i = 0; i < WAYS; i++)
+        printf("%s %lld %lld\n", ways[i].name, (long long)readings[0][i],
+               (long long)readings[1][i]);
+    return 0;
+}

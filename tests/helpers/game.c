@@ -1,0 +1,222 @@
+/* A game on the fake GL, scripted by NAME=VALUE arguments. It prints "name value" lines.
+ *
+ * swap=FUNCTION   route=linked|plugin|dlsym|default, then optionally via=SomeGetProcAddress
+ * frames=N  windows=N  threads=N  work_us=N  limiter=NAME  period_us=N  interval=FUNCTION
+ * midway=fork|fork-draw|load|closefds|idle  chdir=DIR  signals=1  locale=1  end=HOW */
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <locale.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "limiters.h"
+#include "raw.h"
+
+void *linked_function(const char *name) __attribute__((weak));
+
+static char **arguments;
+
+static const char *text(const char *name, const char *fallback)
+{
+    for (char **word = arguments; *word; word++) {
+        if (strncmp(*word, name, strlen(name)) == 0 && (*word)[strlen(name)] == '=')
+            return *word + strlen(name) + 1;
+    }
+    return fallback;
+}
+
+static long number(const char *name, long fallback)
+{
+    const char *value = text(name, NULL);
+    return value ? strtol(value, NULL, 10) : fallback;
+}
+
+static bool is(const char *name, const char *value)
+{
+    return strcmp(text(name, ""), value) == 0;
+}
+
+static void require(bool condition, const char *what)
+{
+    if (!condition) {
+        fprintf(stderr, "game: %s failed\n", what);
+        exit(3);
+    }
+}
+
+/* By bare name, which works only while the loader sees this program as dlopen's caller. */
+static void *open_library(const char *name, int scope)
+{
+    void *library = dlopen(name, RTLD_NOW | scope);
+    require(library, name);
+    return library;
+}
+
+static void *fetch_directly(const char *name)
+{
+    if (is("route", "linked"))
+        return linked_function(name);
+    if (is("route", "plugin")) {
+        void *(*function)(const char *) =
+            dlsym(open_library("libplugin.so", RTLD_LOCAL), "linked_function");
+        return function(name);
+    }
+    if (is("route", "default")) {
+        open_library("libfakegl.so", RTLD_GLOBAL);
+        return dlsym(RTLD_DEFAULT, name);
+    }
+    return dlsym(open_library("libfakegl.so", RTLD_LOCAL), name);
+}
+
+static void *fetch(const char *name)
+{
+    void *(*look_up)(const char *) = text("via", NULL) ? fetch_directly(text("via", NULL)) : NULL;
+    void *function = look_up ? look_up(name) : fetch_directly(name);
+    require(function, name);
+    return function;
+}
+
+static void *swap_function;
+static const char *swap_name;
+
+static void present(unsigned long window)
+{
+    static const int rect[] = {0, 0, 64, 64};
+    errno = EDOM;
+    if (strstr(swap_name, "OML")) {
+        int64_t (*swap)(void *, unsigned long, int64_t, int64_t, int64_t) = swap_function;
+        require(swap(NULL, window, INT64_C(1) << 40, 2, 1) == (INT64_C(1) << 40) + 3, swap_name);
+    } else if (strstr(swap_name, "Damage")) {
+        unsigned (*swap)(void *, unsigned long, const int *, int) = swap_function;
+        require(swap(NULL, window, rect, 1), swap_name);
+    } else if (swap_name[0] == 'e') {
+        require(((unsigned (*)(void *, unsigned long))swap_function)(NULL, window), swap_name);
+    } else {
+        ((void (*)(void *, unsigned long))swap_function)(NULL, window);
+    }
+    require(errno == EDOM, "keeping errno");
+}
+
+static void set_interval(const char *name, int value)
+{
+    void *function = fetch(name);
+    if (strstr(name, "EXT"))
+        ((void (*)(void *, unsigned long, int))function)(NULL, 1, value);
+    else if (name[0] == 'e')
+        require(((unsigned (*)(void *, int))function)(NULL, value), name);
+    else
+        require(((int (*)(int))function)(value) == 0, name);
+}
+
+static void act_midway(void)
+{
+    int64_t start = raw_ns();
+    if (is("midway", "fork") || is("midway", "fork-draw")) {
+        pid_t child = fork();
+        for (int i = 0; i < 7 && child == 0 && is("midway", "fork-draw"); i++)
+            present(1);
+        if (child == 0)
+            exit(0);
+        waitpid(child, NULL, 0);
+    } else if (is("midway", "load")) {
+        usleep(300000);
+        for (int i = 0; i < 40; i++)
+            usleep(10000);
+        printf("load_ns %lld\n", (long long)(raw_ns() - start));
+    } else if (is("midway", "closefds")) {
+        usleep(300000);
+        for (int fd = 3; fd < 100; fd++)
+            close(fd);
+        for (int i = 0; i < 8; i++)
+            require(open("save.dat", O_WRONLY | O_CREAT, 0600) >= 0, "open");
+    } else if (is("midway", "idle")) {
+        usleep(2600000);
+    }
+    if (text("interval", NULL))
+        set_interval(text("interval", NULL), 3);
+}
+
+static void *play(void *first_window)
+{
+    long frames = number("frames", 100);
+    long windows = number("windows", 1);
+    int64_t work_ns = number("work_us", 0) * 1000;
+    const char *limiter = text("limiter", NULL);
+    int64_t real_ns = 0;
+    int64_t game_ns = 0;
+    for (long frame = 0; frame < frames; frame++) {
+        if (frame == frames / 2) {
+            act_midway();
+            real_ns = raw_ns();
+            game_ns = seen_ns(CLOCK_MONOTONIC);
+        }
+        for (long window = 0; window < windows; window++) {
+            raw_work(work_ns);
+            present((unsigned long)first_window + (unsigned long)window);
+        }
+        if (limiter)
+            limiter_hold(limiter, number("period_us", 33333) * 1000);
+    }
+    printf("real_ns %lld\ngame_ns %lld\n", (long long)(raw_ns() - real_ns),
+           (long long)(seen_ns(CLOCK_MONOTONIC) - game_ns));
+    return NULL;
+}
+
+static void ignore(int signal_number)
+{
+}
+
+static void end(void)
+{
+    fflush(stdout);
+    if (is("end", "_exit"))
+        _exit(0);
+    if (is("end", "quick_exit"))
+        quick_exit(0);
+    if (is("end", "pthread_exit"))
+        pthread_exit(NULL);
+    if (is("end", "execl"))
+        execl("/bin/sh", "sh", "-c", "exit $#", "sh", NULL);
+    if (is("end", "execvp"))
+        execvp("true", (char *[]){"true", NULL});
+    if (is("end", "abort"))
+        abort();
+    if (is("end", "kill"))
+        raise(SIGKILL);
+}
+
+int main(int argc, char **argv)
+{
+    arguments = argv + 1;
+    if (number("locale", 0))
+        require(setlocale(LC_ALL, "") && *localeconv()->decimal_point == ',', "setlocale");
+    if (text("chdir", NULL))
+        require(chdir(text("chdir", NULL)) == 0, "chdir");
+    if (number("signals", 0)) {
+        sigaction(SIGALRM, &(struct sigaction){.sa_handler = ignore}, NULL);
+        setitimer(ITIMER_REAL, &(struct itimerval){{0, 700}, {0, 700}}, NULL);
+    }
+    swap_name = text("swap", "glXSwapBuffers");
+    swap_function = fetch(swap_name);
+    if (text("interval", NULL))
+        set_interval(text("interval", NULL), 1);
+
+    pthread_t threads[8];
+    long count = number("threads", 0);
+    for (long i = 0; i < count; i++)
+        pthread_create(&threads[i], NULL, play, (void *)(1 + 100 * i));
+    for (long i = 0; i < count; i++)
+        pthread_join(threads[i], NULL);
+    if (count == 0)
+        play((void *)1);
+    end();
+    return 0;
+}

@@ -1,0 +1,32 @@
+# These stand in for other people's code, so they declare nothing in headers.
+helper_args = ['-Wno-missing-prototypes', '-U_FORTIFY_SOURCE']
+helper = {'c_args': helper_args, 'dependencies': [threads, libdl], 'build_by_default': false}
+self_bound = ['-Wl,-Bsymbolic-functions']
+
+fake_gl = shared_library('fakegl', 'fake_gl.c', link_args: self_bound, kwargs: helper)
+# The old kind of hash table, which the shim has to read too.
+fake_gl2 = shared_library(
+  'fakegl2',
+  'fake_gl.c',
+  c_args: helper_args + ['-DFAKE_GL_NAME="second-"'],
+  link_args: self_bound + ['-Wl,--hash-style=sysv'],
+  dependencies: libdl,
+  build_by_default: false,
+)
+
+helpers = [
+  fake_gl,
+  shared_library('plugin', 'linked.c', link_with: fake_gl, kwargs: helper),
+  shared_library('plugin2', 'linked.c', link_with: fake_gl2, kwargs: helper),
+  shared_library('overlay', 'overlay.c', link_args: self_bound, kwargs: helper),
+  shared_library('overlay-unbound', 'overlay.c', kwargs: helper),
+  shared_library('wrapper', 'wrapper.c', kwargs: helper),
+  shared_library('stamp', 'stamp.c', kwargs: helper),
+  executable('game', 'game.c', 'limiters.c', build_rpath: '$ORIGIN', kwargs: helper),
+  executable('game-linked', 'game.c', 'limiters.c', 'linked.c', link_with: fake_gl, kwargs: helper),
+  executable('lookups', 'lookups.c', build_rpath: '$ORIGIN', kwargs: helper),
+  executable('weak-gl', 'weak_gl.c', pie: true, kwargs: helper),
+  executable('clocks', 'clocks.c', kwargs: helper),
+  executable('waits', 'waits.c', kwargs: helper),
+  executable('static', 'static.c', link_args: '-static', build_by_default: false),
+]

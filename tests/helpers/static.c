@@ -1,0 +1,5 @@
+/* Built statically, so that no preload reaches it. */
+int main(void)
+{
+    return 0;
+}

@@ -1,0 +1,181 @@
+/* Waits argv[1] game milliseconds in every way at once, after letting the clocks drift apart, and
+ * prints "way timed_out real_ns game_ns cpu_ns". With argv[2], a signal interrupts each wait after
+ * that many real milliseconds, and the line ends with the time that the call says is left. */
+#include <errno.h>
+#include <linux/futex.h>
+#include <poll.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/epoll.h>
+#include <sys/select.h>
+#include <threads.h>
+#include <unistd.h>
+
+#include "raw.h"
+
+int __poll_chk(struct pollfd *fds, nfds_t count, int timeout_ms, size_t size);
+int __ppoll_chk(struct pollfd *fds, nfds_t count, const struct timespec *timeout,
+                const sigset_t *mask, size_t size);
+
+static int span_ms;
+static struct timespec span;
+static int silent;
+static _Thread_local struct timespec left;
+static _Thread_local struct timespec deadline;
+
+static const struct timespec *due(clockid_t clock)
+{
+    deadline = timespec_of(seen_ns(clock) + ns_of(span));
+    return &deadline;
+}
+
+static struct pollfd *polled(void)
+{
+    static _Thread_local struct pollfd entry;
+    entry = (struct pollfd){silent, POLLIN, 0};
+    return &entry;
+}
+
+static fd_set *selected(void)
+{
+    static _Thread_local fd_set set;
+    FD_SET(silent, &set);
+    return &set;
+}
+
+static bool by_select(void)
+{
+    struct timeval timeout = {0, span_ms * 1000L};
+    int ready = select(silent + 1, selected(), NULL, NULL, &timeout);
+    left = (struct timespec){timeout.tv_sec, timeout.tv_usec * 1000};
+    return ready == 0 && ns_of(left) == 0;
+}
+
+static sem_t *empty_semaphore(void)
+{
+    static _Thread_local sem_t semaphore;
+    sem_init(&semaphore, 0, 0);
+    return &semaphore;
+}
+
+static bool by_condition(clockid_t attribute, bool clockwait)
+{
+    pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+    pthread_condattr_t attributes;
+    pthread_cond_t cond;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, attribute);
+    pthread_cond_init(&cond, &attributes);
+    pthread_mutex_lock(&mutex);
+    const struct timespec *until = due(clockwait ? CLOCK_MONOTONIC : attribute);
+    int error = 0;
+    while (error == 0)
+        error = clockwait ? pthread_cond_clockwait(&cond, &mutex, CLOCK_MONOTONIC, until)
+                          : pthread_cond_timedwait(&cond, &mutex, until);
+    return error == ETIMEDOUT;
+}
+
+static bool timed_out(long result)
+{
+    return result == -1 && errno == ETIMEDOUT;
+}
+
+static bool by_futex(int command, const struct timespec *timeout)
+{
+    return timed_out(syscall(SYS_futex, &(int){0}, command, 0, timeout, NULL, ~0));
+}
+
+#define EVENT (&(struct epoll_event){0})
+
+/* clang-format off */
+#define WAYS(X) \
+    X(nanosleep, nanosleep(&span, &left) == 0) \
+    X(usleep, usleep((unsigned)span_ms * 1000) == 0) \
+    X(thrd_sleep, thrd_sleep(&span, &left) == 0) \
+    X(clock_nanosleep, clock_nanosleep(CLOCK_REALTIME, 0, &span, &left) == 0) \
+    X(sleep_until_monotonic, !clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, due(CLOCK_MONOTONIC), NULL)) \
+    X(sleep_until_wall, !clock_nanosleep(CLOCK_REALTIME, TIMER_ABSTIME, due(CLOCK_REALTIME), NULL)) \
+    X(sleep_until_boottime, !clock_nanosleep(CLOCK_BOOTTIME, TIMER_ABSTIME, due(CLOCK_BOOTTIME), NULL)) \
+    X(syscall_nanosleep, syscall(SYS_nanosleep, &span, &left) == 0) \
+    X(syscall_clock_nanosleep, syscall(SYS_clock_nanosleep, CLOCK_MONOTONIC, 0, &span, &left) == 0) \
+    X(select, by_select()) \
+    X(pselect, pselect(silent + 1, selected(), NULL, NULL, &span, NULL) == 0) \
+    X(poll, poll(polled(), 1, span_ms) == 0) \
+    X(ppoll, ppoll(polled(), 1, &span, NULL) == 0) \
+    X(poll_chk, __poll_chk(polled(), 1, span_ms, sizeof(struct pollfd)) == 0) \
+    X(ppoll_chk, __ppoll_chk(polled(), 1, &span, NULL, sizeof(struct pollfd)) == 0) \
+    X(epoll_wait, epoll_wait(epoll_create1(0), EVENT, 1, span_ms) == 0) \
+    X(epoll_pwait, epoll_pwait(epoll_create1(0), EVENT, 1, span_ms, NULL) == 0) \
+    X(cond_wall, by_condition(CLOCK_REALTIME, false)) \
+    X(cond_monotonic, by_condition(CLOCK_MONOTONIC, false)) \
+    X(cond_clockwait, by_condition(CLOCK_REALTIME, true)) \
+    X(sem_timedwait, timed_out(sem_timedwait(empty_semaphore(), due(CLOCK_REALTIME)))) \
+    X(sem_clockwait, timed_out(sem_clockwait(empty_semaphore(), CLOCK_MONOTONIC, due(CLOCK_MONOTONIC)))) \
+    X(futex, by_futex(FUTEX_WAIT_PRIVATE, &span)) \
+    X(futex_monotonic, by_futex(FUTEX_WAIT_BITSET_PRIVATE, due(CLOCK_MONOTONIC))) \
+    X(futex_wall, by_futex(FUTEX_WAIT_BITSET | FUTEX_CLOCK_REALTIME, due(CLOCK_REALTIME)))
+/* clang-format on */
+
+#define X(name, call)                                                                              \
+    static bool wait_##name(void)                                                                  \
+    {                                                                                              \
+        return call;                                                                               \
+    }
+WAYS(X)
+#undef X
+
+static struct way {
+    const char *name;
+    bool (*wait)(void);
+    pthread_t thread;
+} ways[] = {
+#define X(name, call) {#name, wait_##name, 0},
+    WAYS(X)
+#undef X
+};
+#define WAY_COUNT (sizeof(ways) / sizeof(ways[0]))
+
+static void *measure(void *data)
+{
+    const struct way *way = data;
+    int64_t real = raw_ns();
+    int64_t game = seen_ns(CLOCK_MONOTONIC);
+    int64_t cpu = raw_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    bool expired = way->wait();
+    game = seen_ns(CLOCK_MONOTONIC) - game;
+    printf("%s %d %lld %lld %lld %lld\n", way->name, expired, (long long)(raw_ns() - real),
+           (long long)game, (long long)(raw_clock_ns(CLOCK_THREAD_CPUTIME_ID) - cpu),
+           (long long)ns_of(left));
+    return NULL;
+}
+
+static void ignore(int number)
+{
+}
+
+int main(int argc, char **argv)
+{
+    int ends[2];
+    if (argc < 2 || pipe(ends) != 0)
+        return 2;
+    silent = ends[0];
+    span_ms = (int)strtol(argv[1], NULL, 10);
+    span = timespec_of(span_ms * INT64_C(1000000));
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = ignore}, NULL);
+    raw_sleep_until(raw_ns() + 300000000);
+
+    for (size_t i = 0; i < WAY_COUNT; i++)
+        pthread_create(&ways[i].thread, NULL, measure, &ways[i]);
+    if (argc > 2) {
+        raw_sleep_until(raw_ns() + strtol(argv[2], NULL, 10) * 1000000);
+        for (size_t i = 0; i < WAY_COUNT; i++)
+            pthread_kill(ways[i].thread, SIGUSR1);
+    }
+    for (size_t i = 0; i < WAY_COUNT; i++)
+        pthread_join(ways[i].thread, NULL);
+    return 0;
+}

@@ -1,0 +1,35 @@
+/* An ordinary interposer, which finds what it wraps by dlsym(RTLD_NEXT). Its constructor reads
+ * the clock, before the shim's has run if it is loaded later. */
+#include <dlfcn.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "raw.h"
+
+static int swaps;
+static int64_t first_read_ns;
+
+/* Would overflow the stack if dlsym took the shim for its caller. */
+pid_t getppid(void)
+{
+    pid_t (*real)(void) = dlsym(RTLD_NEXT, "getppid");
+    return real() > 0 ? -7 : 0;
+}
+
+void glXSwapBuffers(void *display, unsigned long window)
+{
+    void (*real)(void *, unsigned long) = dlsym(RTLD_NEXT, "glXSwapBuffers");
+    swaps++;
+    real(display, window);
+}
+
+__attribute__((constructor)) static void start(void)
+{
+    first_read_ns = seen_ns(CLOCK_MONOTONIC);
+}
+
+__attribute__((destructor)) static void report(void)
+{
+    printf("wrapper_swaps %d\nwrapper_ppid %d\nwrapper_age_ns %lld\n", swaps, getppid(),
+           (long long)(seen_ns(CLOCK_MONOTONIC) - first_read_ns));
+}

@@ -1,0 +1,69 @@
+"""Debian's games, and timing them by what reaches the X server."""
+import dataclasses
+import struct
+import subprocess
+import time
+
+from harness import HELPERS
+
+COMMANDS = {
+    "glxgears": "glxgears",
+    "es2gears_x11": "es2gears_x11",
+    "glmark2": "glmark2 -s 320x240 -b build:duration=1000",
+    "chromium-bsu": "chromium-bsu --window --vidmode 0 --noaudio",
+    "torus-trooper": "torus-trooper -window -nosound -res 320 240",
+    "neverball": "neverball",
+    "extremetuxracer": "etr",
+}
+SETTINGS = {".neverball/neverballrc": "width 320\nheight 240\nplayer a\nfullscreen 0\n"}
+START_TIMEOUT_S = 40
+
+
+@dataclasses.dataclass
+class Presents:
+    real_ns: list
+    cpu_ns: list
+    clock_lead_ns: list
+
+    @property
+    def fps(self):
+        return (len(self.real_ns) - 1) * 1e9 / (self.real_ns[-1] - self.real_ns[0])
+
+    @property
+    def clock_rate(self):
+        lead = self.clock_lead_ns[-1] - self.clock_lead_ns[0]
+        return 1 + lead / (self.real_ns[-1] - self.real_ns[0])
+
+
+def read_stamps(path):
+    if not path.exists() or path.stat().st_size == 0:
+        return []
+    with open(path, "rb") as file:
+        (count,) = struct.unpack("q", file.read(8))
+        return list(struct.iter_unpack("qqq", file.read(24 * count)))
+
+
+def watch(box, display, words, seconds, settle=1.5, env=None):
+    """Runs a command, and returns its presents from `settle` seconds after the first."""
+    for name, text in SETTINGS.items():
+        (box.path / name).parent.mkdir(exist_ok=True)
+        (box.path / name).write_text(text)
+    path = box.path / "stamps"
+    path.unlink(missing_ok=True)
+    env = {"DISPLAY": display, "STAMP_FILE": str(path), **(env or {})}
+    env["LD_PRELOAD"] = f"{env.get('LD_PRELOAD', '')}:{HELPERS / 'libstamp.so'}".lstrip(":")
+    with open(box.path / "output", "w") as output:
+        with box.start(*words, env=env, stdout=output, stderr=subprocess.STDOUT) as process:
+            give_up = time.monotonic() + START_TIMEOUT_S
+            while not read_stamps(path) and process.poll() is None and time.monotonic() < give_up:
+                time.sleep(0.05)
+            time.sleep(settle + seconds)
+            stamps = read_stamps(path)
+            assert stamps and process.poll() is None, (box.path / "output").read_text()
+    start_ns = stamps[0][0] + settle * 1e9
+    return Presents(*map(list, zip(*(stamp for stamp in stamps if stamp[0] >= start_ns))))
+
+
+def play(box, display, game, prefix, seconds, settle=1.5):
+    words = [*prefix, *COMMANDS[game].split()]
+    return watch(box, display, words, seconds, settle, {"STAMP_CLOCK": "1"})

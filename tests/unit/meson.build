@@ -1,0 +1,30 @@
+sanitize = ['-fsanitize=address,undefined,float-cast-overflow', '-fno-sanitize-recover=all']
+flavours = {'plain': []}
+if cc.links('int main(void) { return 0; }', args: sanitize, name: 'ASan and UBSan')
+  flavours += {'sanitized': sanitize}
+elif get_option('tests').enabled()
+  error('the tests need a compiler with AddressSanitizer and UBSan')
+endif
+
+foreach flavour, flags : flavours
+  logic = static_library(
+    'logic-' + flavour,
+    core_sources + files('../../src/demo/world.c'),
+    include_directories: src,
+    c_args: flags,
+    build_by_default: false,
+  )
+  foreach name : ['limiter', 'logrow', 'options', 'pacer', 'stats', 'timeline', 'world']
+    program = executable(
+      name + '-' + flavour,
+      'test_' + name + '.c',
+      include_directories: src,
+      c_args: flags,
+      link_args: flags,
+      link_with: logic,
+      dependencies: [cmocka, threads, libm],
+      build_by_default: false,
+    )
+    test(name + '-' + flavour, program, suite: 'unit', protocol: 'tap', timeout: 120)
+  endforeach
+endforeach

@@ -1,0 +1,129 @@
+#include <string.h>
+
+#include "core/options.h"
+#include "unit.h"
+
+static struct options options;
+static char why[256];
+
+static enum variable_result apply(const char *entry)
+{
+    options = (struct options)OPTIONS_DEFAULT;
+    return options_apply_variable(&options, entry, why, sizeof(why));
+}
+
+static void rates(void **state)
+{
+    static const struct {
+        const char *entry;
+        int64_t num, den;
+    } cases[] = {
+        {"TICKWARP_FPS=60", 60, 1},        {"TICKWARP_FPS=59.94", 5994, 100},
+        {"TICKWARP_FPS=59,94", 5994, 100}, {"TICKWARP_FPS=60000/1001", 60000, 1001},
+        {"TICKWARP_FPS=.5", 5, 10},        {"TICKWARP_FPS= 30 \r", 30, 1},
+        {"TICKWARP_FPS=OFF", 0, 1},        {"TICKWARP_FPS=0", 0, 1},
+        {"TICKWARP_FPS=", 0, 1},           {"TICKWARP_FPS=59.94005994005994", 59940059, 1000000},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_int_equal(apply(cases[i].entry), VARIABLE_FINE);
+        assert_int_equal(options.fps.num, cases[i].num);
+        assert_int_equal(options.fps.den, cases[i].den);
+    }
+}
+
+static void bad_values_change_nothing_and_are_explained(void **state)
+{
+    static const char *const entries[] = {
+        "TICKWARP_FPS=abc",   "TICKWARP_FPS=-1",        "TICKWARP_FPS=nan",
+        "TICKWARP_FPS=1e9",   "TICKWARP_FPS=60/0",      "TICKWARP_FPS=60/",
+        "TICKWARP_FPS=60fps", "TICKWARP_FPS=0.0000001", "TICKWARP_FPS=99999999999999999999",
+        "TICKWARP_FPS=.",     "TICKWARP_FPS=1.2.3",     "TICKWARP_SPEED=0",
+        "TICKWARP_SPEED=101", "TICKWARP_SPEED=0.5%",    "TICKWARP_SPEED=inf",
+        "TICKWARP_VSYNC=17",  "TICKWARP_VSYNC=1.5",     "TICKWARP_PACE=fast",
+        "TICKWARP_UNCAP=2",   "TICKWARP_FINISH=maybe",
+    };
+    for (size_t i = 0; i < COUNT_OF(entries); i++) {
+        assert_int_equal(apply(entries[i]), VARIABLE_BAD);
+        assert_non_null(strstr(why, strchr(entries[i], '=') + 1));
+        assert_non_null(strstr(why, " takes "));
+        assert_true(options.fps.num == 0 && options.speed == 1 && options.vsync == VSYNC_UNSET);
+    }
+}
+
+static void speeds(void **state)
+{
+    apply("TICKWARP_SPEED=50%");
+    assert_true(options.speed == 0.5);
+    apply("TICKWARP_SPEED=0,01");
+    assert_true(options.speed == 0.01);
+    apply("TICKWARP_SPEED=1%");
+    assert_true(options.speed == 0.01);
+    apply("TICKWARP_SPEED=100");
+    assert_true(options.speed == 100);
+}
+
+static void switches_in_any_case(void **state)
+{
+    static const char *const words[] = {"0", "1", "Off", "ON", "nO", "Yes", "FALSE", "true"};
+    const struct option_spec *spec = option_find("finish", 6);
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        assert_true(spec->parse(&options, words[i]));
+        assert_int_equal(options.finish, i % 2);
+    }
+}
+
+static void uncap_lifts_vsync_unless_it_is_set(void **state)
+{
+    apply("TICKWARP_FPS=60");
+    assert_int_equal(options_vsync(&options), VSYNC_UNSET);
+    assert_false(options_bend_time(&options));
+    apply("TICKWARP_UNCAP=1");
+    assert_int_equal(options.uncap, UNCAP_AUTO);
+    assert_int_equal(options_vsync(&options), VSYNC_OFF);
+    options_apply_variable(&options, "TICKWARP_VSYNC=2", why, sizeof(why));
+    assert_int_equal(options_vsync(&options), 2);
+}
+
+static void unknown_variables_get_the_nearest_name(void **state)
+{
+    static const char *const cases[][2] = {
+        {"TICKWARP_FSP=1", "TICKWARP_FPS?"},        {"TICKWARP_FPS_LIMIT=1", "TICKWARP_FPS?"},
+        {"TICKWARP_speed=1", "TICKWARP_SPEED?"},    {"TICKWARP_VERB=1", "TICKWARP_VERBOSE?"},
+        {"TICKWARP_LOGFILE=1", "TICKWARP_LOG?"},    {"TICKWARP_SPED=1", "TICKWARP_SPEED?"},
+        {"TICKWARP_UNCAPPED=1", "TICKWARP_UNCAP?"}, {"TICKWARP_V_SYNC=1", "TICKWARP_VSYNC?"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_int_equal(apply(cases[i][0]), VARIABLE_UNKNOWN);
+        assert_string_equal(strrchr(why, ' ') + 1, cases[i][1]);
+    }
+    assert_int_equal(apply("TICKWARP_PAGE=x"), VARIABLE_FINE);
+    assert_int_equal(apply("HOME=/"), VARIABLE_FINE);
+}
+
+static void every_variable_is_named_after_its_option(void **state)
+{
+    for (const struct option_spec *spec = option_specs; spec->name; spec++)
+        assert_true(text_is(spec->variable + strlen(OPTION_PREFIX), spec->name));
+}
+
+static void any_text_leaves_options_in_range(void **state)
+{
+    static const char alphabet[] = "00112599.,/% -eofn\xff";
+    uint64_t seed = 1;
+    options = (struct options)OPTIONS_DEFAULT;
+    for (int round = 0; round < 20000; round++) {
+        char text[24] = "";
+        for (int64_t i = random_between(&seed, 0, 22) / (1 + round % 4); i-- > 0;)
+            text[i] = alphabet[random_between(&seed, 0, sizeof(alphabet) - 2)];
+        for (const struct option_spec *spec = option_specs; spec->name; spec++)
+            spec->parse(&options, text);
+        assert_true(timeline_speed_valid(options.speed));
+        assert_between(options.fps.den, 1, NS_PER_S);
+        assert_between(options.fps.num ? ratio_value(options.fps) : 1, 0.01, 100000);
+    }
+}
+
+RUN_TESTS(TEST(rates), TEST(bad_values_change_nothing_and_are_explained), TEST(speeds),
+          TEST(switches_in_any_case), TEST(uncap_lifts_vsync_unless_it_is_set),
+          TEST(unknown_variables_get_the_nearest_name),
+          TEST(every_variable_is_named_after_its_option), TEST(any_text_leaves_options_in_range))

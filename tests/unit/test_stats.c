@@ -1,0 +1,64 @@
+#include <stdlib.h>
+
+#include "core/stats.h"
+#include "core/window.h"
+#include "unit.h"
+
+static struct stats stats;
+
+static int ascending(const void *a, const void *b)
+{
+    return (*(const int64_t *)a > *(const int64_t *)b) -
+           (*(const int64_t *)a < *(const int64_t *)b);
+}
+
+static void the_average_is_frames_over_time(void **state)
+{
+    stats = (struct stats){.untimed = 1};
+    assert_true(stats_summarize(&stats).frames == 1 && stats_summarize(&stats).fps_avg == 0);
+    for (int i = 0; i < 1000; i++)
+        stats_add(&stats, i % 2 ? MS : 4 * MS, 5 * MS);
+    struct stats_summary summary = stats_summarize(&stats);
+    assert_int_equal(summary.frames, 1001);
+    assert_between(summary.fps_avg, 399.999, 400.001);
+    assert_between(summary.speed, 1.999, 2.001);
+}
+
+static void the_low_is_the_99th_percentile(void **state)
+{
+    uint64_t seed = 3;
+    for (int64_t longest_ns = 10 * US; longest_ns <= 10 * NS_PER_S; longest_ns *= 10) {
+        int64_t times_ns[1000];
+        stats = (struct stats){0};
+        for (int i = 0; i < 1000; i++) {
+            times_ns[i] = random_between(&seed, 1, longest_ns);
+            stats_add(&stats, times_ns[i], 0);
+        }
+        qsort(times_ns, 1000, sizeof(times_ns[0]), ascending);
+        assert_between(stats_summarize(&stats).fps_low_1 * (double)times_ns[989], 0.998e9, 1.002e9);
+    }
+    stats_add(&stats, INT64_MAX, -1);
+    assert_int_equal(stats_summarize(&stats).frames, 1001);
+}
+
+static void a_window_holds_its_latest_samples_in_order(void **state)
+{
+    uint64_t seed = 4;
+    struct window window = {0};
+    int64_t latest[WINDOW_SIZE];
+    assert_int_equal(window_longest(&window, 2), 0);
+    for (int i = 0; i < 1000; i++) {
+        int64_t sorted[WINDOW_SIZE];
+        latest[i % WINDOW_SIZE] = random_between(&seed, 0, 200);
+        window_add(&window, latest[i % WINDOW_SIZE]);
+        int count = (int)min64(i + 1, WINDOW_SIZE);
+        for (int j = 0; j < count; j++)
+            sorted[j] = latest[j];
+        qsort(sorted, (size_t)count, sizeof(sorted[0]), ascending);
+        assert_int_equal(window_longest(&window, i % (count / 3 + 1)),
+                         sorted[count - 1 - i % (count / 3 + 1)]);
+    }
+}
+
+RUN_TESTS(TEST(the_average_is_frames_over_time), TEST(the_low_is_the_99th_percentile),
+          TEST(a_window_holds_its_latest_samples_in_order))
