@@ -15,7 +15,10 @@ COMMANDS = {
     "neverball": "neverball",
     "extremetuxracer": "etr",
 }
-SETTINGS = {".neverball/neverballrc": "width 320\nheight 240\nplayer a\nfullscreen 0\n"}
+SETTINGS = {
+    ".neverball/neverballrc":
+        "width 320\nheight 240\nplayer a\nfullscreen 0\nreflection 0\nshadow 0\nbackground 0\n",
+}
 START_TIMEOUT_S = 40
 
 

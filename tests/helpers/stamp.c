@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <pwd.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -103,4 +104,14 @@ unsigned xcb_shm_put_image(void *connection, uint32_t drawable, uint32_t gc, uin
     stamp();
     return put(connection, drawable, gc, total_width, total_height, from_x, from_y, width, height,
                x, y, depth, format, send_event, segment, offset);
+}
+
+/* Some games ask for the home directory here, and would write into the tester's own. */
+struct passwd *getpwuid(uid_t user)
+{
+    __typeof__(getpwuid) *look_up = dlsym(RTLD_NEXT, "getpwuid");
+    struct passwd *entry = look_up(user);
+    if (entry && getenv("HOME"))
+        entry->pw_dir = getenv("HOME");
+    return entry;
 }
