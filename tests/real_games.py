@@ -14,6 +14,7 @@ COMMANDS = {
     "torus-trooper": "torus-trooper -window -nosound -res 320 240",
     "neverball": "neverball",
     "extremetuxracer": "etr",
+    "criticalmass": "criticalmass +onlineCheck 0 +fullscreen 0",
 }
 SETTINGS = {
     ".neverball/neverballrc":
@@ -27,6 +28,8 @@ class Presents:
     real_ns: list
     cpu_ns: list
     clock_lead_ns: list
+    begun_ns: list
+    last: int  # the number of the last frame
 
     @property
     def fps(self):
@@ -43,7 +46,7 @@ def read_stamps(path):
         return []
     with open(path, "rb") as file:
         (count,) = struct.unpack("q", file.read(8))
-        return list(struct.iter_unpack("qqq", file.read(24 * count)))
+        return list(struct.iter_unpack("qqqq", file.read(32 * count)))
 
 
 def watch(box, display, words, seconds, settle=1.5, env=None):
@@ -64,7 +67,8 @@ def watch(box, display, words, seconds, settle=1.5, env=None):
             stamps = read_stamps(path)
             assert stamps and process.poll() is None, (box.path / "output").read_text()
     start_ns = stamps[0][0] + settle * 1e9
-    return Presents(*map(list, zip(*(stamp for stamp in stamps if stamp[0] >= start_ns))))
+    columns = zip(*(stamp for stamp in stamps if stamp[0] >= start_ns))
+    return Presents(*map(list, columns), len(stamps) - 1)
 
 
 def play(box, display, game, prefix, seconds, settle=1.5):

@@ -1,4 +1,6 @@
-/* When one window's frames are due. All times are real; the caller does the waiting. */
+/* When one window's frames are due. All times are real; the caller does the waiting.
+ *
+ * Each frame calls pacer_ready, pacer_drawn and pacer_presented, in that order. */
 #ifndef TICKWARP_CORE_PACER_H
 #define TICKWARP_CORE_PACER_H
 
@@ -22,6 +24,9 @@ struct pacer {
     int64_t carry;
     int64_t deadline_ns; /* of the frame being made */
     int64_t released_ns; /* when the game was to start on it; 0 before the first frame */
+    int64_t ready_ns;
+    int64_t gpu_floor_ns; /* about the least that the GPU has lately needed after that */
+    /* From release until drawn. It leaves out the swap, so waiting for vsync does not feed it. */
     struct window work;
     struct window oversleep;
 };
@@ -29,8 +34,14 @@ struct pacer {
 /* May be called every frame. A new cap applies from the frame being made. */
 void pacer_set_cap(struct pacer *pacer, struct ratio fps);
 
-/* The game has a frame ready. Returns when to present it, which may be past. */
+/* The game has handed a frame to the GPU. Returns when to present it, which may be past. */
 struct real_time pacer_ready(struct pacer *pacer, enum pace pace, struct real_time now);
+
+/* The GPU is still drawing it. Returns when to look again. */
+struct real_time pacer_next_look(const struct pacer *pacer, struct real_time now);
+
+/* The GPU was seen to have drawn it; or, with `in_time` false, time ran out first. */
+void pacer_drawn(struct pacer *pacer, struct real_time now, bool in_time);
 
 /* The present has returned. Returns when to let the game go on, which may be past. */
 struct real_time pacer_presented(struct pacer *pacer, enum pace pace, struct real_time now);

@@ -4,7 +4,7 @@
 
 void timeline_init(struct timeline *timeline)
 {
-    *timeline = (struct timeline){.segments[0] = {.speed_before = 1.0, .speed = 1.0}};
+    *timeline = (struct timeline){.segments[0] = {.rate_before = RATE_ONE, .rate = RATE_ONE}};
     for (int i = 0; i < EPOCH_COUNT; i++)
         timeline->epoch_ns[i] = EPOCH_UNSET;
 }
@@ -25,9 +25,9 @@ void timeline_set_speed(struct timeline *timeline, double speed, real_clock now)
     const struct timeline_segment *old = &timeline->segments[~version & 1];
     struct timeline_segment *next = &timeline->segments[version & 1];
     next->real_ns = old->change_ns;
-    next->game_ns = old->game_ns + timeline_scale(old->change_ns - old->real_ns, old->speed_before);
-    next->speed_before = old->speed;
-    next->speed = speed;
+    next->game_ns = timeline_turn_ns(old, old->change_ns);
+    next->rate_before = old->rate;
+    next->rate = (uint64_t)(speed * (double)RATE_ONE + 0.5);
     /* Unique to this version, so that a reader left over from an older one cannot settle it. */
     next->change_ns = -1 - (int64_t)version;
     timeline->version = version;

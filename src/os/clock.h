@@ -6,12 +6,12 @@
 
 #include "core/timeline.h"
 
-/* Makes a system call by default. The shim points it at glibc's function, which does not. */
+/* Makes a system call by default. The shim points it at a function that does not. */
 extern int (*clock_source)(clockid_t clock, struct timespec *out);
 
 static inline int64_t clock_read_ns(clockid_t clock)
 {
-    struct timespec time = {0, 0};
+    struct timespec time;
     clock_source(clock, &time);
     return time.tv_sec * NS_PER_S + time.tv_nsec;
 }

@@ -18,25 +18,56 @@ void clocks_warp(int64_t by_ns)
     timeline_warp(session.timeline, by_ns);
 }
 
+static inline void read_bent(struct timeline *timeline, enum epoch epoch, struct timespec *out)
+{
+    /* It is nearly always still the same second, and a division is a tenth of the whole read. */
+    static THREAD_LOCAL volatile uint32_t last_second[EPOCH_COUNT];
+    uint64_t second = last_second[epoch];
+    int64_t epoch_ns = timeline->epoch_ns[epoch];
+    uint64_t ns = (uint64_t)(timeline_read(timeline, clock_now).game.ns + epoch_ns);
+    if (__builtin_expect(ns - second * NS_PER_S >= NS_PER_S, 0)) {
+        second = ns / NS_PER_S;
+        last_second[epoch] = (uint32_t)second;
+    }
+    *out = (struct timespec){(time_t)second, (long)(ns - second * NS_PER_S)};
+}
+
 bool clocks_read(clockid_t clock, struct timespec *out)
 {
     enum epoch epoch = clock_epoch(clock);
     if (epoch == EPOCH_COUNT || !out)
         return false;
-    bool bent = timeline_is_bent(session.timeline);
-    struct moment now = clocks_now();
     if (this_thread.uncapping)
-        clocks_warp(limiter_clock_read(&this_thread.limiter, now));
-    if (bent)
-        *out = timespec_from_ns(now.game.ns + session.timeline->epoch_ns[epoch]);
-    return bent;
+        clocks_warp(limiter_clock_read(&this_thread.limiter, clocks_now()));
+    if (!timeline_is_bent(session.timeline))
+        return false;
+    read_bent(session.timeline, epoch, out);
+    return true;
 }
 
-EXPORT int clock_gettime(clockid_t clock, struct timespec *out)
+__attribute__((noinline)) static int read_in_general(clockid_t clock, struct timespec *out)
 {
     if (time_is_real() || !clocks_read(clock, out))
         return next.clock_gettime(clock, out);
     return 0;
+}
+
+__attribute__((noinline, flatten)) static int read_plainly(enum epoch epoch, struct timespec *out)
+{
+    read_bent(session.timeline, epoch, out);
+    return 0;
+}
+
+/* The two common cases are apart from the rest, so that neither pays for its stack frame. */
+EXPORT int clock_gettime(clockid_t clock, struct timespec *out)
+{
+    if (session.started && !this_thread.uncapping) {
+        if (!timeline_is_bent(session.timeline))
+            return next.clock_gettime(clock, out);
+        if (!this_thread.in_driver && clock_epoch(clock) != EPOCH_COUNT)
+            return read_plainly(clock_epoch(clock), out);
+    }
+    return read_in_general(clock, out);
 }
 
 EXPORT int gettimeofday(struct timeval *restrict out, void *restrict zone)

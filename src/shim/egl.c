@@ -21,7 +21,8 @@ static int64_t set_vsync(struct frame *frame, int vsync)
     return NS_PER_S;
 }
 
-static const struct frame_api egl = {"EGL", prepare, gl_flush, gl_finish, gl_describe, set_vsync};
+static const struct frame_api egl = {
+    .name = "EGL", .prepare = prepare, .set_vsync = set_vsync, GL_FRAME_API};
 
 static struct frame frame_of(void *present, EGLDisplay display, EGLSurface surface)
 {

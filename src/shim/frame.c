@@ -86,8 +86,44 @@ static void prepare_driver(struct frame *frame, bool flush)
     if (vsync != VSYNC_UNSET)
         hold_vsync(frame, vsync);
     if (flush)
-        frame->api->flush(frame);
+        frame->api->flush(frame, pace_here() == PACE_AUTO);
     this_thread.in_driver--;
+}
+
+static bool is_drawn(struct frame *frame)
+{
+    this_thread.in_driver++;
+    bool drawn = !frame->fence || frame->api->is_drawn(frame);
+    this_thread.in_driver--;
+    return drawn;
+}
+
+/* A frame is not shown until the GPU has drawn it, so that time is part of its work. Looking now
+ * and then costs less than a blocking wait, in which some drivers spin. */
+static struct real_time watch_gpu(struct frame *frame, struct real_time now, struct real_time limit)
+{
+    struct pacer *pacer = &frame->surface->pacer;
+    bool drawn;
+    while (!(drawn = is_drawn(frame)) && now.ns < limit.ns)
+        now =
+            delay_roughly((struct real_time){min64(pacer_next_look(pacer, now).ns, limit.ns)}, now);
+    pacer_drawn(pacer, now, drawn);
+    if (!frame->fence)
+        return now;
+    this_thread.in_driver++;
+    frame->api->drop_fence(frame);
+    this_thread.in_driver--;
+    return clock_now();
+}
+
+static void wait_for_deadline(struct frame *frame)
+{
+    struct pacer *pacer = &frame->surface->pacer;
+    struct real_time ready = clock_now();
+    struct real_time due = pacer_ready(pacer, pace_here(), ready);
+    struct real_time now = watch_gpu(frame, ready, pacer_wake_time(pacer, due));
+    frame->submitted = delay_exactly(pacer, due, now);
+    frame->waited_ns = frame->submitted.ns - ready.ns;
 }
 
 static void before_present(struct frame *frame)
@@ -106,12 +142,8 @@ static void before_present(struct frame *frame)
     bool capped = session.options.fps.num > 0;
     pacer_set_cap(&surface->pacer, session.options.fps);
     prepare_driver(frame, capped && pace_here() != PACE_LATENCY);
-    if (capped) {
-        struct real_time ready = clock_now();
-        struct real_time due = pacer_ready(&surface->pacer, pace_here(), ready);
-        frame->submitted = delay_exactly(&surface->pacer, due, ready);
-        frame->waited_ns = frame->submitted.ns - ready.ns;
-    }
+    if (capped)
+        wait_for_deadline(frame);
 }
 
 void frame_begin(struct frame *frame)
@@ -140,7 +172,7 @@ static void record(const struct frame *frame, struct moment now)
     };
     if (surface->presented.real.ns == 0) {
         row.frametime_ns = now.real.ns - frame->entered.ns;
-        row.game_dt_ns = timeline_scale(row.frametime_ns, now.speed);
+        row.game_dt_ns = (int64_t)((double)row.frametime_ns * now.speed);
         session.page->stats.untimed++;
     } else {
         stats_add(&session.page->stats, row.frametime_ns, row.game_dt_ns);

@@ -13,10 +13,14 @@ struct frame;
 /* What a graphics API does for the frame path. Each runs on the presenting thread. */
 struct frame_api {
     const char *name;
-    /* Runs before the present, if any of flush, finish and describe may follow. */
+    /* Runs before the present, if any of the others may follow. */
     void (*prepare)(struct frame *frame);
-    /* Starts the GPU on the work so far. */
-    void (*flush)(struct frame *frame);
+    /* Starts the GPU on the work so far. With `fenced` it also sets the frame's fence, if it can.
+     */
+    void (*flush)(struct frame *frame, bool fenced);
+    /* Whether the GPU has passed that fence. Never waits. */
+    bool (*is_drawn)(struct frame *frame);
+    void (*drop_fence)(struct frame *frame);
     /* Waits for the GPU. */
     void (*finish)(struct frame *frame);
     /* Names the GPU and its driver. */
@@ -32,6 +36,7 @@ struct frame {
     void *display;
     uintptr_t window;
     void *context; /* set by prepare: the current one, or NULL if there is none */
+    void *fence;
 
     struct surface *surface;
     struct real_time entered;

@@ -17,6 +17,10 @@ struct gl_tools {
     void *(*get_current_context)(void);
     __typeof__(glFlush) *flush;
     __typeof__(glFinish) *finish;
+    __typeof__(glGetString) *get_string;
+    PFNGLFENCESYNCPROC fence_sync;
+    PFNGLCLIENTWAITSYNCPROC client_wait_sync;
+    PFNGLDELETESYNCPROC delete_sync;
 };
 
 static THREAD_LOCAL struct gl_tools tools;
@@ -53,6 +57,13 @@ static void find_tools(void *present, const struct gl_binding *binding)
     tools.get_proc_address = symbol_beside(tools.library, binding->get_proc_address);
     tools.flush = gl_function("glFlush");
     tools.finish = gl_function("glFinish");
+    tools.get_string = gl_function("glGetString");
+    /* A library may answer every name that it does not know with one empty function. */
+    if (!tools.get_current_context || (void *)tools.get_string == gl_function("glGetIntegerv"))
+        tools.get_string = NULL;
+    tools.fence_sync = gl_function("glFenceSync");
+    tools.client_wait_sync = gl_function("glClientWaitSync");
+    tools.delete_sync = gl_function("glDeleteSync");
     tools.permanent = is_permanent(present) && is_permanent(tools.library);
 }
 
@@ -65,10 +76,36 @@ void gl_prepare(struct frame *frame, const struct gl_binding *binding)
     frame->context = tools.get_current_context ? tools.get_current_context() : frame->present;
 }
 
-void gl_flush(struct frame *frame)
+/* Fences are core in OpenGL 3.2 and ES 3.0. In an older context they would raise a GL error. */
+static bool has_fences(void)
 {
-    if (frame->context && tools.flush)
-        tools.flush();
+    static const char embedded[] = "OpenGL ES ";
+    const char *version = tools.get_string ? (const char *)tools.get_string(GL_VERSION) : NULL;
+    if (!version || !tools.fence_sync || !tools.client_wait_sync || !tools.delete_sync)
+        return false;
+    bool is_embedded = strncmp(version, embedded, strlen(embedded)) == 0;
+    struct ratio number;
+    return text_read_ratio(version + (is_embedded ? strlen(embedded) : 0), &number) &&
+           number.num * 10 >= number.den * (is_embedded ? 30 : 32);
+}
+
+void gl_flush(struct frame *frame, bool fenced)
+{
+    if (!frame->context || !tools.flush)
+        return;
+    if (fenced && has_fences())
+        frame->fence = tools.fence_sync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    tools.flush();
+}
+
+bool gl_is_drawn(struct frame *frame)
+{
+    return tools.client_wait_sync(frame->fence, 0, 0) != GL_TIMEOUT_EXPIRED;
+}
+
+void gl_drop_fence(struct frame *frame)
+{
+    tools.delete_sync(frame->fence);
 }
 
 void gl_finish(struct frame *frame)
@@ -79,11 +116,10 @@ void gl_finish(struct frame *frame)
 
 void gl_describe(struct frame *frame, struct log_system *system)
 {
-    __typeof__(glGetString) *get_string = gl_function("glGetString");
-    if (!frame->context || !tools.get_current_context || !get_string)
+    if (!frame->context || !tools.get_string)
         return;
-    logrow_set_field(system, LOG_GPU, (const char *)get_string(GL_RENDERER));
-    logrow_set_field(system, LOG_DRIVER, (const char *)get_string(GL_VERSION));
+    logrow_set_field(system, LOG_GPU, (const char *)tools.get_string(GL_RENDERER));
+    logrow_set_field(system, LOG_DRIVER, (const char *)tools.get_string(GL_VERSION));
 }
 
 int gl_swap_interval(int vsync, bool can_tear)

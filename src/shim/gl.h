@@ -15,9 +15,16 @@ void gl_prepare(struct frame *frame, const struct gl_binding *binding);
 /* Another function of the library that presents this frame, or NULL. Slow; follows gl_prepare. */
 void *gl_function(const char *name);
 
-void gl_flush(struct frame *frame);
+void gl_flush(struct frame *frame, bool fenced);
+bool gl_is_drawn(struct frame *frame);
+void gl_drop_fence(struct frame *frame);
 void gl_finish(struct frame *frame);
 void gl_describe(struct frame *frame, struct log_system *system);
+
+/* The part of a struct frame_api that is the same for all of OpenGL. */
+#define GL_FRAME_API                                                                               \
+    .flush = gl_flush, .is_drawn = gl_is_drawn, .drop_fence = gl_drop_fence, .finish = gl_finish,  \
+    .describe = gl_describe
 
 /* The swap interval for a vsync mode; negative only if `can_tear`. */
 int gl_swap_interval(int vsync, bool can_tear);

@@ -84,7 +84,8 @@ static int64_t set_vsync(struct frame *frame, int vsync)
     return NS_FOREVER;
 }
 
-static const struct frame_api glx = {"GLX", prepare, gl_flush, gl_finish, gl_describe, set_vsync};
+static const struct frame_api glx = {
+    .name = "GLX", .prepare = prepare, .set_vsync = set_vsync, GL_FRAME_API};
 
 GL_HOOK(void, glXSwapBuffers, (Display * display, GLXDrawable drawable), (display, drawable))
 {

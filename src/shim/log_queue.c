@@ -6,7 +6,7 @@
 
 #define BATCH_ROWS (1U << 17)
 /* Memory that a backlog touched past this is given back. A multiple of any page size. */
-#define RESIDENT_BYTES ((size_t)128 * 1024)
+#define RESIDENT_BYTES ((size_t)64 * 1024)
 #define BATCH_BIT (1U << 31)
 
 struct slot {

@@ -2,6 +2,7 @@
 
 #include <stddef.h>
 #include <string.h>
+#include <sys/auxv.h>
 
 #include "os/clock.h"
 
@@ -18,6 +19,7 @@ static const struct {
 
 static _Atomic bool resolved;
 static bool copy_follows;
+static bool has_vdso_clock;
 
 static void **slot_of(size_t function)
 {
@@ -29,7 +31,16 @@ static bool resolve_in(const struct object *object, void *data)
     bool *past_self = data;
     if (strcmp(object->name, "libc.so.6") == 0) {
         next.glibc_index = object->index;
-        clock_source = object_symbol(object, "clock_gettime");
+        if (!has_vdso_clock)
+            clock_source = object_symbol(object, "clock_gettime");
+    }
+    /* The vDSO's functions do not set errno, so only our own reads may use them. */
+    if (object->start == getauxval(AT_SYSINFO_EHDR)) {
+        void *fast = sizeof(void *) == 8 ? object_symbol(object, "__vdso_clock_gettime") : NULL;
+        has_vdso_clock = fast;
+        if (fast)
+            clock_source = fast;
+        return false;
     }
     if (strcmp(object->name, "libc.so.6") == 0 || strcmp(object->name, "libdl.so.2") == 0) {
         if (!next.glibc_dlsym)
@@ -40,8 +51,7 @@ static bool resolve_in(const struct object *object, void *data)
         *past_self = true;
         return false;
     }
-    /* The vDSO has functions of the same names, which do not set errno. */
-    if (!*past_self || strncmp(object->name, "linux-", strlen("linux-")) == 0)
+    if (!*past_self)
         return false;
 
     copy_follows |= strcmp(object->name, next.self.name) == 0;

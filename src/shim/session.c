@@ -154,22 +154,18 @@ __attribute__((constructor)) static void session_construct(void)
     int saved_errno = errno;
     next_resolve();
     start();
-    if (page_is_new) {
+    if (page_is_new)
         export_page_name();
-        page_sweep();
-    }
     message(MESSAGE_DETAIL, "loaded into %s (pid %d)", program_invocation_short_name, getpid());
     errno = saved_errno;
 }
 
 void session_share(void)
 {
-    static atomic_flag tried = ATOMIC_FLAG_INIT;
-    if (session.page != &private_page || options_bend_time(&session.options) ||
-        atomic_flag_test_and_set(&tried) || !create_page())
-        return;
-    session.timeline = &session.page->timeline;
-    page_sweep();
+    if (session.page == &private_page && !options_bend_time(&session.options) && create_page())
+        session.timeline = &session.page->timeline;
+    if (!session.page->has_launcher)
+        page_sweep();
 }
 
 void session_end(void)

@@ -41,7 +41,7 @@ static inline void session_ensure(void)
         session_start();
 }
 
-/* Gives a process that draws a shared page, if it has none yet. Allocates. */
+/* For the first frame: gives the process a shared page, if it has none yet. Allocates. */
 void session_share(void);
 
 /* The process is about to end. Safe in a signal handler and after vfork. */

@@ -47,6 +47,31 @@ def test_smooth_flushes_and_then_waits(box):
     assert statistics.median(b[1] - a[1] for a, b in zip(trace[::2], trace[1::2])) > 10e6
 
 
+@pytest.mark.parametrize("version, fenced", [
+    ("4.6 (Core Profile)", True), ("3.2.0 NVIDIA", True), ("OpenGL ES 3.0 Mesa", True),
+    ("3.1 Mesa", False), ("OpenGL ES 2.0", False), ("OpenGL ES-CM 1.1", False)])
+def test_auto_sets_a_fence_only_where_that_is_no_error(box, version, fenced):
+    box.preloaded(GAME, "frames=3", fps=100, env={"FAKE_GL_VERSION": version})
+    each = ["fence", "flush", "unfence", "swap"] if fenced else ["flush", "swap"]
+    assert [call for call, _, _ in box.trace()] == each * 3
+
+
+@pytest.mark.parametrize("gpu_ms", [0, 15])
+def test_auto_starts_a_frame_just_in_time_for_the_gpu(box, gpu_ms):
+    box.preloaded(GAME, "frames=30", "work_us=2000", fps=20,
+                  env={"FAKE_GL_VERSION": "4.6", "FAKE_GL_GPU_NS": str(gpu_ms * 1000000)})
+    trace = box.trace()
+    leads_ms = [(swap[1] - fence[1]) / 1e6 for fence, swap in zip(trace[::4], trace[3::4])]
+    assert gpu_ms <= statistics.median(leads_ms) <= gpu_ms + 12
+
+
+@pytest.mark.parametrize("hz, fps", [(60, 30), (60, 60), (60, 90), (144, 72), (144, 240)])
+def test_a_swap_that_blocks_does_not_halve_the_rate(box, hz, fps):
+    box.preloaded(GAME, "frames=40", "work_us=1000", fps=fps,
+                  env={"FAKE_GL_REFRESH_NS": str(1000000000 // hz)})
+    assert median_fps(box.swap_times()) == pytest.approx(min(hz, fps), rel=0.1)
+
+
 @pytest.mark.parametrize("swap", ["glXSwapBuffers", "eglSwapBuffers"])
 def test_finish_follows_each_frame(box, swap):
     box.preloaded(GAME, "frames=5", f"swap={swap}", finish="on")

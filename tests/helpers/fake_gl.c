@@ -1,6 +1,8 @@
 /* A GL library that draws nothing, and appends "call real_ns value" to $FAKE_GL_TRACE.
  *
  * FAKE_GL_EXTENSIONS  the GLX extension list
+ * FAKE_GL_VERSION     the version string; without one there are no fences
+ * FAKE_GL_GPU_NS      a fence is passed this long after it is set
  * FAKE_GL_REFRESH_NS  swaps block until the next multiple of this, unless vsync was turned off */
 #include <errno.h>
 #include <fcntl.h>
@@ -131,7 +133,27 @@ void glFinish(void)
 
 const char *glGetString(unsigned name)
 {
-    return "Fake, \"GPU\"";
+    const char *version = name == 0x1f02 ? getenv("FAKE_GL_VERSION") : NULL;
+    return version ? version : "Fake, \"GPU\"";
+}
+
+void *glFenceSync(unsigned condition, unsigned flags)
+{
+    static int64_t passed_ns;
+    const char *gpu = getenv("FAKE_GL_GPU_NS");
+    passed_ns = raw_ns() + (gpu ? strtoll(gpu, NULL, 10) : 0);
+    note("fence", 0);
+    return &passed_ns;
+}
+
+unsigned glClientWaitSync(const int64_t *passed_ns, unsigned flags, uint64_t timeout_ns)
+{
+    return raw_ns() >= *passed_ns ? 0x911a : 0x911b; /* already signalled, or timed out */
+}
+
+void glDeleteSync(void *fence)
+{
+    note("unfence", 0);
 }
 
 static void invented(void)

@@ -28,5 +28,17 @@ helpers = [
   executable('weak-gl', 'weak_gl.c', pie: true, kwargs: helper),
   executable('clocks', 'clocks.c', kwargs: helper),
   executable('waits', 'waits.c', kwargs: helper),
+  executable('costs', 'costs.c', build_rpath: '$ORIGIN', kwargs: helper),
   executable('static', 'static.c', link_args: '-static', build_by_default: false),
 ]
+
+if gl.found() and x11.found()
+  helpers += executable(
+    'workload',
+    'workload.c',
+    '../../src/demo/window.c',
+    include_directories: src,
+    dependencies: [gl, x11],
+    build_by_default: false,
+  )
+endif

@@ -1,6 +1,7 @@
 /* A preload that sees real programs' presents below every limiter: where Mesa's software renderer
  * hands a picture to the X server. It fills the file $STAMP_FILE with 64-bit integers: a count,
- * then for each present the real time, the process's CPU time and the game's clock. */
+ * then for each present the real time, the process's CPU time, the game's clock, and when the
+ * frame began: at its first glClear, in a program that links that. */
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -21,9 +22,11 @@ static struct stamps {
         int64_t real_ns;
         int64_t cpu_ns;
         int64_t clock_lead_ns; /* of the game's clock over the real one, as last sampled */
+        int64_t begun_ns;
     } presents[PRESENTS_MAX];
 } * stamps;
 static _Atomic int64_t clock_lead_ns;
+static int64_t begun_ns;
 
 /* On a thread of its own, because inside a swap the clock is real. */
 static void *sample_clock(void *unused)
@@ -62,6 +65,8 @@ static void stamp(void)
     stamps->presents[index].real_ns = now;
     stamps->presents[index].cpu_ns = raw_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
     stamps->presents[index].clock_lead_ns = clock_lead_ns;
+    stamps->presents[index].begun_ns = begun_ns;
+    begun_ns = 0;
     stamps->count++;
 }
 
@@ -69,6 +74,18 @@ static void stamp(void)
 static void *real(const char *library, const char *name)
 {
     return dlsym(dlopen(library, RTLD_NOW | RTLD_NOLOAD), name);
+}
+
+void glClear(unsigned mask)
+{
+    static __typeof__(glClear) *clear;
+    if (!clear)
+        clear = dlsym(RTLD_NEXT, "glClear");
+    if (!clear)
+        clear = real("libGL.so.1", "glClear");
+    if (!begun_ns)
+        begun_ns = raw_ns();
+    clear(mask);
 }
 
 int XShmPutImage(void *display, unsigned long drawable, void *gc, void *image, int from_x,

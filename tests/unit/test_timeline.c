@@ -84,7 +84,7 @@ static void a_reader_finishes_a_dead_writers_change(void **state)
     fake_ns += NS_PER_S;
     assert_int_equal(game_ns(), 1010 * NS_PER_S);
     fake_ns += 10 * NS_PER_S;
-    assert_int_equal(game_ns(), 1011 * NS_PER_S);
+    assert_between(game_ns(), 1011 * NS_PER_S - 2, 1011 * NS_PER_S + 2);
 }
 
 static void *count_steps_back(void *steps)

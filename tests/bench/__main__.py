@@ -1,0 +1,99 @@
+"""Measures tickwarp beside MangoHud and libfaketime, and prints Markdown tables."""
+import argparse
+import tempfile
+from pathlib import Path
+
+from bench import games, overhead, pacing, plot
+from bench.pacing import PEER
+from harness import Box, xvfb
+
+MAIN_CAP = 60
+PARTS = ["pacing", "rate", "overhead", "games"]
+
+
+def pacing_targets(table):
+    """Rows of (what, measured, limit, beside), for the cells that were run."""
+    rows = []
+    for workload, share in [("random", 1 / 50), ("steady", 1 / 4)]:
+        if (workload, MAIN_CAP) not in table:
+            continue
+        ours, peer = (table[workload, MAIN_CAP][name] for name in ("auto", PEER))
+        age_limit = 9 if workload == "random" else peer.age_ms + 0.5
+        rows += [
+            (f"{workload}: p90 error, times {PEER}'s", ours.error_us(0.9) / peer.error_us(0.9),
+             share, f"{ours.error_us(0.9):.0f} µs against {peer.error_us(0.9):.0f}"),
+            (f"{workload}: picture age, ms", ours.age_ms, age_limit, f"{PEER} {peer.age_ms:.2f}"),
+            (f"{workload}: CPU points above {PEER}'s", ours.cpu_points - peer.cpu_points, 0.5, ""),
+        ]
+    for share in (0.9, 0.99):
+        worse = [f"{workload} at {cap}" for (workload, cap), cell in table.items()
+                 if cell["auto"].error_us(share) > cell[PEER].error_us(share)]
+        rows.append((f"Cases of {len(table)} with p{share * 100:.0f} error above {PEER}'s",
+                     len(worse), 0, ", ".join(worse)))
+    return rows
+
+
+def run_pacing(box, display, settings):
+    table = {}
+    print(pacing.HEADING)
+    for cap in settings.caps:
+        every_mode = cap == MAIN_CAP and not settings.auto_only
+        limiters = pacing.LIMITERS if every_mode else ["auto", PEER]
+        seconds = settings.seconds * (1.5 if cap <= MAIN_CAP else 0.6)
+        for workload in settings.workloads:
+            cell = pacing.measure(box, display, workload, cap, limiters, settings.rounds, seconds)
+            table[workload, cap] = cell
+            for limiter, result in cell.items():
+                print(pacing.row(workload, limiter, result), flush=True)
+    if settings.plot and ("random", MAIN_CAP) in table:
+        cell = table["random", MAIN_CAP]
+        settings.plot.write_text(plot.svg(
+            f"Frame times in ms, under a cap of {MAIN_CAP}, with 2 to 8 ms of work at random",
+            {"tickwarp": cell["auto"], PEER: cell[PEER]}))
+    print()
+    return pacing_targets(table)
+
+
+def run_rate(box, display):
+    rows = []
+    for cap in (60, 59.94):
+        fps = pacing.measure(box, display, "steady", cap, ["auto"], 1, 10)["auto"].fps
+        rows.append((f"Mean rate off a cap of {cap}, %", abs(fps / cap - 1) * 100, 0.02,
+                     f"{fps:.4f} FPS"))
+    return rows
+
+
+def read_settings():
+    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS[:3])
+    parser.add_argument("--workloads", nargs="+", choices=pacing.WORKLOADS,
+                        default=pacing.WORKLOADS)
+    parser.add_argument("--caps", nargs="+", type=int, default=pacing.CAPS)
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--seconds", type=float, default=2,
+                        help=f"scales a round: 1.5 times this up to cap {MAIN_CAP}, 0.6 above")
+    parser.add_argument("--auto-only", action="store_true", help="leave out smooth and latency")
+    parser.add_argument("--plot", type=Path, help="write the frame-time plot to this SVG file")
+    return parser.parse_args()
+
+
+def main():
+    settings = read_settings()
+    targets = []
+    with xvfb() as display, tempfile.TemporaryDirectory() as home:
+        if "games" in settings.parts:
+            games.print_table(Box(home), display)
+        if "pacing" in settings.parts:
+            targets += run_pacing(Box(home), display, settings)
+        if "rate" in settings.parts:
+            targets += run_rate(Box(home), display)
+        if "overhead" in settings.parts:
+            targets += overhead.targets(overhead.measure(Box(home)))
+    if targets:
+        print("| Figure | Measured | Target | Met | Beside |\n|---|--:|--:|---|---|")
+    for what, measured, limit, beside in targets:
+        met = "yes" if measured <= limit else "**no**"
+        print(f"| {what} | {measured:.3g} | {limit:.4g} | {met} | {beside} |")
+
+
+main()

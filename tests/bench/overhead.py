@@ -1,0 +1,73 @@
+"""What the shim costs its host, beside libfaketime and MangoHud."""
+import glob
+import statistics
+
+from harness import HELPERS, SHIM, values, variables
+
+COSTS = HELPERS / "costs"
+ROUNDS = 5
+
+
+def peer_library(name):
+    return glob.glob(f"/usr/lib/*/{name}")[0]
+
+
+def interleave(box, setups, words_for, rounds=ROUNDS):
+    """Each setup's median for every figure that the helper prints."""
+    runs = {name: [] for name in setups}
+    for _ in range(rounds):
+        for name, env in setups.items():
+            words, env = words_for(name, env)
+            runs[name].append(values(box.run(COSTS, *words, env=env, timeout=300).stdout))
+    return {name: {key: statistics.median(run[key] for run in results) for key in results[0]}
+            for name, results in runs.items()}
+
+
+def measure(box):
+    """The figures that `targets` needs."""
+    box.env.pop("FAKE_GL_TRACE", None)
+
+    def shim(**options):
+        return {"LD_PRELOAD": str(SHIM), **variables(**options)}
+
+    timed = {"native": {}, "capped": shim(fps=60), "dilated": shim(speed=2),
+             "faketime": {"LD_PRELOAD": peer_library("faketime/libfaketimeMT.so.1"),
+                          "FAKETIME": "+0 x2"}}
+    reads = interleave(box, timed, lambda name, env: (
+        ["reads", 200000 if name == "faketime" else 10000000], env))
+    timed["mangohud"] = {"LD_PRELOAD": peer_library("mangohud/libMangoHud.so")}
+    starts = interleave(box, timed, lambda _, env: (
+        ["starts", 200, *(f"{name}={value}" for name, value in env.items())], {}))
+
+    def frames_words(_, env):
+        (box.path / "frames.csv").unlink(missing_ok=True)
+        return ["frames", 10000000], env
+
+    frames = interleave(box, {"native": {}, "logged": shim(log="frames.csv")}, frames_words, 3)
+    (box.path / "frames.csv").unlink()
+    box.run("strip", "-o", "stripped.so", SHIM)
+    return {
+        "reads": {name: figures["ps"] / 1e3 for name, figures in reads.items()},
+        "starts": {name: (figures["ns"] - starts["native"]["ns"]) / 1e6
+                   for name, figures in starts.items()},
+        "frame": {key: frames["logged"][key] - frames["native"][key] for key in frames["native"]},
+        "size_kib": (box.path / "stripped.so").stat().st_size / 1024,
+    }
+
+
+def targets(figures):
+    """Rows of (what, measured, limit, beside)."""
+    reads, starts, frame = figures["reads"], figures["starts"], figures["frame"]
+    start_peers = f"libfaketime {starts['faketime']:.2f}, MangoHud {starts['mangohud']:.2f}"
+    return [
+        ("Clock read under a cap, times native", reads["capped"] / reads["native"], 1.15,
+         f"native {reads['native']:.1f} ns"),
+        ("Clock read when dilated, times native", reads["dilated"] / reads["native"], 1.3,
+         f"libfaketime {reads['faketime'] / reads['native']:.1f}"),
+        ("Added to a logged, uncapped frame, µs", frame["ps"] / 1e6, 1, ""),
+        ("Added to process start under a cap, ms", starts["capped"], 0.3, start_peers),
+        ("Added to process start when dilated, ms", starts["dilated"], 0.3, ""),
+        ("Added resident KiB after ten million logged frames", frame["late_kib"], 1024,
+         f"{frame['early_kib']:.0f} after one million"),
+        ("Stripped library, KiB", figures["size_kib"], 150, ""),
+    ]
