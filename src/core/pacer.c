@@ -5,6 +5,9 @@
 #define WORK_SPIKES 4
 #define WORK_MARGIN_NS (150 * NS_PER_US)
 #define WORK_MARGIN_MAX_NS (500 * NS_PER_US)
+#define LOAD_FRAMES 16
+#define LOAD_PERIODS_MAX 4
+#define SLOW_SCENE_FRAMES 16
 #define LOOK_STEP_MIN_NS (150 * NS_PER_US)
 
 void pacer_set_cap(struct pacer *pacer, struct ratio fps)
@@ -37,21 +40,52 @@ static int64_t predicted_work_ns(const struct pacer *pacer)
     return longest_ns + min64(WORK_MARGIN_NS + spread_ns / 8, WORK_MARGIN_MAX_NS);
 }
 
-struct real_time pacer_ready(struct pacer *pacer, enum pace pace, struct real_time now)
+static void note_load(struct pacer *pacer, int64_t took_ns)
 {
-    pacer->ready_ns = now.ns;
-    if (pacer->period_ns == 0)
-        return now;
-    /* A window's first frame takes a period too, so that no row of its log is above the cap. */
-    bool is_first = pacer->released_ns == 0;
-    struct real_time due = {is_first ? now.ns + pacer->period_ns : now.ns};
-    if (!is_first && now.ns - pacer->deadline_ns < pacer->period_ns)
-        return pace == PACE_LATENCY ? now : (struct real_time){pacer->deadline_ns};
-    pacer->deadline_ns = due.ns;
+    pacer->load_ns +=
+        (min64(took_ns, LOAD_PERIODS_MAX * pacer->period_ns) - pacer->load_ns) / LOAD_FRAMES;
+    pacer->slow_streak =
+        took_ns > pacer->period_ns ? (int)min64(pacer->slow_streak + 1, SLOW_SCENE_FRAMES) : 0;
+}
+
+static void restart_grid(struct pacer *pacer, enum pace pace, int64_t present_ns)
+{
+    pacer->deadline_ns = present_ns;
     /* Here the grid is for the starts of frames; the next present is to be a period away. */
     if (pace == PACE_LATENCY)
         pacer->deadline_ns += max64(pacer->period_ns - usual_work_ns(pacer), 0);
-    return due;
+}
+
+/* Lateness is made up for, which keeps the mean rate, unless that would show as a burst. */
+static void handle_lateness(struct pacer *pacer, enum pace pace, int64_t now_ns)
+{
+    bool whole_period = now_ns - pacer->deadline_ns >= pacer->period_ns;
+    bool too_slow = pacer->load_ns > pacer->period_ns;
+    if (pacer->slow_streak == SLOW_SCENE_FRAMES)
+        pacer->deadline_ns = now_ns; /* no quick frames to lose; and none too quick when it ends */
+    else if (whole_period && too_slow)
+        pacer->deadline_ns = now_ns - pacer->period_ns; /* it needs its quick frames */
+    else if (whole_period)
+        restart_grid(pacer, pace, now_ns);
+}
+
+struct real_time pacer_ready(struct pacer *pacer, enum pace pace, struct real_time now)
+{
+    pacer->ready_ns = pacer->due_ns = now.ns;
+    if (pacer->period_ns == 0)
+        return now;
+    if (pacer->released_ns == 0) {
+        /* A window's first frame takes a period too, so that its log has no row above the cap. */
+        pacer->due_ns += pacer->period_ns;
+        restart_grid(pacer, pace, pacer->due_ns);
+        return (struct real_time){pacer->due_ns};
+    }
+    note_load(pacer, pacer->swap_ns + now.ns - pacer->released_ns);
+    if (now.ns > pacer->deadline_ns)
+        handle_lateness(pacer, pace, now.ns);
+    else if (pace != PACE_LATENCY)
+        pacer->due_ns = pacer->deadline_ns;
+    return (struct real_time){pacer->due_ns};
 }
 
 struct real_time pacer_next_look(const struct pacer *pacer, struct real_time now)
@@ -84,6 +118,7 @@ struct real_time pacer_presented(struct pacer *pacer, enum pace pace, struct rea
 {
     if (pacer->period_ns == 0)
         return now;
+    pacer->swap_ns = now.ns - pacer->due_ns;
     int64_t release_ns = pace == PACE_LATENCY ? pacer->deadline_ns : now.ns;
     advance_deadline(pacer);
     if (pace == PACE_AUTO && pacer->work.count > 0)

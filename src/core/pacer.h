@@ -25,6 +25,10 @@ struct pacer {
     int64_t deadline_ns; /* of the frame being made */
     int64_t released_ns; /* when the game was to start on it; 0 before the first frame */
     int64_t ready_ns;
+    int64_t due_ns;
+    int64_t swap_ns;
+    int64_t load_ns;      /* a running mean of what a frame takes without our waits */
+    int slow_streak;      /* frames in a row that took longer than a period */
     int64_t gpu_floor_ns; /* about the least that the GPU has lately needed after that */
     /* From release until drawn. It leaves out the swap, so waiting for vsync does not feed it. */
     struct window work;

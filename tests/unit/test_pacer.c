@@ -236,7 +236,7 @@ static void a_swap_that_blocks_costs_no_rate_and_no_lag(void **state)
         struct stretch seen = play(2000, 2 * MS, 3 * MS);
         assert_between(seen.fps / (double)min64(cap, hz), 0.998, 1.002);
         /* A picture waits for the next refresh, and no longer. */
-        assert_between(seen.oldest_ns, 0, 4 * MS + machine.gpu_ns * 5 / 4 + machine.refresh_ns);
+        assert_between(seen.oldest_ns, 0, 4 * MS + machine.gpu_ns * 1.25 + machine.refresh_ns);
         if (cap > hz)
             assert_between(seen.mean_age_ns, 0, machine.refresh_ns);
     }
@@ -269,6 +269,25 @@ static void a_gpu_that_varies_gives_even_frames(void **state)
     assert_between(sim.age_ns, 10 * MS, 13 * MS);
 }
 
+static void a_game_that_is_slow_on_average_loses_no_rate(void **state)
+{
+    for (int64_t least_ns = 5 * MS; least_ns <= 15 * MS; least_ns += 5 * MS) {
+        start(PACE_AUTO, (struct ratio){0, 1}, 0);
+        double alone = play(5000, least_ns, 35 * MS).fps;
+        start(PACE_AUTO, (struct ratio){60, 1}, 20 * MS);
+        assert_between(play(5000, least_ns, 35 * MS).fps / alone, 0.985, 1);
+    }
+}
+
+static void no_burst_when_a_slow_scene_ends(void **state)
+{
+    for (int frames = 20; frames < 40; frames++) {
+        start(PACE_AUTO, (struct ratio){60, 1}, 2 * MS);
+        play(frames, 19 * MS, 19 * MS);
+        assert_between(play(20, 2 * MS, 2 * MS).shortest_ns, PERIOD_60 - 1, PERIOD_60);
+    }
+}
+
 static void a_slow_gpu_loses_no_rate(void **state)
 {
     start_on((struct machine){.gpu_ns = 20 * MS}, PACE_AUTO, (struct ratio){60, 1}, 2 * MS);
@@ -296,4 +315,5 @@ RUN_TESTS(TEST(the_grid_carries_the_remainder), TEST(each_mode_waits_where_it_sa
           TEST(a_new_scene_is_learnt_and_an_old_one_forgotten), TEST(rare_spikes_add_no_lag),
           TEST(a_new_cap_holds_within_a_frame), TEST(a_swap_that_blocks_costs_no_rate_and_no_lag),
           TEST(a_late_gpu_is_part_of_the_work), TEST(a_gpu_that_varies_gives_even_frames),
+          TEST(a_game_that_is_slow_on_average_loses_no_rate), TEST(no_burst_when_a_slow_scene_ends),
           TEST(a_slow_gpu_loses_no_rate), TEST(no_beating_against_the_games_own_limiter))
