@@ -46,6 +46,12 @@ config.set_quoted('TICKWARP_BINDIR_TO_LIBDIR', bindir_to_libdir)
 configure_file(output: 'config.h', configuration: config)
 
 oldest_glibc = {'x86_64': 'GLIBC_2.2.5', 'x86': 'GLIBC_2.0'}
+shim_args = []
+if host_machine.cpu_family() in oldest_glibc
+  shim_args += '-DOLD_COND_VERSION="@0@"'.format(oldest_glibc[host_machine.cpu_family()])
+endif
+# Before glibc 2.34 the timers that the shim forwards to are in a library of their own.
+librt = cc.has_function('timer_create') ? [] : ['-Wl,--no-as-needed', '-lrt']
 versions = configure_file(
   input: 'src/shim/versions.map.in',
   output: 'versions.map',
@@ -58,8 +64,8 @@ shim = shared_library(
   core_sources + os_sources + shim_sources,
   include_directories: src,
   # Fortified headers would redefine the very functions that the shim exports.
-  c_args: ['-U_FORTIFY_SOURCE', '-U_FILE_OFFSET_BITS', '-U_TIME_BITS', '-fno-plt'],
-  link_args: [
+  c_args: shim_args + ['-U_FORTIFY_SOURCE', '-U_FILE_OFFSET_BITS', '-U_TIME_BITS', '-fno-plt'],
+  link_args: librt + [
     '-Wl,--version-script=' + meson.current_build_dir() / 'versions.map',
     '-Wl,-Bsymbolic-functions',
     '-Wl,-z,nodelete',

@@ -4,6 +4,7 @@ core_sources = files(
   'core/options.c',
   'core/pacer.c',
   'core/stats.c',
+  'core/stepper.c',
   'core/text.c',
   'core/timeline.c',
   'core/window.c',
@@ -11,12 +12,16 @@ core_sources = files(
 
 os_sources = files(
   'os/clock.c',
+  'os/file.c',
   'os/page.c',
 )
 
 shim_sources = files(
+  'shim/background.c',
+  'shim/callers.c',
   'shim/clocks.c',
   'shim/conds.c',
+  'shim/cxx.c',
   'shim/delay.c',
   'shim/dlsym.c',
   'shim/dlsym_entry.S',
@@ -24,6 +29,8 @@ shim_sources = files(
   'shim/frame.c',
   'shim/gl.c',
   'shim/glx.c',
+  'shim/identity.c',
+  'shim/imports.c',
   'shim/locks.c',
   'shim/log.c',
   'shim/log_file.c',
@@ -39,7 +46,11 @@ shim_sources = files(
   'shim/sleeps.c',
   'shim/surface.c',
   'shim/syscall.c',
+  'shim/threads.c',
+  'shim/timer_table.c',
+  'shim/timers.c',
   'shim/wait.c',
+  'shim/wine.c',
 )
 
 cli_sources = files(
@@ -54,6 +65,7 @@ cli_sources = files(
   'cli/program.c',
   'cli/say.c',
   'cli/summary.c',
+  'cli/witness.c',
   'cli/xvfb.c',
 )
 

@@ -12,8 +12,10 @@
 #include <unistd.h>
 
 #include "cli/say.h"
+#include "cli/witness.h"
 
 static volatile pid_t child;
+static volatile sig_atomic_t asked_to_stop;
 static struct sigaction inherited[NSIG];
 
 static bool is_forwarded(int number)
@@ -31,9 +33,9 @@ static bool is_taken_over(int number)
 static void forward(int number, siginfo_t *info, void *context)
 {
     int saved_errno = errno;
-    /* A terminal's keys signal the whole process group, but its hang-up only the leader. */
-    bool has_it = info->si_code == SI_KERNEL && number != SIGHUP && number != SIGALRM &&
-                  getpgid(child) == getpgrp();
+    bool has_it = witness_saw(number) && getpgid(child) == getpgrp();
+    if (number == SIGTSTP || number == SIGCONT)
+        asked_to_stop = number == SIGTSTP;
     if (child > 0 && !has_it && info->si_pid != child)
         kill(child, number);
     errno = saved_errno;
@@ -49,6 +51,7 @@ static void take_signals(void)
         struct sigaction action = {.sa_sigaction = forward, .sa_flags = SA_SIGINFO | SA_RESTART};
         if (!is_forwarded(number))
             action = (struct sigaction){.sa_handler = number == SIGPIPE ? SIG_IGN : SIG_DFL};
+        sigfillset(&action.sa_mask);
         if (is_taken_over(number))
             sigaction(number, &action, &inherited[number]);
     }
@@ -96,11 +99,13 @@ int child_start(char *const *words, int output)
     if (child == 0)
         become(words, output, &mask, report[1]);
     int error = child < 0 ? errno : 0;
-    sigprocmask(SIG_SETMASK, &mask, NULL);
     close(report[1]);
     if (read(report[0], &error, sizeof(error)) > 0)
         child_wait();
     close(report[0]);
+    if (!error)
+        witness_start();
+    sigprocmask(SIG_SETMASK, &mask, NULL);
     return error ? complain(words[0], error) : 0;
 }
 
@@ -108,11 +113,12 @@ int child_wait(void)
 {
     int status = 0;
     while (waitpid(child, &status, WUNTRACED) > 0 && WIFSTOPPED(status)) {
-        /* The shell watches us, not the game. SIGSTOP is from a tool that will continue it. */
-        if (WSTOPSIG(status) != SIGSTOP)
+        /* The shell watches us, not the game. Whoever stopped only the game will continue it. */
+        if (asked_to_stop)
             raise(SIGSTOP);
     }
     child = 0;
+    witness_stop();
     return status;
 }
 

@@ -31,6 +31,8 @@ static const struct stop tour[] = {
     {"--fps 20", {{"fps", "20"}}},
     {"--uncap --fps 60", {{"uncap", "auto"}, {"fps", "60"}}},
     {"--speed 0.5", {{"speed", "0.5"}}},
+    {"--hitch 250ms@1s", {{"hitch", "250ms@1s"}}},
+    {"--hitch 250ms@1s --max-dt 50ms", {{"hitch", "250ms@1s"}, {"max-dt", "50ms"}}},
 };
 
 struct demo {
@@ -148,6 +150,7 @@ static void run_tour(struct demo *demo)
         demo_meter_print(&meter, tour[i].caption, width);
     }
     puts("\nThe frame-locked runner follows the frame rate; the others follow the clock.\n"
+         "A hitch carries delta-time bullets through their wall, unless --max-dt clamps it.\n"
          "Try your own: tickwarp demo --uncap --fps 144 --seconds 20");
 }
 

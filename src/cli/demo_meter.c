@@ -20,6 +20,9 @@ static void add_line(struct demo_meter *meter, double t, char *line)
         meter->y[i] += y;
         meter->ty[i] += t * y;
     }
+    meter->through_wall = 0;
+    for (int lane = 1; lane < DEMO_SERIES; lane++)
+        meter->through_wall += strtol(line, &line, 10);
 }
 
 bool demo_meter_read(struct demo_meter *meter, int trace, double seconds)
@@ -51,8 +54,9 @@ bool demo_meter_read(struct demo_meter *meter, int trace, double seconds)
 void demo_meter_print_heading(int caption_width)
 {
     printf("Four runners, each meant to do 10 m/s behind a 30 FPS lock. In real time:\n\n"
-           "%*s %7s %13s %11s %12s %13s\n",
-           caption_width, "", "FPS", "frame-locked", "delta time", "accumulator", "interpolated");
+           "%*s %7s %13s %11s %12s %13s %13s\n",
+           caption_width, "", "FPS", "frame-locked", "delta time", "accumulator", "interpolated",
+           "through wall");
 }
 
 void demo_meter_print(const struct demo_meter *meter, const char *caption, int caption_width)
@@ -64,6 +68,9 @@ void demo_meter_print(const struct demo_meter *meter, const char *caption, int c
         double slope = (meter->frames * meter->ty[i] - meter->t * meter->y[i]) / spread;
         printf(i == 0 ? " %*.1f" : " %*.2f m/s", widths[i], slope);
     }
-    puts(spread > 0 ? "" : "  too few frames to measure");
+    if (spread > 0)
+        printf(" %13ld\n", meter->through_wall);
+    else
+        puts("  too few frames to measure");
     fflush(stdout);
 }

@@ -13,6 +13,7 @@ struct demo_meter {
     double frames;
     double t, tt;
     double y[DEMO_SERIES], ty[DEMO_SERIES];
+    long through_wall; /* bullets, in all lanes */
 };
 
 /* Reads for `seconds`, or to the end if that is 0. Returns false if the trace ended first. */

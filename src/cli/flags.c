@@ -9,6 +9,7 @@
 
 #include "cli/program.h"
 #include "cli/say.h"
+#include "os/file.h"
 
 static bool accepts(const struct option_spec *spec, const char *value)
 {
@@ -53,6 +54,17 @@ static bool is_program(const char *word)
     return found;
 }
 
+bool flags_is_command(const char *word)
+{
+    static const char *const commands[] = {"demo", "probe",  "ctl",   "status",
+                                           "top",  "report", "doctor"};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (strcmp(word, commands[i]) == 0)
+            return true;
+    }
+    return false;
+}
+
 /* After a flag that can stand alone comes either its value or the game. */
 static bool is_meant_as_value(const struct option_spec *spec, char *const *words)
 {
@@ -60,7 +72,8 @@ static bool is_meant_as_value(const struct option_spec *spec, char *const *words
         return false;
     if (accepts(spec, words[0]))
         return words[1] || !is_program(words[0]);
-    if (!words[1] || strchr(words[0], '/') || flags_is_rate(words[0]) || is_program(words[0]))
+    if (!words[1] || strchr(words[0], '/') || flags_is_rate(words[0]) || is_program(words[0]) ||
+        flags_is_command(words[0]))
         return false;
     const char *then = words[1];
     if (strncmp(then, "--", 2) == 0)
@@ -82,7 +95,7 @@ bool flags_take(char ***words, const char *const *own_flags)
         return set(spec, word + length + 1);
     if (spec->bare && !is_meant_as_value(spec, *words))
         return set(spec, spec->bare);
-    if (!**words) {
+    if (!**words || text_starts_with(**words, "--")) {
         say("--%s needs a value: %s", spec->name, spec->accepts);
         return false;
     }
@@ -101,7 +114,8 @@ static int check_log_place(const char *path)
     if (stat(path, &status) != 0) {
         if (errno != ENOENT || !*text_basename(path))
             return errno;
-    } else if (!S_ISREG(status.st_mode) || status.st_size == 0) {
+    } else if (!S_ISREG(status.st_mode) || status.st_size == 0 ||
+               file_descriptor_named(path) >= 0) {
         return access(path, W_OK) == 0 ? 0 : errno;
     }
     char *copy = format("%s", path);

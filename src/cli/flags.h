@@ -14,6 +14,10 @@ bool flags_take(char ***words, const char *const *own_flags);
 bool flags_is_rate(const char *word);
 bool flags_set(const char *name, const char *value);
 
+/* Whether a word names a command, or is reserved for one so that no launch line comes to depend on
+ * its being taken for a game. */
+bool flags_is_command(const char *word);
+
 /* Reads the options back from the environment and checks them, the log's place included. Returns
  * false, having said why, if one is bad. */
 bool flags_collect(struct options *options);

@@ -5,7 +5,7 @@
 
 #include "core/options.h"
 
-#define TEXT_COLUMN 19
+#define TEXT_COLUMN 20
 
 static void print_option(const struct option_spec *spec)
 {
@@ -37,8 +37,8 @@ void help_print(void)
          "Options:");
     for (const struct option_spec *spec = option_specs; spec->name; spec++)
         print_option(spec);
-    puts("  -h, --help       Print this text.\n"
-         "  --version        Print the version.\n"
+    puts("  -h, --help        Print this text.\n"
+         "  --version         Print the version.\n"
          "\n"
          "Each option is also a variable, which a flag beats: --fps 60 is TICKWARP_FPS=60.\n"
          "Switches take on/off, 1/0, yes/no or true/false, as in --finish=off.\n"

@@ -65,6 +65,7 @@ int launch_start(struct launch *launch, char *const *words, int output)
 int launch_wait(struct launch *launch)
 {
     int status = child_wait();
+    launch->left_running = launch->page && page_outlives_us(&launch->page, launch->page_name);
     clean_up(launch);
     return status;
 }

@@ -11,27 +11,13 @@
 #include "cli/summary.h"
 #include "config.h"
 
-/* Those without a function are reserved, so that no launch line comes to depend on their being
- * taken for a game. */
-static const struct {
-    const char *name;
-    int (*main)(char **words);
-} commands[] = {
-    {"demo", demo_main}, {"probe", NULL},  {"ctl", NULL},    {"status", NULL},
-    {"top", NULL},       {"report", NULL}, {"doctor", NULL},
-};
-
-static void run_if_command(char **words)
+static int run_command(char **words)
 {
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        if (strcmp(words[0], commands[i].name) != 0)
-            continue;
-        if (commands[i].main)
-            exit(commands[i].main(words + 1));
-        say("this version has no '%s' command; for a game of that name, write: tickwarp -- %s",
-            words[0], words[0]);
-        exit(EXIT_USAGE);
-    }
+    if (strcmp(words[0], "demo") == 0)
+        return demo_main(words + 1);
+    say("this version has no '%s' command; for a game of that name, write: tickwarp -- %s",
+        words[0], words[0]);
+    return EXIT_USAGE;
 }
 
 /* Returns the game's words, or NULL after a complaint. */
@@ -54,7 +40,8 @@ static char **take_options(char **words)
             if (!flags_set("fps", *words++))
                 return NULL;
         } else if (**words != '-') {
-            run_if_command(words);
+            if (flags_is_command(*words))
+                exit(run_command(words));
             break;
         } else if (!flags_take(&words, own_flags)) {
             return NULL;

@@ -18,7 +18,8 @@ static bool blame_escape(const struct page *page)
         page_text(path, note->path, sizeof(path));
         const char *obstacle = note->pid ? program_obstacle(path) : NULL;
         if (note->pid && !note->preload_kept)
-            say(NO_FRAME "a script reset LD_PRELOAD before it started %s; make it keep the old "
+            say(NO_FRAME "a script reset LD_PRELOAD before it started %s; if that is the game, "
+                         "make it keep the old "
                          "value, or put tickwarp on that line of the script",
                 path);
         else if (obstacle)
@@ -36,10 +37,14 @@ static void explain_no_frame(const struct launch *launch, int status)
     const char *obstacle = program_obstacle(program);
     if (obstacle)
         say(NO_FRAME "%s %s", program, obstacle);
+    else if (launch->left_running)
+        say(NO_FRAME "%s has ended, but left processes running, which keep these options", program);
     else if (blame_escape(launch->page))
         return;
     else if (launch->page->processes == 0)
         say(NO_FRAME "the shim never loaded into %s", program);
+    else if (launch->page->chosen == 0 && (launch->options.only || launch->options.except))
+        say(NO_FRAME "--only and --except left out every process; --verbose lists them");
     else if (WIFSIGNALED(status))
         say(NO_FRAME "%s died (%s) before it drew any OpenGL frame", program,
             strsignal(WTERMSIG(status)));

@@ -6,24 +6,34 @@
 /* A limiter shows in at least this many of the last LIMITER_HISTORY frames. */
 #define RECURRENCE 3
 
+/* A wait this many times longer than those cut so far is no repeat of them. */
+#define STANDS_OUT 4
+/* A frame held for this long, with sleep owed, is taken to be waiting the debt out. */
+#define FROZEN_NS NS_PER_S
+
 #define SPIN_GAP_NS (100 * NS_PER_US)
 #define SPIN_READS 32
 #define SPIN_STEP_NS (100 * NS_PER_US)
 
 #define HELD_MIN_NS NS_PER_MS
 #define EVIDENCE_FRAMES 8
+#define TRIAL_DOUBTS 2
 #define PATIENCE_MAX 12
+
+static bool may_warp(const struct limiter *limiter)
+{
+    return limiter->mode == UNCAP_AUTO || limiter->mode == UNCAP_WARP;
+}
 
 static bool is_warping(const struct limiter *limiter)
 {
-    return (limiter->mode == UNCAP_AUTO || limiter->mode == UNCAP_WARP) &&
-           limiter->stage != STAGE_SKIPPING;
+    return may_warp(limiter) && limiter->stage != STAGE_SKIPPING;
 }
 
-/* How far into the frame the game believes itself to be at `time`. */
-static int64_t reach_of(const struct limiter *limiter, struct game_time time)
+/* It saw that a wait which we cut took no time, and is waiting again. */
+static bool is_rechecking(const struct limiter *limiter)
 {
-    return time.ns - limiter->frame_start.game.ns + limiter->skipped_ns;
+    return limiter->cut_ns > 0 && limiter->read_since_wait;
 }
 
 static void note_reach(struct limiter *limiter, enum wait_kind kind, int64_t reach_ns)
@@ -48,19 +58,18 @@ static int64_t usual_reach(const struct limiter_trace *trace)
 }
 
 /* A limiter that keeps a running deadline asks for every sleep that it was denied, again. */
-static bool is_debt(const struct limiter *limiter, enum wait_kind kind, struct game_time now,
-                    struct game_time deadline)
+static bool repays(const struct limiter *limiter, const struct limiter_debt *debt,
+                   enum wait_kind kind, struct game_time now, struct game_time deadline)
 {
-    int64_t debt_ns = limiter->owed.ns - now.ns;
-    int64_t beyond_ns = deadline.ns - limiter->owed.ns;
-    if (debt_ns <= 0 || kind != limiter->owed_kind)
+    int64_t debt_ns = debt->until.ns - now.ns;
+    int64_t beyond_ns = deadline.ns - debt->until.ns;
+    if (debt_ns <= 0 || kind != debt->kind || limiter->skipped.until.ns > debt->until.ns)
         return false;
     if (debt_ns <= PERIOD_MAX_NS)
-        return beyond_ns > 0 &&
-               beyond_ns + limiter->skipped_ns <= limiter->traces[kind].allowance_ns;
-    /* Generous, since a miss here would freeze the game for the whole debt. */
-    int64_t tolerance_ns = max64(PERIOD_MAX_NS, debt_ns / 2);
-    return beyond_ns >= -debt_ns / 2 && beyond_ns <= tolerance_ns;
+        return beyond_ns > 0 && beyond_ns <= limiter->traces[kind].allowance_ns;
+    /* Generous once the debt is long, since a miss would freeze the game for all of it. */
+    int64_t tolerance_ns = debt_ns > 4 * FROZEN_NS ? debt_ns / 2 : PERIOD_MAX_NS;
+    return beyond_ns >= -min64(tolerance_ns, debt_ns / 2) && beyond_ns <= tolerance_ns;
 }
 
 enum wait_plan limiter_plan(const struct limiter *limiter, enum wait_kind kind,
@@ -68,34 +77,52 @@ enum wait_plan limiter_plan(const struct limiter *limiter, enum wait_kind kind,
 {
     if (deadline.ns <= now.ns)
         return PLAN_WAIT;
-    bool debt = is_debt(limiter, kind, now, deadline);
+    bool is_debt = repays(limiter, &limiter->debts[0], kind, now, deadline) ||
+                   repays(limiter, &limiter->debts[1], kind, now, deadline);
     if (limiter->mode == UNCAP_OFF)
-        return debt ? PLAN_WARP : PLAN_WAIT;
-    if (!debt && reach_of(limiter, deadline) > limiter->traces[kind].allowance_ns)
+        return is_debt ? PLAN_WARP : PLAN_WAIT;
+    /* A loop of waits uses up the frame's allowance, but that does not shield a limiter after it.
+     */
+    int64_t allowance_ns = limiter->traces[kind].allowance_ns;
+    bool has_room = limiter->cut_ns < allowance_ns ||
+                    deadline.ns - now.ns >= STANDS_OUT * limiter->longest_cut_ns;
+    if (!is_debt && !(has_room && deadline.ns - limiter->frame_start.game.ns <= allowance_ns))
         return PLAN_WAIT;
-    return limiter->mode == UNCAP_WARP || is_warping(limiter) ? PLAN_WARP : PLAN_SKIP;
+    /* Even then auto skips first, so that it stops warping where the game stops re-checking. */
+    bool warps = limiter->mode == UNCAP_WARP || (is_warping(limiter) && is_rechecking(limiter));
+    return warps ? PLAN_WARP : PLAN_SKIP;
 }
 
-void limiter_expired(struct limiter *limiter, enum wait_kind kind, enum wait_plan plan,
-                     struct game_time start, struct game_time deadline, int64_t waited_ns)
+/* A game that slept once a frame may later wait for the same deadline in a loop, as when paused. */
+static int64_t debt_to_forgive(const struct limiter *limiter, struct game_time now)
 {
-    if (deadline.ns <= start.ns)
-        return;
-    int64_t reach_ns = reach_of(limiter, deadline);
+    bool frozen = may_warp(limiter) && limiter->held_ns > FROZEN_NS;
+    return frozen ? max64(limiter->debts[0].until.ns - now.ns, 0) : 0;
+}
+
+int64_t limiter_expired(struct limiter *limiter, enum wait_kind kind, enum wait_plan plan,
+                        struct game_time start, struct game_time deadline, int64_t waited_ns)
+{
+    int64_t span_ns = deadline.ns - start.ns;
+    if (span_ns <= 0)
+        return 0;
+    int64_t reach_ns = deadline.ns - limiter->frame_start.game.ns;
     if (plan != PLAN_WAIT && reach_ns > PERIOD_MAX_NS)
-        reach_ns = min64(deadline.ns - limiter->owed.ns, PERIOD_MAX_NS);
+        reach_ns = min64(deadline.ns - limiter->debts[0].until.ns, PERIOD_MAX_NS);
     note_reach(limiter, kind, reach_ns);
 
-    if (plan == PLAN_SKIP) {
-        limiter->skipped_ns += deadline.ns - start.ns;
-        if (deadline.ns > limiter->skip_to.ns) {
-            limiter->skip_to = deadline;
-            limiter->owed_kind = kind;
-        }
-    } else if (plan == PLAN_WAIT && limiter->skipped_ns > 0 && limiter->read_since_wait) {
-        limiter->held_ns += waited_ns; /* it saw that no time had passed, and waited again */
+    bool in_debt = limiter->debts[0].until.ns - deadline.ns > PERIOD_MAX_NS;
+    if (plan == PLAN_WAIT && span_ns <= PERIOD_MAX_NS &&
+        (is_rechecking(limiter) || (in_debt && limiter->read_since_wait)))
+        limiter->held_ns += waited_ns;
+    if (plan != PLAN_WAIT) {
+        limiter->cut_ns += span_ns;
+        limiter->longest_cut_ns = max64(limiter->longest_cut_ns, span_ns);
     }
+    if (plan == PLAN_SKIP && deadline.ns > limiter->skipped.until.ns)
+        limiter->skipped = (struct limiter_debt){deadline, kind};
     limiter->read_since_wait = false;
+    return debt_to_forgive(limiter, deadline);
 }
 
 int64_t limiter_clock_read(struct limiter *limiter, struct moment now)
@@ -113,53 +140,57 @@ int64_t limiter_clock_read(struct limiter *limiter, struct moment now)
     limiter->held_ns += gap_ns;
     note_reach(limiter, WAIT_SPIN, reach_ns);
     bool is_limiter = reach_ns < limiter->traces[WAIT_SPIN].allowance_ns;
-    return is_limiter && is_warping(limiter) ? SPIN_STEP_NS : 0;
+    return is_limiter && is_warping(limiter) ? SPIN_STEP_NS : debt_to_forgive(limiter, now.game);
 }
 
 static void enter_stage(struct limiter *limiter, enum limiter_stage stage)
 {
     limiter->stage = stage;
     limiter->streak = 0;
-    limiter->streak_ns = 0;
+    limiter->doubts = 0;
 }
 
-/* Code that polls a worker or profiles itself looks like a limiter that re-checks the clock, so
- * warping has to prove itself: it stays only if it makes frames shorter. */
-static bool weigh_frame(struct limiter *limiter, int64_t length_ns, int64_t work_ns)
+static void weigh_skipping(struct limiter *limiter, int64_t length_ns, int64_t work_ns)
 {
-    if (limiter->stage == STAGE_WARPING)
-        return false;
-    if (limiter->stage == STAGE_SKIPPING) {
-        if (length_ns > PERIOD_MAX_NS || limiter->held_ns < max64(HELD_MIN_NS, work_ns / 5)) {
-            if (limiter->streak > 0) {
-                limiter->streak_ns -= limiter->streak_ns / limiter->streak;
-                limiter->streak--;
-            }
-            return false;
-        }
-        limiter->streak_ns += work_ns;
-        if (++limiter->streak >= EVIDENCE_FRAMES << limiter->patience) {
-            limiter->before_ns = limiter->streak_ns / limiter->streak;
-            enter_stage(limiter, STAGE_TRIAL);
+    if (length_ns > PERIOD_MAX_NS || limiter->held_ns < max64(HELD_MIN_NS, work_ns / 5)) {
+        limiter->streak -= limiter->streak > 0;
+        return;
+    }
+    limiter->before_ns =
+        limiter->streak ? min64(limiter->before_ns, limiter->held_ns) : limiter->held_ns;
+    if (++limiter->streak >= EVIDENCE_FRAMES << limiter->patience)
+        enter_stage(limiter, STAGE_TRIAL);
+}
+
+/* Code that polls a worker or profiles itself looks like a limiter that re-checks the clock. But
+ * moving the clock does not end it, so warping stays only for as long as it does end the wait. */
+static bool weigh_warping(struct limiter *limiter)
+{
+    bool on_trial = limiter->stage == STAGE_TRIAL;
+    if (limiter->held_ns > limiter->before_ns / 2) {
+        if (++limiter->doubts >= (on_trial ? TRIAL_DOUBTS : EVIDENCE_FRAMES)) {
+            limiter->patience = (int)min64(limiter->patience + 2, PATIENCE_MAX);
+            enter_stage(limiter, STAGE_SKIPPING);
         }
         return false;
     }
-    /* Clamped, so that one hitch does not decide the trial. */
-    limiter->streak_ns += min64(work_ns, limiter->before_ns * 3 / 2);
-    if (++limiter->streak < EVIDENCE_FRAMES)
+    if (!on_trial)
+        limiter->doubts = 0;
+    if (!on_trial || ++limiter->streak < EVIDENCE_FRAMES)
         return false;
-    bool gained = limiter->streak_ns / limiter->streak < limiter->before_ns * 85 / 100;
-    if (!gained)
-        limiter->patience = (int)min64(limiter->patience + 2, PATIENCE_MAX);
-    enter_stage(limiter, gained ? STAGE_WARPING : STAGE_SKIPPING);
-    return gained;
+    limiter->patience = 0;
+    enter_stage(limiter, STAGE_WARPING);
+    return true;
 }
 
 bool limiter_frame(struct limiter *limiter, enum uncap mode, struct moment now, int64_t work_ns)
 {
     int64_t length_ns = now.game.ns - limiter->frame_start.game.ns;
-    bool may_warp = mode == UNCAP_AUTO || mode == UNCAP_WARP;
-    bool proved = may_warp && weigh_frame(limiter, length_ns, work_ns);
+    bool proved = false;
+    if (is_warping(limiter))
+        proved = weigh_warping(limiter);
+    else if (may_warp(limiter))
+        weigh_skipping(limiter, length_ns, work_ns);
 
     limiter->frame++;
     for (int kind = 0; kind < WAIT_KIND_COUNT; kind++) {
@@ -172,8 +203,14 @@ bool limiter_frame(struct limiter *limiter, enum uncap mode, struct moment now, 
     }
     limiter->mode = mode;
     limiter->frame_start = now;
-    limiter->owed = limiter->skip_to;
-    limiter->skipped_ns = 0;
+    if (limiter->skipped.until.ns) {
+        if (limiter->skipped.until.ns < limiter->debts[0].until.ns - PERIOD_MAX_NS)
+            limiter->debts[1] = limiter->debts[0];
+        limiter->debts[0] = limiter->skipped;
+    }
+    limiter->skipped.until.ns = 0;
+    limiter->cut_ns = 0;
+    limiter->longest_cut_ns = 0;
     limiter->held_ns = 0;
     limiter->reads_in_row = 0;
     return proved;

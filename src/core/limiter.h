@@ -45,6 +45,12 @@ struct limiter_trace {
     int32_t allowance_ns;              /* how far into this frame they count as the limiter */
 };
 
+/* Where a skipped wait would have ended. */
+struct limiter_debt {
+    struct game_time until;
+    enum wait_kind kind;
+};
+
 struct limiter {
     enum uncap mode;
     enum limiter_stage stage;
@@ -52,20 +58,23 @@ struct limiter {
     struct moment frame_start;
     struct limiter_trace traces[WAIT_KIND_COUNT];
 
-    int64_t skipped_ns;       /* in this frame */
-    int64_t held_ns;          /* real time that the limiter took from this frame all the same */
-    struct game_time owed;    /* where the last skipped wait of an earlier frame would have ended */
-    struct game_time skip_to; /* the same, with this frame's */
-    enum wait_kind owed_kind;
+    /* In this frame. */
+    int64_t cut_ns;         /* the game time of the waits that were skipped or warped */
+    int64_t longest_cut_ns; /* of one of them */
+    int64_t held_ns;        /* real time that the limiter took all the same */
+    struct limiter_debt skipped;
+
+    /* Of the last frame that skipped a wait, and from before the game last reset its deadline. */
+    struct limiter_debt debts[2];
 
     struct real_time last_read;
     int reads_in_row;
     bool read_since_wait;
 
-    int streak;        /* frames of evidence in this stage */
+    int streak;        /* frames of evidence for the next stage */
+    int doubts;        /* frames in a row in which warping gained nothing */
     int patience;      /* doublings of the evidence that the next trial needs */
-    int64_t streak_ns; /* the real time that they took */
-    int64_t before_ns; /* a frame's real time before the trial */
+    int64_t before_ns; /* what the limiter took from a frame before the trial */
 };
 
 /* A frame ended after `work_ns` of real time outside our hook, and the next starts `now`. Returns
@@ -76,9 +85,10 @@ bool limiter_frame(struct limiter *limiter, enum uncap mode, struct moment now, 
 enum wait_plan limiter_plan(const struct limiter *limiter, enum wait_kind kind,
                             struct game_time now, struct game_time deadline);
 
-/* That wait timed out, `waited_ns` of real time later. */
-void limiter_expired(struct limiter *limiter, enum wait_kind kind, enum wait_plan plan,
-                     struct game_time start, struct game_time deadline, int64_t waited_ns);
+/* That wait timed out, `waited_ns` of real time later. Returns how far to move the clock, besides
+ * what the plan says. */
+int64_t limiter_expired(struct limiter *limiter, enum wait_kind kind, enum wait_plan plan,
+                        struct game_time start, struct game_time deadline, int64_t waited_ns);
 
 /* The thread read the clock. Returns how far to move it forward, if that read is part of a spin. */
 int64_t limiter_clock_read(struct limiter *limiter, struct moment now);

@@ -8,6 +8,7 @@
 #define FPS_MIN 0.01
 #define FPS_MAX 100000.0
 #define VSYNC_MAX 16
+#define DURATION_MAX_NS 3600e9
 #define PATH_LIMIT 4000
 
 static bool parse_switch(bool *out, const char *text)
@@ -96,6 +97,85 @@ static bool parse_speed(struct options *options, const char *text)
     return true;
 }
 
+/* Reads a duration that ends at `stop`: "16ms", "1/30", "0.5s". A bare number is seconds, so one of
+ * 1 or more is refused: "50" was more likely meant as milliseconds. */
+static bool parse_duration(int64_t *out, const char *text, char stop)
+{
+    static const struct {
+        const char *name;
+        double ns;
+    } units[] = {{"s", 1e9}, {"ms", 1e6}, {"us", 1e3}, {"", 1e9}};
+    struct ratio number;
+    const char *rest = text_read_ratio(text, &number);
+    char unit[8] = "";
+    size_t length = rest ? strcspn(rest, (char[]){stop, '\0'}) : 0;
+    if (!rest || length >= sizeof(unit))
+        return false;
+    memcpy(unit, rest, length);
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        double ns = ratio_value(number) * units[i].ns;
+        if (!text_is(unit, units[i].name) || (!units[i].name[0] && ns >= 1e9))
+            continue;
+        if (number.num != 0 && (ns < 1e3 || ns > DURATION_MAX_NS))
+            return false;
+        *out = (int64_t)(ns + 0.5);
+        return true;
+    }
+    return false;
+}
+
+static bool parse_duration_or_off(int64_t *out, const char *text)
+{
+    return parse_duration(out, text_is(text, "off") ? "0" : text, '\0');
+}
+
+static bool parse_dt(struct options *options, const char *text)
+{
+    return parse_duration_or_off(&options->dt_ns, text);
+}
+
+static bool parse_max_dt(struct options *options, const char *text)
+{
+    return parse_duration_or_off(&options->max_dt_ns, text);
+}
+
+static bool parse_load(struct options *options, const char *text)
+{
+    return parse_duration_or_off(&options->load_ns, text);
+}
+
+static bool parse_hitch(struct options *options, const char *text)
+{
+    int64_t length_ns = 0;
+    int64_t period_ns = 0;
+    const char *at = strchr(text, '@');
+    bool off = text_is(text, "off") || text_is(text, "0");
+    if (!off && !(at && parse_duration(&length_ns, text, '@') &&
+                  parse_duration(&period_ns, at + 1, '\0') && length_ns < period_ns))
+        return false;
+    options->hitch_ns = length_ns;
+    options->hitch_period_ns = period_ns;
+    return true;
+}
+
+static bool parse_list(const char **out, const char *text)
+{
+    if (text[strspn(text, ", ")] == '\0')
+        return false;
+    *out = text;
+    return true;
+}
+
+static bool parse_only(struct options *options, const char *text)
+{
+    return parse_list(&options->only, text);
+}
+
+static bool parse_except(struct options *options, const char *text)
+{
+    return parse_list(&options->except, text);
+}
+
 static bool parse_log(struct options *options, const char *text)
 {
     if (text[0] == '\0' || strlen(text) > PATH_LIMIT)
@@ -124,6 +204,9 @@ static bool parse_disable(struct options *options, const char *text)
     return parse_switch(&options->disable, text);
 }
 
+#define DURATION                                                                                   \
+    "a time from 1us to 3600s with its unit (16ms, 0.5s), a fraction of a second (1/30), or off"
+#define NAMES "program names, separated by commas"
 #define SWITCH NULL, "on", "on/off, 1/0, yes/no or true/false"
 
 const struct option_spec option_specs[] = {
@@ -149,10 +232,27 @@ const struct option_spec option_specs[] = {
     {"speed", OPTION_PREFIX "SPEED", "FACTOR", NULL,
      "a factor from 0.01 to 100 (0.5, 2) or a percentage (50%)",
      "Run the game's clocks and waits at this rate: 0.01 to 100, or 50%.", parse_speed},
+    {"dt", OPTION_PREFIX "DT", "TIME", NULL, DURATION,
+     "Advance the game's clock by exactly this each frame (1/30, 16ms):\n"
+     "any game becomes frame-locked.",
+     parse_dt},
+    {"max-dt", OPTION_PREFIX "MAX_DT", "TIME", NULL, DURATION,
+     "Let no frame advance it by more (50ms): a hitch slows the game\n"
+     "instead of breaking its physics.",
+     parse_max_dt},
+    {"load", OPTION_PREFIX "LOAD", "TIME", NULL, DURATION,
+     "Add this much real time to each frame (20ms): a slower machine.", parse_load},
+    {"hitch", OPTION_PREFIX "HITCH", "TIME@GAP", NULL,
+     "a length and a longer period, each with its unit (250ms@5s), or off",
+     "Stall for this long, this often: 250ms@5s.", parse_hitch},
     {"log", OPTION_PREFIX "LOG", "PATH", NULL, "the path of a file, or of an existing directory",
      "Write each frame's times as CSV, to this file or into this\n"
      "directory. An existing log is never overwritten.",
      parse_log},
+    {"only", OPTION_PREFIX "ONLY", "NAMES", NULL, NAMES,
+     "Affect only these programs of the launch: game,game.exe.", parse_only},
+    {"except", OPTION_PREFIX "EXCEPT", "NAMES", NULL, NAMES, "Affect all but these programs.",
+     parse_except},
     {"quiet", OPTION_PREFIX "QUIET", SWITCH, "Print errors only.", parse_quiet},
     {"verbose", OPTION_PREFIX "VERBOSE", SWITCH, "Also print what is hooked, and how.",
      parse_verbose},
@@ -178,6 +278,9 @@ const struct option_spec *option_nearest(const char *name, size_t length)
 {
     const struct option_spec *nearest = option_specs;
     size_t least = SIZE_MAX;
+    /* By their spelling these would lead to --uncap, their opposite. */
+    if (text_same_name(name, length, "cap") || text_same_name(name, length, "limit"))
+        return option_find("fps", strlen("fps"));
     for (const struct option_spec *spec = option_specs; spec->name; spec++) {
         /* Extra letters cost little, so that "fps-limit" and "verb" find their option. */
         size_t known = strlen(spec->name);
@@ -223,6 +326,19 @@ enum variable_result options_apply_variable(struct options *options, const char 
     return VARIABLE_UNKNOWN;
 }
 
+bool options_list_names(const char *list, const char *path)
+{
+    for (; *(list += strspn(list, ", ")); list += strcspn(list, ",")) {
+        size_t length = strcspn(list, ",");
+        while (list[length - 1] == ' ')
+            length--;
+        if (text_same_name(list, length, text_program_name(path)) ||
+            text_same_name(list, length, path))
+            return true;
+    }
+    return false;
+}
+
 int options_vsync(const struct options *options)
 {
     if (options->vsync == VSYNC_UNSET && options->uncap != UNCAP_OFF)
@@ -232,5 +348,6 @@ int options_vsync(const struct options *options)
 
 bool options_bend_time(const struct options *options)
 {
-    return options->speed != 1.0 || options->uncap == UNCAP_AUTO || options->uncap == UNCAP_WARP;
+    return options->speed != 1.0 || options->dt_ns || options->max_dt_ns ||
+           options->uncap == UNCAP_AUTO || options->uncap == UNCAP_WARP;
 }

@@ -28,7 +28,16 @@ struct options {
     int vsync;
     enum uncap uncap;
     double speed;
-    const char *log; /* NULL, or the text that was parsed */
+    /* Each of these is 0 when off. */
+    int64_t dt_ns;
+    int64_t max_dt_ns;
+    int64_t load_ns;
+    int64_t hitch_ns;
+    int64_t hitch_period_ns;
+    /* Each of these is NULL, or the text that was parsed. */
+    const char *log;
+    const char *only;
+    const char *except;
     bool finish;
     bool quiet;
     bool verbose;
@@ -70,6 +79,9 @@ enum variable_result {
 /* Applies one "NAME=value" of the environment. Unless that is fine, `why` holds the complaint. */
 enum variable_result options_apply_variable(struct options *options, const char *entry, char *why,
                                             size_t size);
+
+/* Whether a list, as `only` and `except` take, names the program at this path. */
+bool options_list_names(const char *list, const char *path);
 
 /* The vsync mode to force, or VSYNC_UNSET: uncapping lifts vsync unless told otherwise. */
 int options_vsync(const struct options *options);

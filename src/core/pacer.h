@@ -28,6 +28,7 @@ struct pacer {
     int64_t due_ns;
     int64_t swap_ns;
     int64_t load_ns;      /* a running mean of what a frame takes without our waits */
+    int mixed_for;        /* counts down from a quick frame in a game that is too slow on average */
     int slow_streak;      /* frames in a row that took longer than a period */
     int64_t gpu_floor_ns; /* about the least that the GPU has lately needed after that */
     /* From release until drawn. It leaves out the swap, so waiting for vsync does not feed it. */

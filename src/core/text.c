@@ -18,11 +18,14 @@ static const char *skip_blanks(const char *text)
     return text + strspn(text, " \t\r\n");
 }
 
+static int lower(char c)
+{
+    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
 static int fold(char c)
 {
-    if (c == '_')
-        return '-';
-    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+    return c == '_' ? '-' : lower(c);
 }
 
 static const char *read_whole(const char *text, int64_t *out)
@@ -114,8 +117,27 @@ uint32_t text_hash(const char *text)
     return hash;
 }
 
+bool text_starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool text_same_name(const char *a, size_t length, const char *b)
+{
+    size_t i = 0;
+    while (i < length && b[i] && lower(a[i]) == lower(b[i]))
+        i++;
+    return i == length && !b[i];
+}
+
 const char *text_basename(const char *path)
 {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
+}
+
+const char *text_program_name(const char *path)
+{
+    const char *backslash = strrchr(text_basename(path), '\\');
+    return backslash ? backslash + 1 : text_basename(path);
 }

@@ -31,7 +31,15 @@ char *text_put_fixed(char *out, uint64_t value, int decimals);
 
 uint32_t text_hash(const char *text);
 
+bool text_starts_with(const char *text, const char *prefix);
+
+/* Whether the first `length` bytes of `a` are all of `b`, but for case. */
+bool text_same_name(const char *a, size_t length, const char *b);
+
 /* What follows the last slash. */
 const char *text_basename(const char *path);
+
+/* The same, or the last backslash: Wine's programs have Windows paths. */
+const char *text_program_name(const char *path);
 
 #endif

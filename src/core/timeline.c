@@ -1,10 +1,13 @@
 #include "core/timeline.h"
 
 #define EPOCH_UNSET INT64_MIN
+#define LOCK_PATIENCE_NS (200 * NS_PER_US)
+#define LOCK_STALE_NS NS_PER_S
 
 void timeline_init(struct timeline *timeline)
 {
-    *timeline = (struct timeline){.segments[0] = {.rate_before = RATE_ONE, .rate = RATE_ONE}};
+    *timeline = (struct timeline){.ceiling_ns = NO_CEILING,
+                                  .segments[0] = {.rate_before = RATE_ONE, .rate = RATE_ONE}};
     for (int i = 0; i < EPOCH_COUNT; i++)
         timeline->epoch_ns[i] = EPOCH_UNSET;
 }
@@ -16,6 +19,24 @@ void timeline_bend(struct timeline *timeline, const int64_t epoch_ns[EPOCH_COUNT
         atomic_compare_exchange_strong(&timeline->epoch_ns[i], &unset, epoch_ns[i]);
     }
     timeline->bent = 1;
+}
+
+bool timeline_lock(struct timeline *timeline, real_clock now)
+{
+    for (int64_t start_ns = now().ns, at_ns = start_ns; at_ns - start_ns < LOCK_PATIENCE_NS;
+         at_ns = now().ns) {
+        int64_t held_ns = timeline->locked_ns;
+        bool is_free =
+            held_ns == 0 || held_ns < at_ns - LOCK_STALE_NS || held_ns > at_ns + LOCK_STALE_NS;
+        if (is_free && atomic_compare_exchange_strong(&timeline->locked_ns, &held_ns, at_ns))
+            return true;
+    }
+    return false;
+}
+
+void timeline_unlock(struct timeline *timeline)
+{
+    timeline->locked_ns = 0;
 }
 
 void timeline_set_speed(struct timeline *timeline, double speed, real_clock now)
@@ -34,10 +55,28 @@ void timeline_set_speed(struct timeline *timeline, double speed, real_clock now)
     timeline_read(timeline, now);
 }
 
+void timeline_stop(struct timeline *timeline, real_clock now)
+{
+    if (timeline->ceiling_ns == NO_CEILING)
+        timeline->ceiling_ns = -now().ns;
+    timeline_read(timeline, now);
+}
+
+struct game_time timeline_allow(struct timeline *timeline, struct game_time floor,
+                                struct game_time ceiling, real_clock now)
+{
+    struct moment moment = timeline_read(timeline, now);
+    struct game_time start = {max64(moment.game.ns, floor.ns)};
+    /* The line comes down only while the old ceiling still hides that from readers. */
+    timeline->offset_ns += start.ns - moment.game.ns - moment.held_ns;
+    timeline->ceiling_ns = max64(max64(ceiling.ns, start.ns), timeline->ceiling_ns);
+    return start;
+}
+
 void timeline_warp(struct timeline *timeline, int64_t by_ns)
 {
     if (by_ns > 0)
-        timeline->warped_ns += by_ns;
+        timeline->offset_ns += by_ns;
 }
 
 int64_t timeline_real_span(int64_t game_ns, double speed)

@@ -1,4 +1,5 @@
-/* Game time as a continuous, never decreasing function of real time.
+/* Game time as a never decreasing function of real time: a line whose slope is the speed, moved up
+ * by warps, and kept under a ceiling when frames drive the clock.
  *
  * A timeline may live in memory shared between 32-bit and 64-bit processes. Reading takes no lock
  * and never waits for a writer, so it is safe in a signal handler, after fork, and when a writer
@@ -14,6 +15,7 @@
 #define SPEED_MIN 0.01
 #define SPEED_MAX 100.0
 #define RATE_ONE (UINT64_C(1) << 32)
+#define NO_CEILING INT64_MAX
 
 /* Clocks that have an epoch of their own. All of them advance with the one timeline. */
 enum epoch {
@@ -39,30 +41,48 @@ struct timeline_segment {
 struct timeline {
     _Atomic uint32_t bent;    /* 0 for as long as game time has always been real time */
     _Atomic uint32_t version; /* its low bit picks the current segment */
-    _Atomic int64_t warped_ns;
+    _Atomic int64_t offset_ns;
+    _Atomic int64_t ceiling_ns; /* negative, like change_ns, for "wherever it is next read" */
     struct timeline_segment segments[2];
     _Atomic int64_t epoch_ns[EPOCH_COUNT]; /* each clock less CLOCK_MONOTONIC, when first bent */
+
+    _Atomic int64_t locked_ns;      /* when a writer took its turn, or 0 */
+    _Atomic int64_t frame_start_ns; /* in game time; 0 until frames drive the clock */
+    _Atomic int64_t heard_ns;       /* the real time until which frames were known to be coming */
 };
 
 struct moment {
     struct real_time real;
     struct game_time game;
     double speed;
+    int64_t held_ns; /* how much further game time would be but for the ceiling */
 };
 
 typedef struct real_time (*real_clock)(void);
 
 void timeline_init(struct timeline *timeline);
 
-/* Fixes each clock's distance from CLOCK_MONOTONIC. Must precede a change of speed or a warp. Of
- * several callers, the first counts. */
+/* Fixes each clock's distance from CLOCK_MONOTONIC. Must precede every other change. Of several
+ * callers, the first counts. */
 void timeline_bend(struct timeline *timeline, const int64_t epoch_ns[EPOCH_COUNT]);
 
-/* Callers must take turns with each other, though not with readers or with timeline_warp. */
+/* Moves game time forward at once, as far as the ceiling lets it. Any thread may. */
+void timeline_warp(struct timeline *timeline, int64_t by_ns);
+
+/* Writers take turns. One that finds the turn taken tries for a moment and then gives up; a turn
+ * that has lasted a second is taken to be a dead process's. The three below need the turn. */
+bool timeline_lock(struct timeline *timeline, real_clock now);
+void timeline_unlock(struct timeline *timeline);
+
 void timeline_set_speed(struct timeline *timeline, double speed, real_clock now);
 
-/* Moves game time forward at once. Any thread may. */
-void timeline_warp(struct timeline *timeline, int64_t by_ns);
+/* Puts a ceiling where game time is now, unless there is one. */
+void timeline_stop(struct timeline *timeline, real_clock now);
+
+/* Lets game time go on from where it is, or from `floor` if that is later, up to `ceiling`. Never
+ * lowers the ceiling. Time spent at the old one is not made up for. Returns the new game time. */
+struct game_time timeline_allow(struct timeline *timeline, struct game_time floor,
+                                struct game_time ceiling, real_clock now);
 
 /* The real time in which `game_ns` pass: rounded up, saturated, and zero only if none is left. */
 int64_t timeline_real_span(int64_t game_ns, double speed);
@@ -89,7 +109,7 @@ static inline int64_t timeline_scale(int64_t span_ns, uint64_t rate)
 #endif
 }
 
-/* The game time at the segment's change of speed, less any warps. */
+/* The game time at the segment's change of speed, less the offset. */
 static inline int64_t timeline_turn_ns(const struct timeline_segment *segment, int64_t change_ns)
 {
     return segment->game_ns + timeline_scale(change_ns - segment->real_ns, segment->rate_before);
@@ -101,23 +121,28 @@ static inline struct moment timeline_read(struct timeline *timeline, real_clock 
 {
     for (;;) {
         uint32_t version = timeline->version;
+        int64_t ceiling_ns = timeline->ceiling_ns;
         struct timeline_segment *segment = &timeline->segments[version & 1];
         int64_t change_ns = segment->change_ns;
-        int64_t start_ns = timeline_turn_ns(segment, change_ns) + timeline->warped_ns;
+        int64_t game_ns = timeline_turn_ns(segment, change_ns) + timeline->offset_ns;
         uint64_t rate = segment->rate;
         if (rate == 0 || rate > (uint64_t)SPEED_MAX * RATE_ONE)
             rate = RATE_ONE;
         struct real_time real = now();
-        if (timeline->version != version)
+        if (timeline->version != version || timeline->ceiling_ns != ceiling_ns)
             continue;
         if (change_ns < 0) {
             atomic_compare_exchange_strong(&segment->change_ns, &change_ns, real.ns);
             continue;
         }
         double speed = (double)(int64_t)rate / (double)RATE_ONE;
-        if (__builtin_expect(real.ns < change_ns, 0))
-            return (struct moment){real, {start_ns}, speed};
-        return (struct moment){real, {start_ns + timeline_scale(real.ns - change_ns, rate)}, speed};
+        if (__builtin_expect(real.ns > change_ns, 1))
+            game_ns += timeline_scale(real.ns - change_ns, rate);
+        if (__builtin_expect(game_ns <= ceiling_ns, 1))
+            return (struct moment){real, {game_ns}, speed, 0};
+        if (ceiling_ns >= 0)
+            return (struct moment){real, {ceiling_ns}, speed, game_ns - ceiling_ns};
+        atomic_compare_exchange_strong(&timeline->ceiling_ns, &ceiling_ns, max64(game_ns, 0));
     }
 }
 

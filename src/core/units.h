@@ -2,6 +2,7 @@
 #ifndef TICKWARP_CORE_UNITS_H
 #define TICKWARP_CORE_UNITS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <time.h>
 
@@ -45,6 +46,11 @@ static inline int64_t ns_from_parts(int64_t seconds, int64_t ns)
 static inline int64_t ns_from_timespec(const struct timespec *time)
 {
     return ns_from_parts(time->tv_sec, time->tv_nsec);
+}
+
+static inline bool timespec_is_valid(const struct timespec *time)
+{
+    return time && time->tv_sec >= 0 && time->tv_nsec >= 0 && time->tv_nsec < NS_PER_S;
 }
 
 /* Negative times become zero. */

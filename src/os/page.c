@@ -114,6 +114,21 @@ struct page *page_open(const char *name)
     return page;
 }
 
+bool page_outlives_us(struct page **page, const char *name)
+{
+    struct page *copy = aligned_alloc(_Alignof(struct page), sizeof(*copy));
+    if (!copy)
+        return false;
+    memcpy(copy, *page, sizeof(*copy));
+    munmap(*page, sizeof(*copy));
+    *page = copy;
+    int fd = open_by_name(name, 0);
+    bool in_use = fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) != 0;
+    if (fd >= 0)
+        close(fd);
+    return in_use;
+}
+
 void page_remove(const char *name)
 {
     char path[sizeof(PAGE_DIR) + PAGE_NAME_MAX];

@@ -31,6 +31,8 @@ struct page {
     _Atomic uint32_t relaunched; /* a second launcher inside this one took the game over */
     _Atomic uint32_t processes;  /* how many have loaded the shim */
     _Atomic uint32_t logs;       /* how many logs were opened; log_path is the first */
+    _Atomic uint32_t chosen;     /* of those processes, how many `only` and `except` let through */
+    uint32_t unused;
     _Atomic uint64_t rows_dropped;
     char log_path[PAGE_PATH_MAX];
     _Atomic uint32_t said[PAGE_MESSAGES];
@@ -47,6 +49,9 @@ struct page *page_open(const char *name);
 
 /* Fills in a page that is zeroed memory, shared or not. */
 void page_init(struct page *page, double speed);
+
+/* Swaps the page for a private copy of it, and returns whether another process still maps it. */
+bool page_outlives_us(struct page **page, const char *name);
 
 void page_remove(const char *name);
 

@@ -10,6 +10,22 @@ struct timeb {
     short dstflag;
 };
 
+int64_t clocks_span_until(clockid_t clock, const struct timespec *deadline, struct moment *now)
+{
+    bool bent = timeline_is_bent(session.timeline);
+    int64_t clock_ns = bent ? 0 : clock_read_ns(clock);
+    *now = clocks_now();
+    if (bent)
+        clock_ns = now->game.ns + session.timeline->epoch_ns[clock_epoch(clock)];
+    return ns_from_timespec(deadline) - clock_ns;
+}
+
+int64_t clocks_patience_ns(void)
+{
+    /* Not round numbers, so that a try seldom ends just as a timer's signal comes. */
+    return session.timeline->offset_ns ? 7300 * NS_PER_US : 47300 * NS_PER_US;
+}
+
 void clocks_warp(int64_t by_ns)
 {
     if (by_ns <= 0)
@@ -18,13 +34,12 @@ void clocks_warp(int64_t by_ns)
     timeline_warp(session.timeline, by_ns);
 }
 
-static inline void read_bent(struct timeline *timeline, enum epoch epoch, struct timespec *out)
+static inline void store_time(enum epoch epoch, int64_t game_ns, struct timespec *out)
 {
     /* It is nearly always still the same second, and a division is a tenth of the whole read. */
     static THREAD_LOCAL volatile uint32_t last_second[EPOCH_COUNT];
     uint64_t second = last_second[epoch];
-    int64_t epoch_ns = timeline->epoch_ns[epoch];
-    uint64_t ns = (uint64_t)(timeline_read(timeline, clock_now).game.ns + epoch_ns);
+    uint64_t ns = (uint64_t)(game_ns + session.timeline->epoch_ns[epoch]);
     if (__builtin_expect(ns - second * NS_PER_S >= NS_PER_S, 0)) {
         second = ns / NS_PER_S;
         last_second[epoch] = (uint32_t)second;
@@ -37,24 +52,28 @@ bool clocks_read(clockid_t clock, struct timespec *out)
     enum epoch epoch = clock_epoch(clock);
     if (epoch == EPOCH_COUNT || !out)
         return false;
+    bool bent = timeline_is_bent(session.timeline);
+    struct moment now = clocks_now();
+    if (bent)
+        store_time(epoch, now.game.ns, out);
     if (this_thread.uncapping)
-        clocks_warp(limiter_clock_read(&this_thread.limiter, clocks_now()));
-    if (!timeline_is_bent(session.timeline))
-        return false;
-    read_bent(session.timeline, epoch, out);
-    return true;
+        clocks_warp(limiter_clock_read(&this_thread.limiter, now));
+    if (now.held_ns > 0 || this_thread.stepper.drives)
+        stepper_clock_read(&this_thread.stepper, session.timeline, now, clock_now);
+    return bent;
 }
 
-__attribute__((noinline)) static int read_in_general(clockid_t clock, struct timespec *out)
+__attribute__((noinline)) static int read_in_general(clockid_t clock, struct timespec *out,
+                                                     const void *caller)
 {
-    if (time_is_real() || !clocks_read(clock, out))
+    if (time_is_real_for(caller) || !clocks_read(clock, out))
         return next.clock_gettime(clock, out);
     return 0;
 }
 
 __attribute__((noinline, flatten)) static int read_plainly(enum epoch epoch, struct timespec *out)
 {
-    read_bent(session.timeline, epoch, out);
+    store_time(epoch, timeline_read(session.timeline, clock_now).game.ns, out);
     return 0;
 }
 
@@ -62,12 +81,14 @@ __attribute__((noinline, flatten)) static int read_plainly(enum epoch epoch, str
 EXPORT int clock_gettime(clockid_t clock, struct timespec *out)
 {
     if (session.started && !this_thread.uncapping) {
-        if (!timeline_is_bent(session.timeline))
+        const struct timeline *timeline = session.timeline;
+        if (!timeline_is_bent(timeline))
             return next.clock_gettime(clock, out);
-        if (!this_thread.in_driver && clock_epoch(clock) != EPOCH_COUNT)
+        if (!this_thread.in_driver && !this_thread.keeps_real_time && !timeline->frame_start_ns &&
+            caller_known_class(CALLER) < CALLER_REAL && clock_epoch(clock) != EPOCH_COUNT)
             return read_plainly(clock_epoch(clock), out);
     }
-    return read_in_general(clock, out);
+    return read_in_general(clock, out, CALLER);
 }
 
 EXPORT int gettimeofday(struct timeval *restrict out, void *restrict zone)

@@ -11,8 +11,14 @@ static inline struct moment clocks_now(void)
     if (timeline_is_bent(timeline))
         return timeline_read(timeline, clock_now);
     struct real_time now = clock_now();
-    return (struct moment){now, {now.ns}, 1.0};
+    return (struct moment){now, {now.ns}, 1.0, 0};
 }
+
+/* The game time from now, which is stored, until `deadline` on a clock that has an epoch. */
+int64_t clocks_span_until(clockid_t clock, const struct timespec *deadline, struct moment *now);
+
+/* How long a wait or a timer may go without looking at the timeline again. */
+int64_t clocks_patience_ns(void);
 
 /* Moves every clock of the launch forward. */
 void clocks_warp(int64_t by_ns);

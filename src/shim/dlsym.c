@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "shim/imports.h"
 #include "shim/next.h"
 #include "shim/route.h"
 #include "shim/session.h"
@@ -64,6 +65,12 @@ static void *route_gl(struct lookup *lookup, const struct hook *hook, const void
                         is_ours_first(hook->name, object.index) && !is_in_global_scope(hook->name);
         return invented ? answer_missing(lookup) : (void *)next.dlsym;
     }
+    if (lookup->handle == RTLD_DEFAULT && !hook->exported) {
+        void *found = next.dlsym(RTLD_DEFAULT, hook->name);
+        if (!found)
+            found = route_in_local_scope(hook->name, caller);
+        return found ? answer_found(lookup, route_wrap(hook, found)) : answer_missing(lookup);
+    }
     if (lookup->handle == RTLD_DEFAULT) {
         if (!is_ours_first(hook->name, -1) || is_in_global_scope(hook->name))
             return next.dlsym;
@@ -97,6 +104,8 @@ void *dlsym_route(struct lookup *lookup, const void *caller)
     if (!lookup->name)
         return next.dlsym;
     int saved_errno = errno;
+    if (lookup->handle != RTLD_NEXT && lookup->handle != RTLD_DEFAULT)
+        imports_hook_new(); /* this is how a program reaches a library that it has just opened */
     const struct hook *hook = route_hook_named(lookup->name);
     void *target = hook ? route_gl(lookup, hook, caller) : route_glibc(lookup);
     errno = saved_errno;

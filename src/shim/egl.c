@@ -47,8 +47,6 @@ GL_HOOK(EGLBoolean, eglSwapBuffers, (EGLDisplay display, EGLSurface surface), (d
 static EGLBoolean swap_with_damage(EGLBoolean(*real) DAMAGE_PARAMETERS, EGLDisplay display,
                                    EGLSurface surface, const EGLint *rects, EGLint count)
 {
-    if (!real)
-        return EGL_FALSE;
     struct frame frame = frame_of(real, display, surface);
     frame_begin(&frame);
     EGLBoolean result = real(display, surface, rects, count);
@@ -56,14 +54,14 @@ static EGLBoolean swap_with_damage(EGLBoolean(*real) DAMAGE_PARAMETERS, EGLDispl
     return result;
 }
 
-GL_HOOK(EGLBoolean, eglSwapBuffersWithDamageKHR, DAMAGE_PARAMETERS,
-        (display, surface, rects, count))
+GL_EXTENSION_HOOK(EGLBoolean, eglSwapBuffersWithDamageKHR, DAMAGE_PARAMETERS,
+                  (display, surface, rects, count))
 {
     return swap_with_damage(real, display, surface, rects, count);
 }
 
-GL_HOOK(EGLBoolean, eglSwapBuffersWithDamageEXT, DAMAGE_PARAMETERS,
-        (display, surface, rects, count))
+GL_EXTENSION_HOOK(EGLBoolean, eglSwapBuffersWithDamageEXT, DAMAGE_PARAMETERS,
+                  (display, surface, rects, count))
 {
     return swap_with_damage(real, display, surface, rects, count);
 }

@@ -10,15 +10,17 @@
 #include "shim/session.h"
 #include "shim/surface.h"
 
-/* A thread whose lead window misses this many presents has stopped drawing it. */
 #define ROUND_MAX 8
 
-/* A thread that draws several windows goes round them. A round, not a present, is its frame. */
+/* A thread that draws several windows goes round them, until one comes up again and leads the
+ * next round. A round, not a present, is its frame. */
 struct round {
     const struct surface *lead;
+    const struct surface *followers[ROUND_MAX];
     int others;      /* presents since the lead's */
     bool had_others; /* in the round before */
     int64_t work_ns;
+    struct real_time hitch_due;
     struct real_time left; /* when the thread last left our hook */
 };
 
@@ -30,7 +32,11 @@ bool frame_overrides_vsync(void)
     session_ensure();
     if (this_thread.in_driver || options_vsync(&session.options) == VSYNC_UNSET)
         return false;
-    vsync_epoch++; /* the game has a new window or context, most likely */
+    /* The game has a new window or context, most likely; unless it does this every frame. */
+    static _Atomic int64_t last_call_ns;
+    int64_t now_ns = clock_now().ns;
+    if (now_ns - atomic_exchange(&last_call_ns, now_ns) > NS_PER_S / 4)
+        vsync_epoch++;
     return true;
 }
 
@@ -56,8 +62,13 @@ static enum pace pace_here(void)
 static void join_round(const struct surface *surface)
 {
     struct round *round = &this_round;
-    if (round->lead && surface != round->lead && ++round->others <= ROUND_MAX)
+    bool is_new = round->lead && surface != round->lead && round->others < ROUND_MAX;
+    for (int i = 0; i < round->others; i++)
+        is_new &= surface != round->followers[i];
+    if (is_new) {
+        round->followers[round->others++] = surface;
         return;
+    }
     round->had_others = round->others > 0;
     round->others = 0;
     round->lead = surface;
@@ -88,6 +99,28 @@ static void prepare_driver(struct frame *frame, bool flush)
     if (flush)
         frame->api->flush(frame, pace_here() == PACE_AUTO);
     this_thread.in_driver--;
+}
+
+/* Tells a clock that frames drive that the game is not stuck: it is we who hold it. */
+static void expect_frame(struct real_time by)
+{
+    if (this_thread.stepper.drives)
+        session.timeline->heard_ns = by.ns;
+}
+
+/* `load` and `hitch`, which count as the game's work. */
+static void add_stalls(const struct frame *frame)
+{
+    const struct options *options = &session.options;
+    struct real_time until = {frame->entered.ns + options->load_ns};
+    if (options->hitch_ns && frame->entered.ns >= this_round.hitch_due.ns) {
+        until.ns += this_round.hitch_due.ns ? options->hitch_ns : 0;
+        this_round.hitch_due.ns += options->hitch_period_ns;
+        if (this_round.hitch_due.ns <= until.ns)
+            this_round.hitch_due.ns = frame->entered.ns + options->hitch_period_ns;
+    }
+    expect_frame(until);
+    delay_roughly(until, frame->entered);
 }
 
 static bool is_drawn(struct frame *frame)
@@ -121,6 +154,7 @@ static void wait_for_deadline(struct frame *frame)
     struct pacer *pacer = &frame->surface->pacer;
     struct real_time ready = clock_now();
     struct real_time due = pacer_ready(pacer, pace_here(), ready);
+    expect_frame(due);
     struct real_time now = watch_gpu(frame, ready, pacer_wake_time(pacer, due));
     frame->submitted = delay_exactly(pacer, due, now);
     frame->waited_ns = frame->submitted.ns - ready.ns;
@@ -138,6 +172,10 @@ static void before_present(struct frame *frame)
     frame->entered = clock_now();
     frame->submitted = frame->entered;
     join_round(surface);
+    if (surface == this_round.lead && (session.options.load_ns || session.options.hitch_ns)) {
+        add_stalls(frame);
+        frame->submitted = clock_now();
+    }
 
     bool capped = session.options.fps.num > 0;
     pacer_set_cap(&surface->pacer, session.options.fps);
@@ -201,12 +239,20 @@ static void watch_limiter(const struct frame *frame, struct real_time left)
 static void after_present(struct frame *frame)
 {
     struct surface *surface = frame->surface;
+    const struct options *options = &session.options;
+    if (surface == this_round.lead && (options->dt_ns || options->max_dt_ns)) {
+        stepper_frame(&this_thread.stepper, session.timeline, options->dt_ns, options->max_dt_ns,
+                      clock_now);
+    }
     struct moment now = clocks_now();
+    if (this_thread.stepper.drives)
+        now.game.ns = session.timeline->frame_start_ns;
     record(frame, now);
     surface->presented = now;
 
     enum pace pace = pace_here();
     struct real_time release = pacer_presented(&surface->pacer, pace, now.real);
+    expect_frame(release);
     struct real_time left = pace == PACE_LATENCY ? delay_exactly(&surface->pacer, release, now.real)
                                                  : delay_roughly(release, now.real);
     surface->held_ns = left.ns - now.real.ns;

@@ -42,7 +42,7 @@ void *gl_function(const char *name)
 static bool is_permanent(const void *function)
 {
     struct object object;
-    return object_at(function, &object) && object.index < next.glibc_index;
+    return object_at(function, &object) && next_is_permanent(&object);
 }
 
 static void find_tools(void *present, const struct gl_binding *binding)

@@ -1,5 +1,4 @@
 /* GLX, as an adapter onto the frame path. */
-#define GLX_GLXEXT_PROTOTYPES
 #include <GL/glx.h>
 #include <string.h>
 
@@ -97,13 +96,11 @@ GL_HOOK(void, glXSwapBuffers, (Display * display, GLXDrawable drawable), (displa
     frame_end(&frame);
 }
 
-GL_HOOK(int64_t, glXSwapBuffersMscOML,
-        (Display * display, GLXDrawable drawable, int64_t target, int64_t divisor,
-         int64_t remainder),
-        (display, drawable, target, divisor, remainder))
+GL_EXTENSION_HOOK(int64_t, glXSwapBuffersMscOML,
+                  (Display * display, GLXDrawable drawable, int64_t target, int64_t divisor,
+                   int64_t remainder),
+                  (display, drawable, target, divisor, remainder))
 {
-    if (!real)
-        return -1;
     struct frame frame = {.api = &glx, .present = real, .display = display, .window = drawable};
     /* This call names its own refresh, whatever the swap interval. Zeros mean the next chance. */
     if (!this_thread.in_driver && options_vsync(&session.options) != VSYNC_UNSET)
@@ -114,24 +111,20 @@ GL_HOOK(int64_t, glXSwapBuffersMscOML,
     return count;
 }
 
-GL_HOOK(void, glXSwapIntervalEXT, (Display * display, GLXDrawable drawable, int interval),
-        (display, drawable, interval))
+GL_EXTENSION_HOOK(void, glXSwapIntervalEXT, (Display * display, GLXDrawable drawable, int interval),
+                  (display, drawable, interval))
 {
-    if (real && !frame_overrides_vsync())
+    if (!frame_overrides_vsync())
         real(display, drawable, interval);
 }
 
-GL_HOOK(int, glXSwapIntervalMESA, (unsigned interval), (interval))
+GL_EXTENSION_HOOK(int, glXSwapIntervalMESA, (unsigned interval), (interval))
 {
-    if (!real)
-        return GLX_BAD_CONTEXT;
     return frame_overrides_vsync() ? 0 : real(interval);
 }
 
-GL_HOOK(int, glXSwapIntervalSGI, (int interval), (interval))
+GL_EXTENSION_HOOK(int, glXSwapIntervalSGI, (int interval), (interval))
 {
-    if (!real)
-        return GLX_BAD_CONTEXT;
     return frame_overrides_vsync() ? 0 : real(interval);
 }
 

@@ -1,12 +1,11 @@
 #include "shim/log.h"
 
-#include <errno.h>
 #include <linux/futex.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/syscall.h>
 
 #include "os/clock.h"
+#include "shim/background.h"
 #include "shim/delay.h"
 #include "shim/log_file.h"
 #include "shim/log_queue.h"
@@ -101,10 +100,8 @@ static bool try_to_retire(uint64_t seen)
            atomic_exchange(&log_state.running, true);
 }
 
-static void *writer_run(void *unused)
+static void writer_run(void)
 {
-    this_thread.in_driver++;
-    prctl(PR_SET_NAME, "tickwarp-log");
     if (!log_state.system.fields[LOG_KERNEL][0])
         log_system_describe(&log_state.system);
     uint64_t seen = 0;
@@ -116,7 +113,7 @@ static void *writer_run(void *unused)
             seen = progress;
             active = clock_now();
         } else if (clock_now().ns - active.ns > IDLE_NS && try_to_retire(seen)) {
-            return NULL;
+            return;
         }
         struct timespec period = timespec_from_ns(WRITE_PERIOD_MS * NS_PER_MS);
         if (write_backlog())
@@ -128,20 +125,9 @@ static void *writer_run(void *unused)
 
 static void writer_ensure(void)
 {
-    if (log_state.running || !log_state.pid || atomic_exchange(&log_state.running, true))
-        return;
-    /* The game's signals are not for our thread, and ours (SIGPIPE, SIGXFSZ) not for the game. */
-    sigset_t all;
-    sigset_t before;
-    pthread_t writer;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    errno = pthread_create(&writer, NULL, writer_run, NULL);
-    if (errno == 0)
-        pthread_detach(writer);
-    else
-        message(MESSAGE_ERROR, "cannot start the thread that writes the log: %m");
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    static const struct background writer = {"tickwarp-log", writer_run};
+    if (!log_state.running && log_state.pid && !atomic_exchange(&log_state.running, true))
+        background_start(&writer);
 }
 
 static void writer_wake(void)

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 
 #include "os/clock.h"
+#include "os/file.h"
 #include "shim/message.h"
 #include "shim/next.h"
 #include "shim/session.h"
@@ -17,14 +18,11 @@
 
 static void name_in_directory(char *out, size_t size, const char *directory)
 {
-    /* Wine passes a Windows path as argv[0]. */
-    const char *program = program_invocation_short_name;
-    const char *backslash = strrchr(program, '\\');
     time_t now = (time_t)(clock_read_ns(CLOCK_REALTIME) / NS_PER_S);
     struct tm date = {0};
     localtime_r(&now, &date);
     snprintf(out, size, "%s%s%.64s_%04d-%02d-%02d_%02d-%02d-%02d_%d.csv", directory,
-             *text_basename(directory) ? "/" : "", backslash ? backslash + 1 : program,
+             *text_basename(directory) ? "/" : "", text_program_name(program_invocation_name),
              date.tm_year + 1900, date.tm_mon + 1, date.tm_mday, date.tm_hour, date.tm_min,
              date.tm_sec, getpid());
 }
@@ -59,14 +57,16 @@ static int open_unused(const char *path)
     return -1;
 }
 
-static bool is_stream(const char *path, const struct stat *status)
+/* A redirected stream is shared, not opened again, or the game's output would overwrite ours. */
+static int open_stream(const char *path, const struct stat *status)
 {
-    static const char *const aliases[] = {"/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/"};
-    for (size_t i = 0; i < COUNT_OF(aliases); i++) {
-        if (strncmp(path, aliases[i], strlen(aliases[i])) == 0)
-            return true;
-    }
-    return !S_ISREG(status->st_mode);
+    int inherited = file_descriptor_named(path);
+    if (inherited >= 0 && S_ISREG(status->st_mode))
+        return fcntl(inherited, F_DUPFD_CLOEXEC, 0);
+    int fd = open(path, OPEN_FLAGS);
+    if (fd < 0 && errno == ENXIO && S_ISFIFO(status->st_mode))
+        errno = EAGAIN; /* no reader yet */
+    return fd;
 }
 
 static int open_target(struct log_file *file, const char *target)
@@ -78,12 +78,10 @@ static int open_target(struct log_file *file, const char *target)
         name_in_directory(wanted, sizeof(wanted), target);
     else
         snprintf(wanted, sizeof(wanted), "%s", target);
-    if (exists && !S_ISDIR(status.st_mode) && is_stream(target, &status)) {
+    if (exists && !S_ISDIR(status.st_mode) &&
+        (!S_ISREG(status.st_mode) || file_descriptor_named(target) >= 0)) {
         name_with_suffix(file->path, sizeof(file->path), wanted, 1);
-        int fd = open(file->path, OPEN_FLAGS);
-        if (fd < 0 && errno == ENXIO && S_ISFIFO(status.st_mode))
-            errno = EAGAIN; /* no reader yet */
-        return fd;
+        return open_stream(target, &status);
     }
     for (int suffix = 1; suffix < SUFFIX_MAX; suffix++) {
         name_with_suffix(file->path, sizeof(file->path), wanted, suffix);

@@ -22,7 +22,7 @@ static void write_guarded(const char *text, size_t length)
     sigaddset(&fatal, SIGXFSZ);
     pthread_sigmask(SIG_BLOCK, &fatal, &before);
     if (write(STDERR_FILENO, text, length) < 0 && (errno == EPIPE || errno == EFBIG))
-        sigtimedwait(&fatal, NULL, &(struct timespec){0, 0});
+        next.sigtimedwait(&fatal, NULL, &(struct timespec){0, 0});
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 

@@ -31,6 +31,7 @@ static bool resolve_in(const struct object *object, void *data)
     bool *past_self = data;
     if (strcmp(object->name, "libc.so.6") == 0) {
         next.glibc_index = object->index;
+        next.find_object = object_symbol(object, "_dl_find_object");
         if (!has_vdso_clock)
             clock_source = object_symbol(object, "clock_gettime");
     }
@@ -55,8 +56,11 @@ static bool resolve_in(const struct object *object, void *data)
         return false;
 
     copy_follows |= strcmp(object->name, next.self.name) == 0;
-    if (!next.old_cond_timedwait)
-        next.old_cond_timedwait = object_old_symbol(object, "pthread_cond_timedwait");
+#define X(name)                                                                                    \
+    next.old.name =                                                                                \
+        next.old.name ? next.old.name : (__typeof__(name) *)object_old_symbol(object, #name);
+    NEXT_OLD_FUNCTIONS(X)
+#undef X
     bool complete = next.glibc_index && next.glibc_dlsym;
     for (size_t i = 0; i < COUNT_OF(functions); i++) {
         if (!*slot_of(i))
@@ -95,6 +99,12 @@ void *next_hook_for(const char *name, const void *function)
 {
     void **slot = slot_named(name);
     return slot && *slot == function ? object_symbol(&next.self, name) : NULL;
+}
+
+bool next_is_permanent(const struct object *object)
+{
+    /* The program and the preloads come before glibc; anything that is dlopened comes after. */
+    return object_root(*object).index < next.glibc_index;
 }
 
 bool next_is_another_copy(void)

@@ -14,6 +14,27 @@ static const void *dynamic_address(const struct object *object, const ElfW(Dyn) 
     return (const void *)(address < object->base ? address + object->base : address);
 }
 
+static const ElfW(Dyn) * dynamic_entry(const struct object *object, int tag)
+{
+    for (const ElfW(Dyn) *entry = object->dynamic; entry && entry->d_tag != DT_NULL; entry++) {
+        if (entry->d_tag == tag)
+            return entry;
+    }
+    return NULL;
+}
+
+const void *object_table(const struct object *object, int tag)
+{
+    const ElfW(Dyn) *entry = dynamic_entry(object, tag);
+    return entry ? dynamic_address(object, entry) : NULL;
+}
+
+size_t object_number(const struct object *object, int tag)
+{
+    const ElfW(Dyn) *entry = dynamic_entry(object, tag);
+    return entry ? entry->d_un.d_val : 0;
+}
+
 static void read_dynamic(struct object *object)
 {
     const ElfW(Dyn) *soname = NULL;
@@ -49,12 +70,19 @@ static int walk_step(struct dl_phdr_info *info, size_t size, void *data)
         .path = info->dlpi_name,
         .base = info->dlpi_addr,
         .start = UINTPTR_MAX,
+        .data_start = UINTPTR_MAX,
     };
     for (int i = 0; i < info->dlpi_phnum; i++) {
         const ElfW(Phdr) *header = &info->dlpi_phdr[i];
         uintptr_t start = object.base + header->p_vaddr;
         if (header->p_type == PT_DYNAMIC)
             object.dynamic = (const void *)start;
+        if (header->p_type == PT_GNU_RELRO) {
+            object.relro_start = start;
+            object.relro_end = start + header->p_memsz;
+        }
+        if (header->p_type == PT_LOAD && (header->p_flags & PF_W) && start < object.data_start)
+            object.data_start = start;
         if (header->p_type == PT_LOAD && start < object.start)
             object.start = start;
         if (header->p_type == PT_LOAD && start + header->p_memsz > object.end)
@@ -69,17 +97,27 @@ bool objects_each(bool (*visit)(const struct object *object, void *data), void *
     return dl_iterate_phdr(walk_step, &(struct walk){visit, data, 0});
 }
 
-static int read_generation(struct dl_phdr_info *info, size_t size, void *data)
+static int copy_first(struct dl_phdr_info *info, size_t size, void *copy)
 {
-    *(unsigned *)data = (unsigned)info->dlpi_subs;
+    *(struct dl_phdr_info *)copy = *info;
     return 1;
+}
+
+static struct dl_phdr_info loader_counts(void)
+{
+    struct dl_phdr_info info = {0};
+    dl_iterate_phdr(copy_first, &info);
+    return info;
 }
 
 unsigned objects_generation(void)
 {
-    unsigned generation = 0;
-    dl_iterate_phdr(read_generation, &generation);
-    return generation;
+    return (unsigned)loader_counts().dlpi_subs;
+}
+
+unsigned objects_loads(void)
+{
+    return (unsigned)loader_counts().dlpi_adds;
 }
 
 struct search {
@@ -125,11 +163,19 @@ struct object object_root(struct object object)
     return object;
 }
 
-static void *symbol_if(const struct object *object, uint32_t index, const char *name, bool old)
+enum sought {
+    FUNCTION,
+    OLD_FUNCTION,
+    VARIABLE
+};
+
+static void *symbol_if(const struct object *object, uint32_t index, const char *name,
+                       enum sought sought)
 {
     const ElfW(Sym) *symbol = &object->symbols[index];
     bool hidden = object->versions && (object->versions[index] & VERSION_HIDDEN);
-    if (symbol->st_shndx == SHN_UNDEF || hidden != old ||
+    if (symbol->st_shndx == SHN_UNDEF || hidden != (sought == OLD_FUNCTION) ||
+        (ELF32_ST_TYPE(symbol->st_info) == STT_OBJECT) != (sought == VARIABLE) ||
         strcmp(object->strings + symbol->st_name, name) != 0)
         return NULL;
     void *address = (void *)(object->base + symbol->st_value);
@@ -138,7 +184,7 @@ static void *symbol_if(const struct object *object, uint32_t index, const char *
     return address;
 }
 
-static void *find_by_gnu_hash(const struct object *object, const char *name, bool old)
+static void *find_by_gnu_hash(const struct object *object, const char *name, enum sought sought)
 {
     const uint32_t *header = object->gnu_hash;
     uint32_t bucket_count = header[0];
@@ -151,13 +197,13 @@ static void *find_by_gnu_hash(const struct object *object, const char *name, boo
         return NULL;
     for (;; index++) {
         uint32_t link = chain[index - first_symbol];
-        void *address = (link | 1) == (hash | 1) ? symbol_if(object, index, name, old) : NULL;
+        void *address = (link | 1) == (hash | 1) ? symbol_if(object, index, name, sought) : NULL;
         if (address || (link & 1))
             return address;
     }
 }
 
-static void *find_by_sysv_hash(const struct object *object, const char *name, bool old)
+static void *find_by_sysv_hash(const struct object *object, const char *name, enum sought sought)
 {
     uint32_t hash = 0;
     for (const char *c = name; *c; c++) {
@@ -169,27 +215,32 @@ static void *find_by_sysv_hash(const struct object *object, const char *name, bo
     void *address = NULL;
     for (uint32_t index = bucket_count ? buckets[hash % bucket_count] : 0; index && !address;
          index = buckets[bucket_count + index])
-        address = symbol_if(object, index, name, old);
+        address = symbol_if(object, index, name, sought);
     return address;
 }
 
-static void *find_symbol(const struct object *object, const char *name, bool old)
+static void *find_symbol(const struct object *object, const char *name, enum sought sought)
 {
     if (!object->symbols || !object->strings)
         return NULL;
     if (object->gnu_hash)
-        return find_by_gnu_hash(object, name, old);
-    return object->sysv_hash ? find_by_sysv_hash(object, name, old) : NULL;
+        return find_by_gnu_hash(object, name, sought);
+    return object->sysv_hash ? find_by_sysv_hash(object, name, sought) : NULL;
 }
 
 void *object_symbol(const struct object *object, const char *name)
 {
-    return find_symbol(object, name, false);
+    return find_symbol(object, name, FUNCTION);
 }
 
 void *object_old_symbol(const struct object *object, const char *name)
 {
-    return find_symbol(object, name, true);
+    return find_symbol(object, name, OLD_FUNCTION);
+}
+
+bool object_has_variable(const struct object *object, const char *name)
+{
+    return find_symbol(object, name, VARIABLE);
 }
 
 struct census {
@@ -202,10 +253,8 @@ static bool count_definition(const struct object *object, void *data)
 {
     struct census *census = data;
     void *address = object->index > census->after ? object_symbol(object, census->name) : NULL;
-    if (address && census->result.count++ == 0) {
+    if (address && census->result.count++ == 0)
         census->result.address = address;
-        census->result.index = object->index;
-    }
     return false;
 }
 

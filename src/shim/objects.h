@@ -15,6 +15,9 @@ struct object {
     uintptr_t base;
     uintptr_t start;
     uintptr_t end;
+    uintptr_t data_start;
+    uintptr_t relro_start; /* the part of its data that is read-only once it is loaded */
+    uintptr_t relro_end;
     const ElfW(Dyn) * dynamic;
     const ElfW(Sym) * symbols;
     const ElfW(Versym) * versions;
@@ -28,6 +31,13 @@ bool objects_each(bool (*visit)(const struct object *object, void *data), void *
 
 /* Changes whenever an object is unloaded, after which addresses found earlier may be stale. */
 unsigned objects_generation(void);
+
+/* How many objects have ever been loaded. New ones come last in load order. */
+unsigned objects_loads(void);
+
+/* An entry of its dynamic section, as an address or a number; NULL or 0 if there is none. */
+const void *object_table(const struct object *object, int tag);
+size_t object_number(const struct object *object, int tag);
 
 bool object_at(const void *address, struct object *out);
 
@@ -45,9 +55,10 @@ void *object_symbol(const struct object *object, const char *name);
 /* The version that it keeps for old programs, or NULL. */
 void *object_old_symbol(const struct object *object, const char *name);
 
+bool object_has_variable(const struct object *object, const char *name);
+
 struct definition {
     void *address; /* of the first, or NULL */
-    int index;     /* of its object */
     int count;
 };
 

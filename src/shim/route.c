@@ -56,6 +56,9 @@ void *route_wrap(const struct hook *hook, void *target)
 {
     if (!target || session.options.disable || object_holds(&next.self, target))
         return target;
+    struct object owner;
+    if (object_at(target, &owner) && object_has_variable(&owner, hook->name))
+        return target;
     int thunk = claim_thunk(hook->state, target);
     if (thunk < 0) {
         message(MESSAGE_ERROR, "too many libraries provide %s; the last is not hooked", hook->name);
@@ -110,7 +113,8 @@ void *route_linked(const struct hook *hook, const void *caller)
     struct definition first = objects_find(hook->name, next.self.index);
     if (!first.address)
         return NULL;
-    if (first.index < next.glibc_index) {
+    struct object provider;
+    if (object_at(first.address, &provider) && next_is_permanent(&provider)) {
         hook->state->linked = first.address;
         return first.address;
     }

@@ -23,6 +23,7 @@ struct hook {
     const char *name;
     void *thunks[HOOK_THUNKS];
     struct hook_state *state;
+    bool exported;
 };
 
 /* Each ends with NULL. */
@@ -47,9 +48,7 @@ void *route_in_local_scope(const char *name, const void *caller);
         return name##_via(name##_state.targets[n], UNPACK arguments);                              \
     }
 
-/* Defines the export `name`, its thunks and `name_hook`, followed by the body that they all call.
- * The body has the same parameters, and `real`: the function to forward to, which may be NULL. */
-#define GL_HOOK(type, name, parameters, arguments)                                                 \
+#define HOOK_PARTS(type, name, parameters, arguments, exported)                                    \
     static type name##_via(type(*real) parameters, UNPACK parameters);                             \
     static struct hook_state name##_state;                                                         \
     HOOK_THUNK(0, type, name, parameters, arguments)                                               \
@@ -64,8 +63,18 @@ void *route_in_local_scope(const char *name, const void *caller);
                                             {name##_thunk0, name##_thunk1, name##_thunk2,          \
                                              name##_thunk3, name##_thunk4, name##_thunk5,          \
                                              name##_thunk6, name##_thunk7},                        \
-                                            &name##_state};                                        \
-    EXPORT type name parameters;                                                                   \
+                                            &name##_state,                                         \
+                                            exported};
+
+/* Defines the thunks of `name` and `name_hook`, followed by the body that they all call. The body
+ * has the same parameters, and `real`: the function to forward to. See also imports.h. */
+#define GL_EXTENSION_HOOK(type, name, parameters, arguments)                                       \
+    HOOK_PARTS(type, name, parameters, arguments, false)                                           \
+    static type name##_via(type(*real) parameters, UNPACK parameters)
+
+/* The same with an export, through which `real` may be NULL. */
+#define GL_HOOK(type, name, parameters, arguments)                                                 \
+    HOOK_PARTS(type, name, parameters, arguments, true)                                            \
     EXPORT type name parameters                                                                    \
     {                                                                                              \
         return name##_via(route_linked(&name##_hook, CALLER), UNPACK arguments);                   \

@@ -7,11 +7,12 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "os/clock.h"
+#include "shim/identity.h"
 #include "shim/message.h"
 #include "shim/next.h"
 
 static struct page private_page;
-static char page_name[PAGE_NAME_MAX];
 static char log_path[2 * PATH_MAX];
 static bool page_is_new;
 
@@ -34,7 +35,7 @@ static char **find_variable(const char *name_and_sign)
 static void export_page_name(void)
 {
     static char variable[sizeof(PAGE_VARIABLE "=") + PAGE_NAME_MAX];
-    snprintf(variable, sizeof(variable), PAGE_VARIABLE "=%s", page_name);
+    snprintf(variable, sizeof(variable), PAGE_VARIABLE "=%s", session.page_name);
     char **entry = find_variable(PAGE_VARIABLE "=");
     if (entry && *entry) {
         *entry = variable;
@@ -81,8 +82,8 @@ static bool inherit_page(void)
     char **entry = find_variable(PAGE_VARIABLE "=");
     if (!entry || !*entry)
         return false;
-    snprintf(page_name, sizeof(page_name), "%s", strchr(*entry, '=') + 1);
-    struct page *page = page_open(page_name);
+    snprintf(session.page_name, sizeof(session.page_name), "%s", strchr(*entry, '=') + 1);
+    struct page *page = page_open(session.page_name);
     if (!page)
         return false;
     for (int i = 0; i < PAGE_EXECS; i++) {
@@ -96,7 +97,7 @@ static bool inherit_page(void)
 
 static bool create_page(void)
 {
-    struct page *page = page_create(page_name, session.options.speed);
+    struct page *page = page_create(session.page_name, session.options.speed);
     if (!page) {
         message(MESSAGE_DETAIL, "no shared page in /dev/shm (%m): this process keeps its own time");
         return false;
@@ -113,6 +114,25 @@ static void choose_timeline(void)
         return;
     }
     page_init(&private_page, session.options.speed);
+}
+
+/* A process that is left out still hands the page on. Wine's processes compare deadlines with each
+ * other, so those that are left out keep to the launch's time all the same. */
+static void apply_choice(void)
+{
+    bool chosen = identity_is_chosen(&session.options);
+    if (chosen || identity_is_wine())
+        choose_timeline();
+    /* From the start, so that waits and timers begun before the first frame follow it too. */
+    if (chosen && (session.options.dt_ns || session.options.max_dt_ns))
+        clock_bend(session.timeline);
+    session.page->chosen += chosen;
+    if (!chosen)
+        session.options = (struct options){.fps = {0, 1},
+                                           .vsync = VSYNC_UNSET,
+                                           .speed = 1.0,
+                                           .verbose = session.options.verbose,
+                                           .disable = true};
 }
 
 static void start(void)
@@ -134,9 +154,9 @@ static void start(void)
     /* Children need the page to share the timeline, and to not repeat a complaint. */
     if (!inherit_page() && (faulty || options_bend_time(&options)))
         page_is_new = create_page();
-    choose_timeline();
     if (faulty)
         read_variables(&options, true);
+    apply_choice();
     session.started = true;
 }
 
@@ -156,7 +176,8 @@ __attribute__((constructor)) static void session_construct(void)
     start();
     if (page_is_new)
         export_page_name();
-    message(MESSAGE_DETAIL, "loaded into %s (pid %d)", program_invocation_short_name, getpid());
+    message(MESSAGE_DETAIL, "loaded into %s (pid %d)%s", program_invocation_short_name, getpid(),
+            session.options.disable ? ", which is left alone" : "");
     errno = saved_errno;
 }
 
@@ -171,5 +192,5 @@ void session_share(void)
 void session_end(void)
 {
     if (session.page != &private_page && session.page->owner == getpid())
-        page_remove(page_name);
+        page_remove(session.page_name);
 }

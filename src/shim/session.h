@@ -6,7 +6,9 @@
 #include <stdbool.h>
 
 #include "core/options.h"
+#include "core/stepper.h"
 #include "os/page.h"
+#include "shim/callers.h"
 
 #define EXPORT __attribute__((visibility("default")))
 /* The general model may allocate on a thread's first access. */
@@ -20,11 +22,14 @@ struct session {
     /* Never NULL: private stand-ins until there is a shared page, or if there cannot be one. */
     struct page *_Atomic page;
     struct timeline *_Atomic timeline;
+    char page_name[PAGE_NAME_MAX];
 };
 
 struct thread {
-    int in_driver;  /* inside a call that we forward to GL: real time, and no second frame */
-    bool uncapping; /* this thread presents, and its waits and clock reads go to `limiter` */
+    int in_driver; /* inside a call that we forward to a driver: real time, and no second frame */
+    bool keeps_real_time; /* a driver's or an audio back end's thread, or ours */
+    bool uncapping;       /* this thread presents, and its waits and clock reads go to `limiter` */
+    struct stepper stepper;
     struct limiter limiter;
 };
 
@@ -48,12 +53,18 @@ void session_share(void);
 void session_end(void);
 
 /* Whether a time hook has nothing to do but call the function that it stands in for. */
-static inline bool time_is_real(void)
+static inline bool time_is_real_for(const void *caller)
 {
     session_ensure();
-    if (!timeline_is_bent(session.timeline) && !this_thread.uncapping)
+    if ((!timeline_is_bent(session.timeline) && !this_thread.uncapping) ||
+        this_thread.keeps_real_time)
         return true;
-    return this_thread.in_driver;
+    /* The program's own code runs inside a driver's call as a callback or a signal handler. */
+    enum caller_class class = caller_class(caller);
+    return class == CALLER_REAL || (class == CALLER_LIBRARY && this_thread.in_driver);
 }
+
+/* The same, in the body of the hook itself. */
+#define time_is_real() time_is_real_for(CALLER)
 
 #endif

@@ -9,12 +9,17 @@
 static int sleep_through(struct wait *wait, struct timespec *left)
 {
     int error = 0;
+    const sigset_t *mask = wait_block(wait, NULL);
     do {
-        if (wait->plan == PLAN_WAIT)
-            error = next.clock_nanosleep(CLOCK_MONOTONIC, 0, wait_span(wait), NULL);
-        else
+        if (wait->plan != PLAN_WAIT)
             pthread_testcancel();
+        else if (mask)
+            error = next.ppoll(NULL, 0, wait_span(wait), mask) < 0 ? errno : 0;
+        else
+            error = next.clock_nanosleep(CLOCK_MONOTONIC, 0, wait_span(wait), NULL);
     } while (error == 0 && !wait_expire(wait));
+    wait_unblock(wait);
+    errno = wait->saved_errno;
     if (error == EINTR && left)
         *left = wait_left(wait);
     return error;

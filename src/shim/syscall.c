@@ -10,27 +10,50 @@
 
 #define ARGUMENTS 6
 
+/* From Linux 5.14 and 5.16, and the same on every architecture. */
+#ifndef FUTEX_LOCK_PI2
+#define FUTEX_LOCK_PI2 13
+#endif
+#ifndef SYS_futex_waitv
+#define SYS_futex_waitv 449
+#endif
+
 static long pass_on(long number, const long a[ARGUMENTS])
 {
     return next.syscall(number, a[0], a[1], a[2], a[3], a[4], a[5]);
 }
 
-static long futex_wait(long a[ARGUMENTS])
+/* The timeout is the fourth argument: a span if `relative`, and otherwise a time on `clock`. */
+static long futex_wait(long number, long a[ARGUMENTS], bool relative, clockid_t clock)
 {
     struct wait wait;
-    int command = (int)a[1] & FUTEX_CMD_MASK;
-    clockid_t clock = a[1] & FUTEX_CLOCK_REALTIME ? CLOCK_REALTIME : CLOCK_MONOTONIC;
-    /* For other commands the fourth argument may be a count, or left over in a register. */
     const struct timespec *timeout = (const struct timespec *)a[3];
-    if (!(command == FUTEX_WAIT && wait_for(&wait, WAIT_SYNC, timeout)) &&
-        !(command == FUTEX_WAIT_BITSET && wait_until(&wait, WAIT_SYNC, clock, timeout)))
-        return pass_on(SYS_futex, a);
+    if (!(relative ? wait_for(&wait, WAIT_SYNC, timeout)
+                   : wait_until(&wait, WAIT_SYNC, clock, timeout)))
+        return pass_on(number, a);
     long result;
     do {
-        a[3] = (long)(command == FUTEX_WAIT ? wait_span(&wait) : wait_deadline(&wait, clock));
-        result = pass_on(SYS_futex, a);
+        a[3] = (long)(relative ? wait_span(&wait) : wait_deadline(&wait, clock));
+        result = pass_on(number, a);
     } while (result < 0 && errno == ETIMEDOUT && !wait_expire(&wait));
     return result;
+}
+
+static long futex(long a[ARGUMENTS])
+{
+    clockid_t clock = a[1] & FUTEX_CLOCK_REALTIME ? CLOCK_REALTIME : CLOCK_MONOTONIC;
+    switch ((int)a[1] & FUTEX_CMD_MASK) {
+    case FUTEX_WAIT:
+        return futex_wait(SYS_futex, a, true, clock);
+    case FUTEX_LOCK_PI:
+        return futex_wait(SYS_futex, a, false, CLOCK_REALTIME);
+    case FUTEX_WAIT_BITSET:
+    case FUTEX_WAIT_REQUEUE_PI:
+    case FUTEX_LOCK_PI2:
+        return futex_wait(SYS_futex, a, false, clock);
+    default: /* the fourth argument is a count, or left over in a register */
+        return pass_on(SYS_futex, a);
+    }
 }
 
 static long setting_errno(int error)
@@ -66,7 +89,9 @@ EXPORT long syscall(long number, ...)
         return setting_errno(
             clock_nanosleep((clockid_t)a[0], (int)a[1], (void *)a[2], (void *)a[3]));
     case SYS_futex:
-        return futex_wait(a);
+        return futex(a);
+    case SYS_futex_waitv:
+        return futex_wait(number, a, false, (clockid_t)a[4]);
     default:
         return pass_on(number, a);
     }

@@ -1,23 +1,27 @@
 #include "shim/wait.h"
 
-#include "shim/clocks.h"
+#include <errno.h>
 
-static bool is_valid(const struct timespec *time)
-{
-    return time && time->tv_sec >= 0 && time->tv_nsec >= 0 && time->tv_nsec < NS_PER_S;
-}
+#include "shim/clocks.h"
 
 static void begin(struct wait *wait, enum wait_kind kind, struct moment now, int64_t span_ns)
 {
-    *wait =
-        (struct wait){.kind = kind, .start = now, .now = now, .deadline = {now.game.ns + span_ns}};
+    wait->kind = kind;
+    wait->plan = PLAN_WAIT;
+    wait->start = wait->now = now;
+    wait->deadline.ns = now.game.ns + span_ns;
+    wait->end.ns = INT64_MAX;
+    wait->saved_errno = errno;
+    wait->blocks_signals = false;
     if (this_thread.uncapping)
         wait->plan = limiter_plan(&this_thread.limiter, kind, now.game, wait->deadline);
+    if (this_thread.stepper.drives && span_ns > 0)
+        wait->end = stepper_wait_end(&this_thread.stepper, now, wait->deadline);
 }
 
 bool wait_for(struct wait *wait, enum wait_kind kind, const struct timespec *span)
 {
-    if (!is_valid(span) || ns_from_timespec(span) == 0)
+    if (!timespec_is_valid(span) || ns_from_timespec(span) == 0)
         return false;
     begin(wait, kind, clocks_now(), ns_from_timespec(span));
     return true;
@@ -32,15 +36,11 @@ bool wait_for_ms(struct wait *wait, enum wait_kind kind, int span_ms)
 bool wait_until(struct wait *wait, enum wait_kind kind, clockid_t clock,
                 const struct timespec *deadline)
 {
-    enum epoch epoch = clock_epoch(clock);
-    if (!is_valid(deadline) || epoch == EPOCH_COUNT)
+    if (!timespec_is_valid(deadline) || clock_epoch(clock) == EPOCH_COUNT)
         return false;
-    bool bent = timeline_is_bent(session.timeline);
-    int64_t clock_ns = bent ? 0 : clock_read_ns(clock);
-    struct moment now = clocks_now();
-    if (bent)
-        clock_ns = now.game.ns + session.timeline->epoch_ns[epoch];
-    begin(wait, kind, now, ns_from_timespec(deadline) - clock_ns);
+    struct moment now;
+    int64_t span_ns = clocks_span_until(clock, deadline, &now);
+    begin(wait, kind, now, span_ns);
     return true;
 }
 
@@ -48,7 +48,11 @@ static int64_t real_span_ns(const struct wait *wait)
 {
     if (wait->plan != PLAN_WAIT)
         return 0;
-    return timeline_real_span(wait->deadline.ns - wait->now.game.ns, wait->now.speed);
+    int64_t span_ns = timeline_real_span(wait->deadline.ns - wait->now.game.ns, wait->now.speed);
+    /* A held clock may not move for a while, however little is left. */
+    if (span_ns > 0 && wait->now.held_ns > 0)
+        span_ns = max64(span_ns, NS_PER_MS);
+    return min64(min64(span_ns, clocks_patience_ns()), max64(wait->end.ns - wait->now.real.ns, 1));
 }
 
 const struct timespec *wait_span(struct wait *wait)
@@ -66,18 +70,52 @@ const struct timespec *wait_deadline(struct wait *wait, clockid_t clock)
 
 bool wait_expire(struct wait *wait)
 {
-    wait->now = clocks_now();
-    if (wait->plan == PLAN_WAIT && wait->now.game.ns < wait->deadline.ns)
+    struct moment now = wait->now = clocks_now();
+    if (wait->plan == PLAN_WAIT && now.game.ns < wait->deadline.ns && now.real.ns < wait->end.ns) {
+        if (!this_thread.stepper.drives)
+            stepper_still_waiting(session.timeline, now, clock_now);
+        errno = wait->saved_errno;
         return false;
+    }
     if (wait->plan == PLAN_WARP)
-        clocks_warp(wait->deadline.ns - wait->now.game.ns);
+        clocks_warp(wait->deadline.ns - now.game.ns);
+    if (this_thread.stepper.drives && wait->plan != PLAN_SKIP &&
+        clocks_now().game.ns < wait->deadline.ns)
+        stepper_wait_fell_short(&this_thread.stepper, session.timeline, wait->deadline, clock_now);
     if (this_thread.uncapping)
-        limiter_expired(&this_thread.limiter, wait->kind, wait->plan, wait->start.game,
-                        wait->deadline, wait->now.real.ns - wait->start.real.ns);
+        clocks_warp(limiter_expired(&this_thread.limiter, wait->kind, wait->plan, wait->start.game,
+                                    wait->deadline, now.real.ns - wait->start.real.ns));
     return true;
+}
+
+const sigset_t *wait_block(struct wait *wait, const sigset_t *mask)
+{
+    if (real_span_ns(wait) < clocks_patience_ns() && wait->now.held_ns == 0)
+        return mask;
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &wait->mask_before);
+    wait->blocks_signals = true;
+    return mask ? mask : &wait->mask_before;
+}
+
+void wait_unblock(struct wait *wait)
+{
+    int saved_errno = errno;
+    if (wait->blocks_signals)
+        pthread_sigmask(SIG_SETMASK, &wait->mask_before, NULL);
+    errno = saved_errno;
 }
 
 struct timespec wait_left(const struct wait *wait)
 {
-    return timespec_from_ns(wait->deadline.ns - clocks_now().game.ns);
+    struct moment now = clocks_now();
+    int64_t left_ns = wait->deadline.ns - now.game.ns;
+    /* Or a sleep that is resumed after each of a timer's signals would never end on a held clock.
+     */
+    if (wait->end.ns != INT64_MAX)
+        left_ns = min64(left_ns, (int64_t)((double)(wait->end.ns - now.real.ns) * now.speed));
+    else
+        stepper_still_waiting(session.timeline, now, clock_now);
+    return timespec_from_ns(left_ns);
 }

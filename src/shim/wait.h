@@ -6,10 +6,12 @@
  *         result = next.function(..., wait_span(&wait));
  *     while (timed_out(result) && !wait_expire(&wait));
  *
- * so that a wait which is skipped still gets to notice what is ready. Nothing here changes errno.
- */
+ * A long wait takes many tries, so that it follows changes to the timeline, and one that is skipped
+ * still takes one, so that it notices what is ready. */
 #ifndef TICKWARP_SHIM_WAIT_H
 #define TICKWARP_SHIM_WAIT_H
+
+#include <signal.h>
 
 #include "shim/session.h"
 
@@ -19,7 +21,11 @@ struct wait {
     struct moment start;
     struct moment now; /* as of the last look at the clock */
     struct game_time deadline;
+    struct real_time end; /* when it is over even so */
     struct timespec scratch;
+    int saved_errno;
+    bool blocks_signals;
+    sigset_t mask_before;
 };
 
 /* These return false for a wait that is to be passed on as it is: one with no timeout, a zero or
@@ -34,8 +40,14 @@ bool wait_until(struct wait *wait, enum wait_kind kind, clockid_t clock,
 const struct timespec *wait_span(struct wait *wait);
 const struct timespec *wait_deadline(struct wait *wait, clockid_t clock);
 
-/* A try timed out. Returns whether the game's wait has too. */
+/* A try timed out. Returns whether the game's wait has too; if not, errno is as at the start. */
 bool wait_expire(struct wait *wait);
+
+/* A signal that came between two tries would not interrupt the wait. For calls that take a signal
+ * mask, this blocks signals if there will be several, and returns the mask to pass in place of
+ * `mask`, which may be NULL. wait_unblock must follow; it keeps errno. */
+const sigset_t *wait_block(struct wait *wait, const sigset_t *mask);
+void wait_unblock(struct wait *wait);
 
 /* The game time that is left of it. */
 struct timespec wait_left(const struct wait *wait);

@@ -3,7 +3,7 @@ import statistics
 
 import pytest
 
-from harness import GAME, median_fps
+from harness import GAME, HELPERS, median_fps
 
 INTERVAL_CALLS = {"EXT", "MESA", "SGI", "EGL"}
 
@@ -97,6 +97,13 @@ def test_vsync_holds_against_the_games_calls(box, setter, vsync, glx, egl):
                            else ("glXSwapBuffers", "glXGetProcAddressARB", glx))
     box.preloaded(GAME, f"swap={swap}", f"via={via}", f"interval={setter}", vsync=vsync)
     assert intervals_at_swaps(box.trace()) == {expected}
+
+
+@pytest.mark.parametrize("route", ["linked", "plugin", "dlsym", "default"])
+def test_vsync_holds_however_the_game_reaches_its_setter(box, route):
+    program = HELPERS / "game-linked" if route == "linked" else GAME
+    box.preloaded(program, f"route={route}", "interval=glXSwapIntervalMESA", vsync="off")
+    assert intervals_at_swaps(box.trace()) == {0}
 
 
 @pytest.mark.parametrize("extensions, vsync, call, complaint", [

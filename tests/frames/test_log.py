@@ -103,6 +103,12 @@ def test_in_a_directory_the_name_has_program_date_and_pid(box):
     assert re.fullmatch(rf"game_\d{{4}}-\d\d-\d\d_\d\d-\d\d-\d\d_{game.pid}\.csv", log.name)
 
 
+def test_a_log_on_a_redirected_stream_shares_it_with_the_game(box):
+    box.preloaded("sh", "-c", f"{GAME} >out", log="/dev/stdout")
+    text = (box.path / "out").read_text()
+    assert text.count("\n") == 3 + 100 + 5 and "os,cpu,gpu" in text and "real_ns" in text
+
+
 def test_an_existing_log_is_kept(box):
     (box.path / "log.csv").write_text("precious")
     done = box.preloaded(GAME, log="log.csv")

@@ -2,7 +2,8 @@
  *
  * swap=FUNCTION   route=linked|plugin|dlsym|default, then optionally via=SomeGetProcAddress
  * frames=N  windows=N  threads=N  work_us=N  limiter=NAME  period_us=N  interval=FUNCTION
- * midway=fork|fork-draw|load|closefds|idle  chdir=DIR  signals=1  locale=1  end=HOW */
+ * midway=fork|fork-draw|load|closefds|idle|stall|nap|[worker-]spin|worker-nap|slow-poll
+ *  chdir=DIR  signals=1  locale=1  end=HOW */
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -116,6 +117,19 @@ static void set_interval(const char *name, int value)
         require(((int (*)(int))function)(value) == 0, name);
 }
 
+/* Each of these needs 50 ms to pass on the game's clock. */
+static void *need_time(void *how)
+{
+    int64_t end_ns = seen_ns(CLOCK_MONOTONIC) + 50000000;
+    while (seen_ns(CLOCK_MONOTONIC) < end_ns) {
+        if (strstr(how, "nap"))
+            usleep(5000);
+        if (strstr(how, "slow-poll"))
+            raw_work(5000000);
+    }
+    return NULL;
+}
+
 static void act_midway(void)
 {
     int64_t start = raw_ns();
@@ -139,6 +153,14 @@ static void act_midway(void)
             require(open("save.dat", O_WRONLY | O_CREAT, 0600) >= 0, "open");
     } else if (is("midway", "idle")) {
         usleep(2600000);
+    } else if (is("midway", "stall")) {
+        raw_work(1200000000);
+    } else if (strstr(text("midway", ""), "worker-")) {
+        pthread_t worker;
+        pthread_create(&worker, NULL, need_time, (void *)text("midway", ""));
+        pthread_join(worker, NULL);
+    } else if (text("midway", NULL)) {
+        need_time((void *)text("midway", ""));
     }
     if (text("interval", NULL))
         set_interval(text("interval", NULL), 3);
@@ -152,7 +174,14 @@ static void *play(void *first_window)
     const char *limiter = text("limiter", NULL);
     int64_t real_ns = 0;
     int64_t game_ns = 0;
+    int64_t last_ns = 0;
+    int64_t least_dt_ns = INT64_MAX;
+    int64_t most_dt_ns = 0;
     for (long frame = 0; frame < frames; frame++) {
+        int64_t dt_ns = seen_ns(CLOCK_MONOTONIC) - last_ns;
+        last_ns += dt_ns;
+        least_dt_ns = frame > 1 && dt_ns < least_dt_ns ? dt_ns : least_dt_ns;
+        most_dt_ns = frame > 1 && dt_ns > most_dt_ns ? dt_ns : most_dt_ns;
         if (frame == frames / 2) {
             act_midway();
             real_ns = raw_ns();
@@ -165,6 +194,8 @@ static void *play(void *first_window)
         if (limiter)
             limiter_hold(limiter, number("period_us", 33333) * 1000);
     }
+    printf("frames %ld\nleast_dt_ns %lld\nmost_dt_ns %lld\n", frames, (long long)least_dt_ns,
+           (long long)most_dt_ns);
     printf("real_ns %lld\ngame_ns %lld\n", (long long)(raw_ns() - real_ns),
            (long long)(seen_ns(CLOCK_MONOTONIC) - game_ns));
     return NULL;

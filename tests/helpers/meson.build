@@ -29,6 +29,21 @@ helpers = [
   executable('clocks', 'clocks.c', kwargs: helper),
   executable('waits', 'waits.c', kwargs: helper),
   executable('costs', 'costs.c', build_rpath: '$ORIGIN', kwargs: helper),
+  executable('hazards', 'hazards.c', kwargs: helper),
+  shared_library('fake-ntsync', 'fake_ntsync.c', kwargs: helper),
+  executable(
+    'steer',
+    ['steer.c'] + core_sources + os_sources,
+    include_directories: src,
+    dependencies: libm,
+    build_by_default: false,
+  ),
+  executable(
+    'engine-game',
+    link_with: shared_library('engine', 'engine.c', link_with: fake_gl, kwargs: helper),
+    link_args: '-Wl,--no-as-needed',
+    build_by_default: false,
+  ),
   executable('static', 'static.c', link_args: '-static', build_by_default: false),
 ]
 
@@ -41,4 +56,10 @@ if gl.found() and x11.found()
     dependencies: [gl, x11],
     build_by_default: false,
   )
+endif
+
+if add_languages('cpp', native: false, required: get_option('tests'))
+  cxx_helper = {'dependencies': threads, 'build_by_default': false}
+  fake_audio = shared_library('openal-fake', 'chrono.cpp', cpp_args: '-DAUDIO_LIBRARY', kwargs: cxx_helper)
+  helpers += executable('chrono', 'chrono.cpp', link_with: fake_audio, kwargs: cxx_helper)
 endif

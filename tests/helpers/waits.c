@@ -11,12 +11,17 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/epoll.h>
+#include <sys/ioctl.h>
 #include <sys/select.h>
+#include <sys/time.h>
+#include <sys/timerfd.h>
 #include <threads.h>
 #include <unistd.h>
 
 #include "raw.h"
 
+int epoll_pwait2(int fd, struct epoll_event *events, int capacity, const struct timespec *timeout,
+                 const sigset_t *mask);
 int __poll_chk(struct pollfd *fds, nfds_t count, int timeout_ms, size_t size);
 int __ppoll_chk(struct pollfd *fds, nfds_t count, const struct timespec *timeout,
                 const sigset_t *mask, size_t size);
@@ -72,11 +77,8 @@ static bool by_condition(clockid_t attribute, bool clockwait)
     pthread_cond_init(&cond, &attributes);
     pthread_mutex_lock(&mutex);
     const struct timespec *until = due(clockwait ? CLOCK_MONOTONIC : attribute);
-    int error = 0;
-    while (error == 0)
-        error = clockwait ? pthread_cond_clockwait(&cond, &mutex, CLOCK_MONOTONIC, until)
-                          : pthread_cond_timedwait(&cond, &mutex, until);
-    return error == ETIMEDOUT;
+    return ETIMEDOUT == (clockwait ? pthread_cond_clockwait(&cond, &mutex, CLOCK_MONOTONIC, until)
+                                   : pthread_cond_timedwait(&cond, &mutex, until));
 }
 
 static bool timed_out(long result)
@@ -89,6 +91,101 @@ static bool by_futex(int command, const struct timespec *timeout)
     return timed_out(syscall(SYS_futex, &(int){0}, command, 0, timeout, NULL, ~0));
 }
 
+static bool by_futex_waitv(void)
+{
+    int word = 0;
+    struct {
+        uint64_t value, address;
+        uint32_t flags, reserved;
+    } waiter = {0, (uintptr_t)&word, 2 | FUTEX_PRIVATE_FLAG, 0};
+    long result = syscall(449, &waiter, 1, 0, due(CLOCK_MONOTONIC), CLOCK_MONOTONIC);
+    return result == -1 && errno == ENOSYS ? nanosleep(&span, NULL) == 0 : timed_out(result);
+}
+
+/* Needs fake_ntsync.c. */
+static bool by_ntsync(unsigned command, clockid_t clock)
+{
+    struct {
+        uint64_t deadline_ns, objects;
+        uint32_t count, index, flags, rest[3];
+    } wait = {.deadline_ns = (uint64_t)ns_of(*due(clock)), .flags = clock == CLOCK_REALTIME};
+    return timed_out(ioctl(-1, _IOWR('N', command, wait), &wait)) &&
+           wait.deadline_ns == (uint64_t)ns_of(deadline);
+}
+
+static bool by_c11_condition(void)
+{
+    cnd_t cond;
+    mtx_t mutex;
+    cnd_init(&cond);
+    mtx_init(&mutex, mtx_plain);
+    mtx_lock(&mutex);
+    return cnd_timedwait(&cond, &mutex, due(CLOCK_REALTIME)) == thrd_timedout;
+}
+
+static void *never_end(void *unused)
+{
+    for (;;)
+        pause();
+    return NULL;
+}
+
+static pthread_t endless_thread(void)
+{
+    pthread_t thread;
+    pthread_create(&thread, NULL, never_end, NULL);
+    return thread;
+}
+
+/* Held by the first thread, which also blocks these signals. */
+static pthread_mutex_t held_mutex = PTHREAD_MUTEX_INITIALIZER;
+static pthread_rwlock_t held_rwlock = PTHREAD_RWLOCK_INITIALIZER;
+static mtx_t held_c11;
+#define TIMER_SIGNAL(n) (SIGRTMIN + (n))
+
+static sigset_t *only(int number)
+{
+    static _Thread_local sigset_t set;
+    sigemptyset(&set);
+    sigaddset(&set, number);
+    return &set;
+}
+
+/* It fires `times` times in all. */
+static struct itimerspec timer_value(clockid_t clock, bool absolute, int times)
+{
+    struct timespec step = timespec_of(ns_of(span) / times);
+    return (struct itimerspec){times > 1 ? step : timespec_of(0), absolute ? *due(clock) : step};
+}
+
+static bool by_timerfd(clockid_t clock, bool absolute, int times)
+{
+    int fd = timerfd_create(clock, 0);
+    struct itimerspec value = timer_value(clock, absolute, times);
+    timerfd_settime(fd, absolute ? TFD_TIMER_ABSTIME : 0, &value, NULL);
+    for (uint64_t count; times > 0 && read(fd, &count, sizeof(count)) > 0;)
+        times -= (int)count;
+    return times <= 0;
+}
+
+static bool by_timer(int number, clockid_t clock, bool absolute)
+{
+    timer_t timer;
+    struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = number};
+    timer_create(clock, &event, &timer);
+    struct itimerspec value = timer_value(clock, absolute, 1);
+    timer_settime(timer, absolute ? TIMER_ABSTIME : 0, &value, NULL);
+    return sigwaitinfo(only(number), NULL) == number && timer_delete(timer) == 0;
+}
+
+static bool by_setitimer(void)
+{
+    setitimer(ITIMER_REAL, &(struct itimerval){{0, 0}, {span.tv_sec, span.tv_nsec / 1000}}, NULL);
+    return sigwaitinfo(only(SIGALRM), NULL) == SIGALRM;
+}
+
+#define WALL due(CLOCK_REALTIME)
+#define STEADY CLOCK_MONOTONIC, due(CLOCK_MONOTONIC)
 #define EVENT (&(struct epoll_event){0})
 
 /* clang-format off */
@@ -115,6 +212,28 @@ static bool by_futex(int command, const struct timespec *timeout)
     X(cond_clockwait, by_condition(CLOCK_REALTIME, true)) \
     X(sem_timedwait, timed_out(sem_timedwait(empty_semaphore(), due(CLOCK_REALTIME)))) \
     X(sem_clockwait, timed_out(sem_clockwait(empty_semaphore(), CLOCK_MONOTONIC, due(CLOCK_MONOTONIC)))) \
+    X(epoll_pwait2, epoll_pwait2(epoll_create1(0), EVENT, 1, &span, NULL) == 0) \
+    X(cnd_timedwait, by_c11_condition()) \
+    X(mtx_timedlock, mtx_timedlock(&held_c11, WALL) == thrd_timedout) \
+    X(mutex_timedlock, pthread_mutex_timedlock(&held_mutex, WALL) == ETIMEDOUT) \
+    X(mutex_clocklock, pthread_mutex_clocklock(&held_mutex, STEADY) == ETIMEDOUT) \
+    X(timedrdlock, pthread_rwlock_timedrdlock(&held_rwlock, WALL) == ETIMEDOUT) \
+    X(timedwrlock, pthread_rwlock_timedwrlock(&held_rwlock, WALL) == ETIMEDOUT) \
+    X(clockrdlock, pthread_rwlock_clockrdlock(&held_rwlock, STEADY) == ETIMEDOUT) \
+    X(clockwrlock, pthread_rwlock_clockwrlock(&held_rwlock, STEADY) == ETIMEDOUT) \
+    X(timedjoin, pthread_timedjoin_np(endless_thread(), NULL, WALL) == ETIMEDOUT) \
+    X(clockjoin, pthread_clockjoin_np(endless_thread(), NULL, STEADY) == ETIMEDOUT) \
+    X(sigtimedwait, sigtimedwait(only(TIMER_SIGNAL(0)), NULL, &span) == -1 && errno == EAGAIN) \
+    X(timerfd, by_timerfd(CLOCK_MONOTONIC, false, 1)) \
+    X(timerfd_periodic, by_timerfd(CLOCK_MONOTONIC, false, 4)) \
+    X(timerfd_wall, by_timerfd(CLOCK_REALTIME, true, 1)) \
+    X(timerfd_boottime, by_timerfd(CLOCK_BOOTTIME, true, 1)) \
+    X(timer, by_timer(TIMER_SIGNAL(1), CLOCK_MONOTONIC, false)) \
+    X(timer_wall, by_timer(TIMER_SIGNAL(2), CLOCK_REALTIME, true)) \
+    X(setitimer, by_setitimer()) \
+    X(futex_waitv, by_futex_waitv()) \
+    X(ntsync_any, by_ntsync(0x82, CLOCK_MONOTONIC)) \
+    X(ntsync_all_wall, by_ntsync(0x83, CLOCK_REALTIME)) \
     X(futex, by_futex(FUTEX_WAIT_PRIVATE, &span)) \
     X(futex_monotonic, by_futex(FUTEX_WAIT_BITSET_PRIVATE, due(CLOCK_MONOTONIC))) \
     X(futex_wall, by_futex(FUTEX_WAIT_BITSET | FUTEX_CLOCK_REALTIME, due(CLOCK_REALTIME)))
@@ -166,6 +285,12 @@ int main(int argc, char **argv)
     span_ms = (int)strtol(argv[1], NULL, 10);
     span = timespec_of(span_ms * INT64_C(1000000));
     sigaction(SIGUSR1, &(struct sigaction){.sa_handler = ignore}, NULL);
+    for (int i = 0; i < 4; i++)
+        sigprocmask(SIG_BLOCK, only(i < 3 ? TIMER_SIGNAL(i) : SIGALRM), NULL);
+    pthread_mutex_lock(&held_mutex);
+    pthread_rwlock_wrlock(&held_rwlock);
+    mtx_init(&held_c11, mtx_timed);
+    mtx_lock(&held_c11);
     raw_sleep_until(raw_ns() + 300000000);
 
     for (size_t i = 0; i < WAY_COUNT; i++)

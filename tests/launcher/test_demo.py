@@ -11,7 +11,11 @@ def table(output):
 
 
 def test_the_tour_measures_the_table(box):
-    measured = table(box.tickwarp("demo", "--seconds", "2").stdout)
+    output = box.tickwarp("demo", "--seconds", "2").stdout
+    through_wall = dict(re.findall(r"^(--hitch.*?)  .* (\d+)$", output, re.MULTILINE))
+    assert int(through_wall["--hitch 250ms@1s"]) > 0
+    assert int(through_wall["--hitch 250ms@1s --max-dt 50ms"]) == 0
+    measured = {name: row for name, row in table(output).items() if name not in through_wall}
     assert measured == {
         "as shipped": pytest.approx([30, 10, 10, 10, 10], rel=0.1),
         "--fps 20": pytest.approx([20, 6.67, 10, 10, 10], rel=0.1),

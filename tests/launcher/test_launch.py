@@ -55,7 +55,10 @@ def test_the_games_own_flags_are_left_to_it(box):
     (["--sped", "2"], {}, r"'--sped'.*--speed\?"),
     (["-fps", "2"], {}, r"'-fps'.*--fps\?"),
     (["--versoin"], {}, r"--version\?"),
-    (["top"], {}, r"no 'top' command"),
+    (["--log", "--fps", "60"], {}, r"--log needs a value"),
+    (["--max-dt", "50"], {}, r"'50' for --max-dt.*16ms"),
+    (["--hitch", "250ms"], {}, r"'250ms' for --hitch.*250ms@5s"),
+    (["--uncap", "top"], {}, r"no 'top' command"),
 ])
 def test_bad_input_stops_before_the_game(box, words, env, pattern):
     done = box.tickwarp(*words, "touch", "started", env=env, status=2)
@@ -75,7 +78,8 @@ def test_an_unknown_variable_is_named_once_and_the_game_runs(box):
 
 def test_help_and_version(box):
     text = box.tickwarp("--help").stdout
-    for option in "fps pace vsync finish uncap speed log quiet verbose disable".split():
+    for option in ("fps pace vsync finish uncap speed dt max-dt load hitch log only except quiet "
+                   "verbose disable").split():
         assert f"\n  --{option}" in text
     assert "%command%" in text
     assert re.fullmatch(r"tickwarp \d+\.\d+\.\d+\n", box.tickwarp("--version").stdout)
@@ -132,6 +136,21 @@ def test_ctrl_c_reaches_the_game_once(box):
     os.close(terminal)
 
 
+def test_a_signal_to_the_whole_group_reaches_the_game_once(box):
+    script = ("import signal, sys; signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGRTMIN]);"
+              "print(flush=True); wait = lambda s: bool(signal.sigtimedwait([signal.SIGRTMIN], s));"
+              "sys.exit(wait(10) + wait(0.5))")
+    with box.start(TICKWARP, sys.executable, "-c", script, start_new_session=True) as launcher:
+        launcher.stdout.readline()
+        time.sleep(0.2)
+        os.killpg(launcher.pid, signal.SIGRTMIN)
+        assert launcher.wait(20) == 1
+
+
+def test_a_game_that_is_stopped_alone_does_not_stop_the_launcher(box):
+    box.tickwarp("sh", "-c", "(sleep 0.3; kill -CONT $$) & kill -TSTP $$; exit 7", status=7)
+
+
 def test_ignored_signals_stay_ignored(box):
     script = "trap '' HUP INT; %s grep -E 'Sig(Ign|Blk)' /proc/self/status"
     assert box.run("sh", "-c", script % TICKWARP).stdout == box.run("sh", "-c", script % "").stdout
@@ -161,6 +180,8 @@ def test_nested_launchers_give_one_summary(box):
     (["sh", "-c", f"cd {HELPERS}; ./static; true"], "static is statically linked"),
     (["sh", "-c", f"export LD_PRELOAD=; exec {GAME}"], "reset LD_PRELOAD before it started .*game"),
     (["bash", "-c", f"unset LD_PRELOAD; {GAME}; true"], "reset LD_PRELOAD"),
+    (["sh", "-c", "sleep 1 >/dev/null 2>&1 & sleep 0.3"], "left processes running"),
+    (["--only", "nothing", GAME], "left out every process"),
     (["sh", "-c", "ls; true"], "drew nothing with OpenGL"),
 ])
 def test_no_frame_comes_with_its_likely_cause(box, words, cause):

@@ -40,6 +40,11 @@ def test_with_no_option_gl_gets_the_same_calls(box, options):
     assert done.stderr == ""
 
 
+def test_a_variable_with_an_extensions_name_stays_the_games(box):
+    box.preloaded(HELPERS / "engine-game", log="log.csv")
+    assert len(box.log()) == 1
+
+
 def test_with_no_option_the_environment_is_untouched(box):
     assert "TICKWARP" not in box.preloaded("env", env={"LD_BIND_NOW": "1"}).stdout
 
@@ -50,7 +55,7 @@ def test_exports_and_needs_are_the_allowed_ones(box):
     assert set(re.findall(r" [^A] (\w+)", symbols)) == set(allowed)
     needed = re.findall(r"NEEDED.*\[(.*)\]", box.run("readelf", "-d", SHIM).stdout)
     assert "libc.so.6" in needed
-    assert set(needed) <= {"libc.so.6", "libdl.so.2", "libpthread.so.0"}
+    assert set(needed) <= {"libc.so.6", "libdl.so.2", "libpthread.so.0", "librt.so.1"}
     assert "GLIBC_PRIVATE" not in box.run("readelf", "-V", SHIM).stdout
 
 

@@ -17,7 +17,7 @@ static struct {
 
 static struct moment now(void)
 {
-    return (struct moment){{sim.real_ns}, {sim.real_ns + sim.warped_ns}, 1};
+    return (struct moment){{sim.real_ns}, {sim.real_ns + sim.warped_ns}, 1, 0};
 }
 
 static int64_t read_clock(void)
@@ -37,7 +37,7 @@ static int64_t wait_out(enum wait_kind kind, int64_t span_ns)
     int64_t waited_ns = plan == PLAN_WAIT ? max64(span_ns, 0) : 0;
     sim.real_ns += waited_ns;
     sim.warped_ns += plan == PLAN_WARP ? span_ns : 0;
-    limiter_expired(&sim.limiter, kind, plan, start, deadline, waited_ns);
+    sim.warped_ns += limiter_expired(&sim.limiter, kind, plan, start, deadline, waited_ns);
     return waited_ns;
 }
 
@@ -69,7 +69,8 @@ static void spins(void)
 
 static void profiles_itself(void)
 {
-    for (int i = 0; i < 5000; i++)
+    static uint64_t seed = 9;
+    for (int64_t i = random_between(&seed, 2000, 8000); i > 0; i--)
         read_clock();
 }
 
@@ -150,7 +151,7 @@ static void what_is_no_limiter_keeps_its_clock(void **state)
     void (*const games[])(void) = {profiles_itself, polls_a_worker};
     for (size_t i = 0; i < COUNT_OF(games); i++) {
         settle(UNCAP_AUTO, games[i]);
-        assert_between(play(games[i], 20000).clock_rate, 1, 1.02);
+        assert_between(play(games[i], 5000).clock_rate, 1, 1.02);
         assert_int_equal(sim.announcements, 0);
     }
 }
@@ -182,7 +183,53 @@ static void debt_is_forgiven_when_uncapping_stops(void **state)
     assert_true(seen.clock_rate == 1);
 }
 
+static void polls_a_worker_then_sleeps_once(void)
+{
+    polls_a_worker();
+    sleeps_once();
+}
+
+static void a_polling_loop_does_not_hide_the_limiter(void **state)
+{
+    for (enum uncap mode = UNCAP_AUTO; mode <= UNCAP_SKIP; mode++) {
+        settle(mode, polls_a_worker_then_sleeps_once);
+        struct pace_seen seen = play(polls_a_worker_then_sleeps_once, 1000);
+        assert_between(seen.frame_ns, WORK + 10 * MS, WORK + 12 * MS);
+        assert_between(seen.clock_rate, 1, 1.02);
+    }
+}
+
+static void auto_stops_warping_when_the_game_stops_rechecking(void **state)
+{
+    settle(UNCAP_AUTO, rechecks);
+    struct pace_seen seen = play(sleeps_once, 100);
+    assert_between(seen.frame_ns, WORK, WORK + MS);
+    assert_true(seen.clock_rate == 1);
+}
+
+static void a_deadline_that_is_reset_is_found_again(void **state)
+{
+    settle(UNCAP_AUTO, sleeps_to_running_deadline);
+    for (int reset = 0; reset < 3; reset++) {
+        sim.deadline_ns = now().game.ns + PERIOD;
+        assert_between(play(sleeps_to_running_deadline, 300).frame_ns, WORK, WORK + MS);
+    }
+}
+
+static void debt_cannot_freeze_a_game_that_starts_rechecking(void **state)
+{
+    void (*const games[])(void) = {rechecks, spins};
+    for (size_t i = 0; i < COUNT_OF(games); i++) {
+        settle(UNCAP_AUTO, sleeps_to_running_deadline);
+        assert_between(play(games[i], 1).frame_ns, 0, 1200 * MS);
+    }
+}
+
 RUN_TESTS(TEST(a_single_sleep_is_skipped_on_a_real_clock), TEST(skip_alone_never_moves_the_clock),
           TEST(auto_warps_when_skipping_gains_nothing), TEST(warp_gives_each_frame_its_period),
           TEST(what_is_no_limiter_keeps_its_clock), TEST(loading_waits_are_left_alone),
-          TEST(debt_is_forgiven_when_uncapping_stops))
+          TEST(debt_is_forgiven_when_uncapping_stops),
+          TEST(a_polling_loop_does_not_hide_the_limiter),
+          TEST(auto_stops_warping_when_the_game_stops_rechecking),
+          TEST(a_deadline_that_is_reset_is_found_again),
+          TEST(debt_cannot_freeze_a_game_that_starts_rechecking))

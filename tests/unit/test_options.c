@@ -34,13 +34,15 @@ static void rates(void **state)
 static void bad_values_change_nothing_and_are_explained(void **state)
 {
     static const char *const entries[] = {
-        "TICKWARP_FPS=abc",   "TICKWARP_FPS=-1",        "TICKWARP_FPS=nan",
-        "TICKWARP_FPS=1e9",   "TICKWARP_FPS=60/0",      "TICKWARP_FPS=60/",
-        "TICKWARP_FPS=60fps", "TICKWARP_FPS=0.0000001", "TICKWARP_FPS=99999999999999999999",
-        "TICKWARP_FPS=.",     "TICKWARP_FPS=1.2.3",     "TICKWARP_SPEED=0",
-        "TICKWARP_SPEED=101", "TICKWARP_SPEED=0.5%",    "TICKWARP_SPEED=inf",
-        "TICKWARP_VSYNC=17",  "TICKWARP_VSYNC=1.5",     "TICKWARP_PACE=fast",
-        "TICKWARP_UNCAP=2",   "TICKWARP_FINISH=maybe",
+        "TICKWARP_FPS=abc",      "TICKWARP_FPS=-1",        "TICKWARP_FPS=nan",
+        "TICKWARP_FPS=1e9",      "TICKWARP_FPS=60/0",      "TICKWARP_FPS=60/",
+        "TICKWARP_FPS=60fps",    "TICKWARP_FPS=0.0000001", "TICKWARP_FPS=99999999999999999999",
+        "TICKWARP_FPS=.",        "TICKWARP_FPS=1.2.3",     "TICKWARP_SPEED=0",
+        "TICKWARP_SPEED=101",    "TICKWARP_SPEED=0.5%",    "TICKWARP_SPEED=inf",
+        "TICKWARP_VSYNC=17",     "TICKWARP_VSYNC=1.5",     "TICKWARP_PACE=fast",
+        "TICKWARP_UNCAP=2",      "TICKWARP_DT=16",         "TICKWARP_LOAD=5min",
+        "TICKWARP_HITCH=2s@1s",  "TICKWARP_HITCH=@",       "TICKWARP_ONLY=,",
+        "TICKWARP_FINISH=maybe",
     };
     for (size_t i = 0; i < COUNT_OF(entries); i++) {
         assert_int_equal(apply(entries[i]), VARIABLE_BAD);
@@ -60,6 +62,34 @@ static void speeds(void **state)
     assert_true(options.speed == 0.01);
     apply("TICKWARP_SPEED=100");
     assert_true(options.speed == 100);
+}
+
+static void durations(void **state)
+{
+    static const struct {
+        const char *entry;
+        int64_t ns;
+    } cases[] = {{"TICKWARP_DT=1/30", 33333333},
+                 {"TICKWARP_DT=16ms", 16 * MS},
+                 {"TICKWARP_DT=16,5 MS", 16500 * US},
+                 {"TICKWARP_DT=0.02", 20 * MS},
+                 {"TICKWARP_DT=2s", 2000 * MS},
+                 {"TICKWARP_DT=250us", 250 * US},
+                 {"TICKWARP_DT=off", 0}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_int_equal(apply(cases[i].entry), VARIABLE_FINE);
+        assert_int_equal(options.dt_ns, cases[i].ns);
+    }
+    apply("TICKWARP_HITCH=250ms@5s");
+    assert_true(options.hitch_ns == 250 * MS && options.hitch_period_ns == 5000 * MS);
+}
+
+static void lists_of_names(void **state)
+{
+    assert_true(options_list_names("a, My Game.exe ,b", "C:\\games\\my game.EXE"));
+    assert_true(options_list_names(",game", "/opt/game"));
+    assert_false(options_list_names("game", "/opt/game2"));
+    assert_false(options_list_names("game2,opt", "/opt/game"));
 }
 
 static void switches_in_any_case(void **state)
@@ -87,6 +117,7 @@ static void uncap_lifts_vsync_unless_it_is_set(void **state)
 static void unknown_variables_get_the_nearest_name(void **state)
 {
     static const char *const cases[][2] = {
+        {"TICKWARP_CAP=1", "TICKWARP_FPS?"},        {"TICKWARP_MAXDT=1", "TICKWARP_MAX_DT?"},
         {"TICKWARP_FSP=1", "TICKWARP_FPS?"},        {"TICKWARP_FPS_LIMIT=1", "TICKWARP_FPS?"},
         {"TICKWARP_speed=1", "TICKWARP_SPEED?"},    {"TICKWARP_VERB=1", "TICKWARP_VERBOSE?"},
         {"TICKWARP_LOGFILE=1", "TICKWARP_LOG?"},    {"TICKWARP_SPED=1", "TICKWARP_SPEED?"},
@@ -124,6 +155,6 @@ static void any_text_leaves_options_in_range(void **state)
 }
 
 RUN_TESTS(TEST(rates), TEST(bad_values_change_nothing_and_are_explained), TEST(speeds),
-          TEST(switches_in_any_case), TEST(uncap_lifts_vsync_unless_it_is_set),
-          TEST(unknown_variables_get_the_nearest_name),
+          TEST(durations), TEST(lists_of_names), TEST(switches_in_any_case),
+          TEST(uncap_lifts_vsync_unless_it_is_set), TEST(unknown_variables_get_the_nearest_name),
           TEST(every_variable_is_named_after_its_option), TEST(any_text_leaves_options_in_range))

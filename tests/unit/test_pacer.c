@@ -281,9 +281,10 @@ static void a_game_that_is_slow_on_average_loses_no_rate(void **state)
 
 static void no_burst_when_a_slow_scene_ends(void **state)
 {
-    for (int frames = 20; frames < 40; frames++) {
+    for (int frames = 1; frames < 40; frames++) {
+        int64_t work_ns = frames < 20 ? 80 * MS : 19 * MS;
         start(PACE_AUTO, (struct ratio){60, 1}, 2 * MS);
-        play(frames, 19 * MS, 19 * MS);
+        play(frames, work_ns, work_ns);
         assert_between(play(20, 2 * MS, 2 * MS).shortest_ns, PERIOD_60 - 1, PERIOD_60);
     }
 }

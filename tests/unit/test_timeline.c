@@ -113,6 +113,55 @@ static void never_steps_back_under_readers(void **state)
     }
 }
 
+static void allow(int64_t floor_ns, int64_t ceiling_ns)
+{
+    timeline_allow(&timeline, (struct game_time){floor_ns}, (struct game_time){ceiling_ns},
+                   fake_now);
+}
+
+static void time_at_the_ceiling_is_not_made_up_for(void **state)
+{
+    start_at(2);
+    int64_t start_ns = game_ns();
+    timeline_stop(&timeline, fake_now);
+    fake_ns += NS_PER_S;
+    assert_int_equal(game_ns(), start_ns);
+    allow(start_ns + 10 * MS, start_ns + 50 * MS);
+    assert_int_equal(game_ns(), start_ns + 10 * MS);
+    fake_ns += 10 * MS;
+    assert_int_equal(game_ns(), start_ns + 30 * MS);
+    fake_ns += NS_PER_S;
+    allow(0, NO_CEILING);
+    fake_ns += NS_PER_S;
+    assert_int_equal(game_ns(), start_ns + 2050 * MS);
+}
+
+static void never_steps_back_as_the_ceiling_comes_and_goes(void **state)
+{
+    pthread_t reader;
+    int steps = 0;
+    uint64_t seed = 10;
+    start_at(3);
+    pthread_create(&reader, NULL, count_steps_back, &steps);
+    for (int i = 0; i < 100000; i++) {
+        timeline_stop(&timeline, ticking_now);
+        int64_t now_ns = timeline_read(&timeline, ticking_now).game.ns;
+        allow(now_ns + random_between(&seed, -9000, 9000),
+              i % 3 ? now_ns + random_between(&seed, 0, 20000) : NO_CEILING);
+    }
+    pthread_join(reader, NULL);
+    assert_int_equal(steps, 0);
+}
+
+static void a_dead_writers_turn_runs_out(void **state)
+{
+    start_at(1);
+    assert_true(timeline_lock(&timeline, ticking_now));
+    assert_false(timeline_lock(&timeline, ticking_now));
+    fake_ns += NS_PER_S;
+    assert_true(timeline_lock(&timeline, ticking_now));
+}
+
 static void real_spans_round_up_and_saturate(void **state)
 {
     assert_int_equal(timeline_real_span(0, 2), 0);
@@ -125,4 +174,6 @@ static void real_spans_round_up_and_saturate(void **state)
 
 RUN_TESTS(TEST(runs_at_its_speed_from_the_change), TEST(the_first_epochs_stand),
           TEST(changes_are_continuous), TEST(a_reader_finishes_a_dead_writers_change),
-          TEST(never_steps_back_under_readers), TEST(real_spans_round_up_and_saturate))
+          TEST(never_steps_back_under_readers), TEST(time_at_the_ceiling_is_not_made_up_for),
+          TEST(never_steps_back_as_the_ceiling_comes_and_goes), TEST(a_dead_writers_turn_runs_out),
+          TEST(real_spans_round_up_and_saturate))

@@ -1,0 +1,196 @@
+#include "shim/timer_table.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "shim/background.h"
+#include "shim/clocks.h"
+#include "shim/delay.h"
+#include "shim/next.h"
+
+/* Further timers run at the speed at which they were armed. */
+#define TIMERS 256
+/* A timer is left alone if it is due within this of the right time. */
+#define TOLERANCE_NS (200 * NS_PER_US)
+
+struct timer {
+    const struct timer_kind *kind; /* NULL if the slot is free */
+    intptr_t id;
+    struct game_time due;
+    int64_t interval_ns;
+    struct real_time real_due; /* what the kernel was told */
+    int64_t real_interval_ns;
+};
+
+static struct timer timers[TIMERS];
+static _Atomic int slots_used;
+static atomic_flag busy = ATOMIC_FLAG_INIT;
+static _Atomic bool has_keeper;
+
+/* Signals are blocked, because their handlers arm timers. */
+static void lock(sigset_t *before)
+{
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, before);
+    while (atomic_flag_test_and_set(&busy))
+        delay_roughly((struct real_time){clock_now().ns + 10 * NS_PER_US}, clock_now());
+}
+
+static void unlock(const sigset_t *before)
+{
+    atomic_flag_clear(&busy);
+    pthread_sigmask(SIG_SETMASK, before, NULL);
+}
+
+static struct timer *find(const struct timer_kind *kind, intptr_t id)
+{
+    for (int i = 0; i < slots_used; i++) {
+        if (timers[i].kind == kind && (!kind || timers[i].id == id))
+            return &timers[i];
+    }
+    return NULL;
+}
+
+static int arm(struct timer *timer, struct moment now, struct itimerspec *old)
+{
+    int64_t span_ns = max64(timeline_real_span(timer->due.ns - now.game.ns, now.speed), 1);
+    timer->real_due.ns = now.real.ns + span_ns;
+    timer->real_interval_ns = timeline_real_span(timer->interval_ns, now.speed);
+    struct itimerspec real = {timespec_from_ns(timer->real_interval_ns), timespec_from_ns(span_ns)};
+    return timer->kind->set(timer->id, &real, old);
+}
+
+/* Moves past the expirations that the kernel has made. Returns false if no more will come. */
+static bool catch_up(struct timer *timer, struct real_time now)
+{
+    if (now.ns < timer->real_due.ns)
+        return true;
+    if (timer->interval_ns == 0)
+        return false;
+    int64_t count = 1 + (now.ns - timer->real_due.ns) / timer->real_interval_ns;
+    timer->due.ns += count * timer->interval_ns;
+    timer->real_due.ns += count * timer->real_interval_ns;
+    return true;
+}
+
+static void keep(struct timer *timer)
+{
+    struct moment now = clocks_now();
+    if (!catch_up(timer, now.real)) {
+        timer->kind = NULL;
+        return;
+    }
+    stepper_still_waiting(session.timeline, now, clock_now);
+    int64_t right_ns = now.real.ns + timeline_real_span(timer->due.ns - now.game.ns, now.speed);
+    if (llabs(right_ns - timer->real_due.ns) < TOLERANCE_NS &&
+        timer->real_interval_ns == timeline_real_span(timer->interval_ns, now.speed))
+        return;
+    /* A descriptor may have been closed, and its number given to a timer that is not armed. */
+    struct itimerspec real;
+    if (timer->kind->get(timer->id, &real) != 0 ||
+        ns_from_timespec(&real.it_value) + ns_from_timespec(&real.it_interval) == 0)
+        timer->kind = NULL;
+    else if (!timer->kind->is_unread || !timer->kind->is_unread(timer->id))
+        arm(timer, now, NULL);
+}
+
+static void run_keeper(void)
+{
+    for (struct real_time check = clock_now();;) {
+        sigset_t before;
+        struct real_time now = clock_now();
+        now = delay_roughly((struct real_time){now.ns + clocks_patience_ns()}, now);
+        lock(&before);
+        for (int i = 0; i < slots_used; i++) {
+            if (timers[i].kind)
+                keep(&timers[i]);
+        }
+        unlock(&before);
+        if (now.ns - check.ns < NS_PER_S)
+            continue;
+        if (background_is_alone())
+            return;
+        check = now;
+    }
+}
+
+static void forget_in_child(void)
+{
+    slots_used = 0;
+    has_keeper = false;
+    atomic_flag_clear(&busy);
+}
+
+__attribute__((constructor)) static void watch_fork(void)
+{
+    pthread_atfork(NULL, NULL, forget_in_child);
+}
+
+static struct timespec to_game(const struct timespec *real, double speed)
+{
+    int64_t real_ns = ns_from_timespec(real);
+    double game_ns = (double)real_ns * speed;
+    return timespec_from_ns(game_ns < NS_FOREVER ? max64((int64_t)game_ns, real_ns > 0)
+                                                 : NS_FOREVER);
+}
+
+static void report(const struct timer *timer, double speed, struct itimerspec *value)
+{
+    bool repeats = ns_from_timespec(&value->it_interval) > 0;
+    value->it_value = to_game(&value->it_value, speed);
+    value->it_interval = timer && repeats ? timespec_from_ns(timer->interval_ns)
+                                          : to_game(&value->it_interval, speed);
+}
+
+int timer_table_set(const struct timer_kind *kind, intptr_t id, bool absolute, clockid_t clock,
+                    const struct itimerspec *value, struct itimerspec *old)
+{
+    static const struct background keeper = {"tickwarp-timers", run_keeper};
+    int saved_errno = errno;
+    bool arms = ns_from_timespec(&value->it_value) > 0;
+    if (arms && !atomic_exchange(&has_keeper, true))
+        background_start(&keeper);
+    errno = saved_errno;
+
+    sigset_t before;
+    lock(&before);
+    struct moment now = clocks_now();
+    int64_t span_ns = absolute ? clocks_span_until(clock, &value->it_value, &now)
+                               : ns_from_timespec(&value->it_value);
+    struct timer timer = {kind, id, {now.game.ns + span_ns}, ns_from_timespec(&value->it_interval),
+                          {0},  0};
+    int result = arms ? arm(&timer, now, old) : kind->set(id, &(struct itimerspec){0}, old);
+    struct timer *slot = find(kind, id);
+    if (result == 0 && old)
+        report(slot, now.speed, old);
+    if (!slot && !(slot = find(NULL, 0)) && slots_used < TIMERS)
+        slot = &timers[slots_used++];
+    if (slot)
+        *slot = result == 0 && arms ? timer : (struct timer){0};
+    unlock(&before);
+    return result;
+}
+
+int timer_table_get(const struct timer_kind *kind, intptr_t id, struct itimerspec *value)
+{
+    sigset_t before;
+    lock(&before);
+    int result = kind->get(id, value);
+    if (result == 0)
+        report(find(kind, id), clocks_now().speed, value);
+    unlock(&before);
+    return result;
+}
+
+void timer_table_forget(const struct timer_kind *kind, intptr_t id)
+{
+    if (slots_used == 0)
+        return;
+    sigset_t before;
+    lock(&before);
+    struct timer *timer = find(kind, id);
+    if (timer)
+        timer->kind = NULL;
+    unlock(&before);
+}

@@ -1,0 +1,28 @@
+/* The kernel timers that the game has armed. Each runs for the real time that its game time will
+ * take, and a thread of ours arms it again when the timeline changes. Safe in a signal handler,
+ * except that the first call starts that thread. */
+#ifndef TICKWARP_SHIM_TIMER_TABLE_H
+#define TICKWARP_SHIM_TIMER_TABLE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <time.h>
+
+/* One of the kernel's interfaces. Times are real and relative; results are as from libc. */
+struct timer_kind {
+    int (*set)(intptr_t id, const struct itimerspec *value, struct itimerspec *old);
+    int (*get)(intptr_t id, struct itimerspec *value);
+    /* Whether arming it now would lose expirations that the game has not read. May be NULL. */
+    bool (*is_unread)(intptr_t id);
+};
+
+/* `value` and `old` are in game time; `value` must be valid, and is a time on `clock` if
+ * `absolute`. */
+int timer_table_set(const struct timer_kind *kind, intptr_t id, bool absolute, clockid_t clock,
+                    const struct itimerspec *value, struct itimerspec *old);
+int timer_table_get(const struct timer_kind *kind, intptr_t id, struct itimerspec *value);
+
+/* The timer is about to be deleted, or armed on real time. */
+void timer_table_forget(const struct timer_kind *kind, intptr_t id);
+
+#endif

@@ -1,0 +1,80 @@
+"""A clock that frames drive (dt, max-dt), and the stalls that expose a game (load, hitch)."""
+import statistics
+
+import pytest
+
+from harness import GAME, HELPERS, SHIM, median_fps, values
+
+MS = 1000000
+
+
+def play(box, *words, **options):
+    return values(box.preloaded(GAME, *words, **options).stdout)
+
+
+@pytest.mark.parametrize("words", [[], ["work_us=25000"], ["limiter=sleep-once"],
+                                   ["limiter=select-fixed"], ["limiter=absolute-deadline"]])
+def test_dt_is_exact_whatever_the_frame_takes(box, words):
+    seen = play(box, "frames=30", *words, dt="1/60", log="log.csv")
+    assert seen["least_dt_ns"] == seen["most_dt_ns"] == 16666667
+    assert {row["game_dt"] for row in box.log()[1:]} == {16.6667}
+    assert median_fps(box.swap_times()) > 20
+
+
+@pytest.mark.parametrize("limiter", ["sleep-recheck", "ms-recheck", "spin-recheck"])
+def test_a_limiter_that_insists_gets_its_time(box, limiter):
+    seen = play(box, "frames=20", f"limiter={limiter}", dt="1/60")
+    assert seen["least_dt_ns"] >= 33 * MS
+    assert median_fps(box.swap_times()) > 15
+
+
+@pytest.mark.parametrize("option", ["dt", "max_dt"])
+@pytest.mark.parametrize("how", ["spin", "nap", "slow-poll", "worker-spin", "worker-nap", "load"])
+def test_a_game_that_needs_time_between_frames_goes_on(box, how, option):
+    seen = play(box, "frames=10", f"midway={how}", **{option: "10ms"})
+    times = box.swap_times()
+    assert len(times) == 10 and times[-1] - times[0] < 4e9
+    assert seen["least_dt_ns"] >= 0
+
+
+def test_what_outlives_the_frames_goes_on(box):
+    env = {"LD_PRELOAD": f"{SHIM}:{HELPERS}/libfake-ntsync.so"}
+    done = box.preloaded("sh", "-c", f"{GAME} >/dev/null; {HELPERS}/waits 100", dt="1/30", env=env)
+    for way, (timed_out, real_ns, game_ns, cpu_ns, _) in values(done.stdout).items():
+        assert timed_out and game_ns >= 100 * MS and real_ns < 3e9 and cpu_ns < 100 * MS, way
+
+
+def test_other_threads_and_processes_wait_in_frames(box):
+    script = f"{GAME} frames=400 >/dev/null & sleep 20; echo woke; wait"
+    with box.start("sh", "-c", script, env={"LD_PRELOAD": str(SHIM), "TICKWARP_DT": "100ms",
+                                            "TICKWARP_FPS": "200"}) as shell:
+        shell.stdout.readline()
+        assert 195 <= len(box.swap_times()) <= 300
+
+
+@pytest.mark.parametrize("words, options", [
+    ([], {"hitch": "200ms@300ms"}), ([], {"load": "80ms"}), (["midway=stall"], {}),
+    (["limiter=sleep-deadline"], {"hitch": "200ms@300ms"})])
+def test_max_dt_clamps_every_frame(box, words, options):
+    words = ["frames=20", "work_us=20000", *words]
+    assert play(box, *words, **options)["most_dt_ns"] >= 100 * MS
+    assert 20 * MS <= play(box, *words, max_dt="50ms", **options)["most_dt_ns"] <= 51 * MS
+
+
+def test_max_dt_leaves_quick_frames_alone(box):
+    seen = play(box, "work_us=3000", max_dt="200ms")
+    assert seen["game_ns"] == pytest.approx(seen["real_ns"], rel=0.1)
+
+
+def test_load_adds_real_time_that_counts_as_work(box):
+    play(box, "frames=30", "work_us=5000", load="15ms", speed=4, log="log.csv")
+    assert median_fps(box.swap_times()) == pytest.approx(50, rel=0.1)
+    assert statistics.median(row["work"] for row in box.log()) == pytest.approx(20, rel=0.1)
+
+
+def test_a_hitch_comes_once_a_period(box):
+    play(box, "frames=130", fps=100, hitch="200ms@0.6s")
+    times = box.swap_times()
+    ends = [b for a, b in zip(times, times[1:]) if b - a >= 200 * MS]
+    assert len(ends) >= 2
+    assert ends[1] - ends[0] == pytest.approx(600 * MS, rel=0.2)
