@@ -4,8 +4,8 @@ from real_games import play
 
 GAMES = ["glxgears", "es2gears_x11", "glmark2", "chromium-bsu", "torus-trooper", "neverball",
          "extremetuxracer"]
-SECONDS = 10
-SETTLE = 3
+SECONDS = 6
+SETTLE = 2
 CAP = 25
 PREFIXES = [[], [TICKWARP, "--fps", CAP], [TICKWARP, "--uncap"], [TICKWARP, "--speed", 0.5]]
 

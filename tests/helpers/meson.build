@@ -60,6 +60,6 @@ endif
 
 if add_languages('cpp', native: false, required: get_option('tests'))
   cxx_helper = {'dependencies': threads, 'build_by_default': false}
-  fake_audio = shared_library('openal-fake', 'chrono.cpp', cpp_args: '-DAUDIO_LIBRARY', kwargs: cxx_helper)
-  helpers += executable('chrono', 'chrono.cpp', link_with: fake_audio, kwargs: cxx_helper)
+  fake_audio = shared_library('openal-fake', 'cxx_waits.cpp', cpp_args: '-DAUDIO_LIBRARY', kwargs: cxx_helper)
+  helpers += executable('cxx-waits', 'cxx_waits.cpp', link_with: fake_audio, kwargs: cxx_helper)
 endif

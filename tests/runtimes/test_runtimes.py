@@ -48,8 +48,9 @@ def mono(box):
 
 
 def godot(box):
-    shutil.copy(HERE / "game.gd", box.path)
-    return ["godot3-runner", "--resolution", "64x64", "--audio-driver", "Dummy", "-s", "game.gd"]
+    shutil.copytree(HERE / "godot", box.path, dirs_exist_ok=True)
+    return ["godot3-runner", "--path", ".", "--resolution", "64x64", "--audio-driver", "Dummy",
+            "-s", "game.gd"]
 
 
 # How to build and run each, how many waits it has, and whether it draws.
@@ -60,7 +61,7 @@ RUNTIMES = {
     "pyglet": (lambda _: ["/usr/bin/python3", HERE / "game_pyglet.py"], 3, True),
     "LWJGL": (java, 4, True),
     "Mono": (mono, 4, False),
-    "C++": (lambda _: [HELPERS / "chrono", "waits"], 4, False),
+    "C++": (lambda _: [HELPERS / "cxx-waits", "waits"], 4, False),
     "Wine": (wine, 4, True),
 }
 

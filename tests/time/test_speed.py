@@ -111,7 +111,7 @@ def test_edge_cases_come_out_as_in_glibc(box, speed):
 @pytest.mark.parametrize("who, is_real", [("waits", False), ("audio", True), ("mixer", True)])
 def test_cxx_waits_keep_the_time_of_whoever_makes_them(box, who, is_real, speed):
     span_s = 0.2 if is_real else 0.2 * speed
-    words = ["sh", "-c", f"sleep {0.2 * speed}; {HELPERS}/chrono {who}"]
+    words = ["sh", "-c", f"sleep {0.2 * speed}; {HELPERS}/cxx-waits {who}"]
     started = time.monotonic()
     done = box.preloaded(*words, speed=speed, env={"SPAN": str(span_s)})
     assert 1 <= time.monotonic() - started < 2

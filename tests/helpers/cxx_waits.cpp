@@ -1,9 +1,9 @@
 // C++ waits of $SPAN seconds, each followed by "name seconds" on the C++ clock. Built as a program,
 // and as a library with the name of an audio back end.
 //
-// chrono waits    the program's own waits
-// chrono audio    the library's, on the game's thread
-// chrono mixer    a thread of the library's, which calls the program's
+// cxx-waits waits    the program's own waits
+// cxx-waits audio    the library's, on the game's thread
+// cxx-waits mixer    a thread of the library's, which calls the program's
 #include <chrono>
 #include <condition_variable>
 #include <cstdio>

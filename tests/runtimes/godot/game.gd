@@ -20,4 +20,4 @@ func _idle(delta):
 	var before = OS.get_ticks_usec()
 	OS.delay_msec(int(span * 1000))
 	printerr("delay_msec ", (OS.get_ticks_usec() - before) / 1e6)
-	return true
+	quit()
