@@ -9,6 +9,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "os/file.h"
+
 #define DESCRIPTORS_MAX 256
 #define ANSWER_TIMEOUT_MS 500
 
@@ -19,7 +21,8 @@ static _Noreturn void serve(int fd)
 {
     /* Under our name it would also get what "pkill tickwarp" means for us alone. */
     prctl(PR_SET_NAME, "signal-witness");
-    memset(program_invocation_name, 0, strlen(program_invocation_name));
+    char words[8192];
+    memset(program_invocation_name, 0, file_read("/proc/self/cmdline", words, sizeof(words)));
     /* It must keep no pipe of the game's or the caller's open. */
     for (int other = 0; other < DESCRIPTORS_MAX; other++) {
         if (other != fd)

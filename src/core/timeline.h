@@ -49,6 +49,10 @@ struct timeline {
     _Atomic int64_t locked_ns;      /* when a writer took its turn, or 0 */
     _Atomic int64_t frame_start_ns; /* in game time; 0 until frames drive the clock */
     _Atomic int64_t heard_ns;       /* the real time until which frames were known to be coming */
+    _Atomic uint32_t frames;        /* these three are the stepper's too */
+    _Atomic uint32_t relieved;
+    _Atomic int32_t haste;
+    uint32_t unused;
 };
 
 struct moment {
@@ -124,12 +128,14 @@ static inline struct moment timeline_read(struct timeline *timeline, real_clock 
         int64_t ceiling_ns = timeline->ceiling_ns;
         struct timeline_segment *segment = &timeline->segments[version & 1];
         int64_t change_ns = segment->change_ns;
-        int64_t game_ns = timeline_turn_ns(segment, change_ns) + timeline->offset_ns;
+        int64_t offset_ns = timeline->offset_ns;
+        int64_t game_ns = timeline_turn_ns(segment, change_ns) + offset_ns;
         uint64_t rate = segment->rate;
         if (rate == 0 || rate > (uint64_t)SPEED_MAX * RATE_ONE)
             rate = RATE_ONE;
         struct real_time real = now();
-        if (timeline->version != version || timeline->ceiling_ns != ceiling_ns)
+        if (timeline->version != version || timeline->ceiling_ns != ceiling_ns ||
+            timeline->offset_ns != offset_ns)
             continue;
         if (change_ns < 0) {
             atomic_compare_exchange_strong(&segment->change_ns, &change_ns, real.ns);

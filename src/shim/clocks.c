@@ -58,7 +58,7 @@ bool clocks_read(clockid_t clock, struct timespec *out)
         store_time(epoch, now.game.ns, out);
     if (this_thread.uncapping)
         clocks_warp(limiter_clock_read(&this_thread.limiter, now));
-    if (now.held_ns > 0 || this_thread.stepper.drives)
+    if (session.timeline->frame_start_ns)
         stepper_clock_read(&this_thread.stepper, session.timeline, now, clock_now);
     return bent;
 }

@@ -79,7 +79,7 @@ static int wait_through(__typeof__(pthread_cond_timedwait) *timed_wait, bool sha
         const struct timespec *until = is_ours ? wait_deadline(&wait, clock) : deadline;
         error = timed_wait ? timed_wait(cond, mutex, until)
                            : next.pthread_cond_clockwait(cond, mutex, clock, until);
-        if (error != ETIMEDOUT || !is_ours || wait_expire(&wait))
+        if (error != ETIMEDOUT || !is_ours || (bucket->signals == signals && wait_expire(&wait)))
             break;
         error = 0;
         if (shared || bucket->signals != signals)

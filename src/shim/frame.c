@@ -9,6 +9,7 @@
 #include "shim/message.h"
 #include "shim/session.h"
 #include "shim/surface.h"
+#include "shim/timer_table.h"
 
 #define ROUND_MAX 8
 
@@ -104,7 +105,7 @@ static void prepare_driver(struct frame *frame, bool flush)
 /* Tells a clock that frames drive that the game is not stuck: it is we who hold it. */
 static void expect_frame(struct real_time by)
 {
-    if (this_thread.stepper.drives)
+    if (this_thread.stepper.frame)
         session.timeline->heard_ns = by.ns;
 }
 
@@ -169,6 +170,7 @@ static void before_present(struct frame *frame)
         message(MESSAGE_DETAIL, "first frame of window %#lx, through %s",
                 (unsigned long)frame->window, frame->api->name);
     }
+    timer_table_attend(false);
     frame->entered = clock_now();
     frame->submitted = frame->entered;
     join_round(surface);
@@ -245,7 +247,7 @@ static void after_present(struct frame *frame)
                       clock_now);
     }
     struct moment now = clocks_now();
-    if (this_thread.stepper.drives)
+    if (this_thread.stepper.frame)
         now.game.ns = session.timeline->frame_start_ns;
     record(frame, now);
     surface->presented = now;

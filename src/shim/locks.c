@@ -5,13 +5,13 @@
 #include "shim/wait.h"
 
 /* `parameters` end in `deadline`, which is on `clock`; `arguments` are those before it. */
-#define DEADLINE_HOOK(name, parameters, arguments, clock, timed_out)                               \
-    EXPORT int name parameters                                                                     \
+#define DEADLINE_HOOK(type, name, parameters, arguments, clock, timed_out)                         \
+    EXPORT type name parameters                                                                    \
     {                                                                                              \
         struct wait wait;                                                                          \
         if (time_is_real() || !wait_until(&wait, WAIT_SYNC, clock, deadline))                      \
             return next.name(UNPACK arguments, deadline);                                          \
-        int result;                                                                                \
+        type result;                                                                               \
         do                                                                                         \
             result = next.name(UNPACK arguments, wait_deadline(&wait, clock));                     \
         while ((timed_out) && !wait_expire(&wait));                                                \
@@ -21,15 +21,22 @@
 #define DEADLINE const struct timespec *deadline
 #define SETS_ERRNO (result < 0 && errno == ETIMEDOUT)
 
-DEADLINE_HOOK(sem_timedwait, (sem_t * sem, DEADLINE), (sem), CLOCK_REALTIME, SETS_ERRNO)
-DEADLINE_HOOK(sem_clockwait, (sem_t * sem, clockid_t clock, DEADLINE), (sem, clock), clock,
+DEADLINE_HOOK(int, sem_timedwait, (sem_t * sem, DEADLINE), (sem), CLOCK_REALTIME, SETS_ERRNO)
+DEADLINE_HOOK(int, sem_clockwait, (sem_t * sem, clockid_t clock, DEADLINE), (sem, clock), clock,
               SETS_ERRNO)
+DEADLINE_HOOK(int, mq_timedsend,
+              (mqd_t queue, const char *data, size_t size, unsigned rank, DEADLINE),
+              (queue, data, size, rank), CLOCK_REALTIME, SETS_ERRNO)
+DEADLINE_HOOK(ssize_t, mq_timedreceive,
+              (mqd_t queue, char *data, size_t size, unsigned *rank, DEADLINE),
+              (queue, data, size, rank), CLOCK_REALTIME, SETS_ERRNO)
 
 #define RETURNS_ERROR (result == ETIMEDOUT)
 /* A function on the wall clock, and its twin that is told which clock. */
 #define DEADLINE_HOOKS(timed, clocked, parameters, arguments)                                      \
-    DEADLINE_HOOK(timed, (UNPACK parameters, DEADLINE), arguments, CLOCK_REALTIME, RETURNS_ERROR)  \
-    DEADLINE_HOOK(clocked, (UNPACK parameters, clockid_t clock, DEADLINE),                         \
+    DEADLINE_HOOK(int, timed, (UNPACK parameters, DEADLINE), arguments, CLOCK_REALTIME,            \
+                  RETURNS_ERROR)                                                                   \
+    DEADLINE_HOOK(int, clocked, (UNPACK parameters, clockid_t clock, DEADLINE),                    \
                   (UNPACK arguments, clock), clock, RETURNS_ERROR)
 
 DEADLINE_HOOKS(pthread_mutex_timedlock, pthread_mutex_clocklock, (pthread_mutex_t * lock), (lock))
@@ -39,7 +46,7 @@ DEADLINE_HOOKS(pthread_rwlock_timedwrlock, pthread_rwlock_clockwrlock, (pthread_
                (lock))
 DEADLINE_HOOKS(pthread_timedjoin_np, pthread_clockjoin_np, (pthread_t thread, void **value),
                (thread, value))
-DEADLINE_HOOK(mtx_timedlock, (mtx_t * lock, DEADLINE), (lock), CLOCK_REALTIME,
+DEADLINE_HOOK(int, mtx_timedlock, (mtx_t * lock, DEADLINE), (lock), CLOCK_REALTIME,
               result == thrd_timedout)
 
 EXPORT int sigtimedwait(const sigset_t *restrict signals, siginfo_t *restrict info,

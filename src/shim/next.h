@@ -3,6 +3,7 @@
 #define TICKWARP_SHIM_NEXT_H
 
 #include <dlfcn.h>
+#include <mqueue.h>
 #include <poll.h>
 #include <pthread.h>
 #include <semaphore.h>
@@ -44,7 +45,7 @@ int ftime(struct timeb *out);
     X(sem_timedwait) X(sem_clockwait) X(pthread_mutex_timedlock) X(pthread_mutex_clocklock) \
     X(pthread_rwlock_timedrdlock) X(pthread_rwlock_clockrdlock) X(pthread_rwlock_timedwrlock) \
     X(pthread_rwlock_clockwrlock) X(pthread_timedjoin_np) X(pthread_clockjoin_np) \
-    X(mtx_timedlock) X(sigtimedwait) \
+    X(mtx_timedlock) X(sigtimedwait) X(mq_timedsend) X(mq_timedreceive) \
     X(timerfd_settime) X(timerfd_gettime) X(timer_create) X(timer_delete) X(timer_settime) \
     X(timer_gettime) X(setitimer) X(getitimer) X(alarm) X(ualarm) \
     X(pthread_create) X(pthread_setname_np) X(ioctl) X(connect) \

@@ -4,6 +4,7 @@
 
 #include "shim/next.h"
 #include "shim/session.h"
+#include "shim/timer_table.h"
 
 struct start {
     void *(*routine)(void *);
@@ -30,6 +31,7 @@ EXPORT int pthread_create(pthread_t *restrict thread, const pthread_attr_t *rest
                           void *(*routine)(void *), void *restrict argument)
 {
     session_ensure();
+    timer_table_attend(false);
     enum caller_class owner = caller_class(owner_of(routine, argument));
     bool inherits = this_thread.keeps_real_time || this_thread.in_driver;
     bool is_real = owner == CALLER_REAL || (owner == CALLER_LIBRARY && inherits);

@@ -18,7 +18,8 @@ struct timer {
     intptr_t id;
     struct game_time due;
     int64_t interval_ns;
-    struct real_time real_due; /* what the kernel was told */
+    struct real_time natural_due; /* were the clock not held */
+    struct real_time real_due;    /* what the kernel was told */
     int64_t real_interval_ns;
 };
 
@@ -52,17 +53,28 @@ static struct timer *find(const struct timer_kind *kind, intptr_t id)
     return NULL;
 }
 
+/* The real time to give the kernel for a span from `from`. One that reaches past the ceiling is put
+ * off until after the keeper's next look, so that it does not fire before game time gets there. */
+static int64_t real_span_ns(struct game_time from, int64_t span_ns, double speed)
+{
+    int64_t real_ns = timeline_real_span(span_ns, speed);
+    bool is_held = has_keeper && span_ns > 0 && from.ns + span_ns > session.timeline->ceiling_ns;
+    return is_held ? max64(real_ns, 8 * clocks_patience_ns()) : real_ns;
+}
+
 static int arm(struct timer *timer, struct moment now, struct itimerspec *old)
 {
-    int64_t span_ns = max64(timeline_real_span(timer->due.ns - now.game.ns, now.speed), 1);
+    if (timer->interval_ns > 0 && timer->due.ns < now.game.ns)
+        timer->due.ns += (now.game.ns - timer->due.ns) / timer->interval_ns * timer->interval_ns;
+    int64_t span_ns = max64(real_span_ns(now.game, timer->due.ns - now.game.ns, now.speed), 1);
     timer->real_due.ns = now.real.ns + span_ns;
-    timer->real_interval_ns = timeline_real_span(timer->interval_ns, now.speed);
+    timer->real_interval_ns = real_span_ns(timer->due, timer->interval_ns, now.speed);
     struct itimerspec real = {timespec_from_ns(timer->real_interval_ns), timespec_from_ns(span_ns)};
     return timer->kind->set(timer->id, &real, old);
 }
 
 /* Moves past the expirations that the kernel has made. Returns false if no more will come. */
-static bool catch_up(struct timer *timer, struct real_time now)
+static bool catch_up(struct timer *timer, struct real_time now, double speed)
 {
     if (now.ns < timer->real_due.ns)
         return true;
@@ -71,20 +83,24 @@ static bool catch_up(struct timer *timer, struct real_time now)
     int64_t count = 1 + (now.ns - timer->real_due.ns) / timer->real_interval_ns;
     timer->due.ns += count * timer->interval_ns;
     timer->real_due.ns += count * timer->real_interval_ns;
+    timer->natural_due.ns =
+        min64(timer->natural_due.ns + timeline_real_span(count * timer->interval_ns, speed),
+              timer->real_due.ns);
     return true;
 }
 
 static void keep(struct timer *timer)
 {
     struct moment now = clocks_now();
-    if (!catch_up(timer, now.real)) {
+    if (!catch_up(timer, now.real, now.speed)) {
         timer->kind = NULL;
         return;
     }
-    stepper_still_waiting(session.timeline, now, clock_now);
-    int64_t right_ns = now.real.ns + timeline_real_span(timer->due.ns - now.game.ns, now.speed);
+    stepper_still_waiting(session.timeline, now, timer->due, timer->natural_due, clock_now);
+    now = clocks_now();
+    int64_t right_ns = now.real.ns + real_span_ns(now.game, timer->due.ns - now.game.ns, now.speed);
     if (llabs(right_ns - timer->real_due.ns) < TOLERANCE_NS &&
-        timer->real_interval_ns == timeline_real_span(timer->interval_ns, now.speed))
+        timer->real_interval_ns == real_span_ns(timer->due, timer->interval_ns, now.speed))
         return;
     /* A descriptor may have been closed, and its number given to a timer that is not armed. */
     struct itimerspec real;
@@ -113,6 +129,16 @@ static void run_keeper(void)
             return;
         check = now;
     }
+}
+
+void timer_table_attend(bool coming)
+{
+    static const struct background keeper = {"tickwarp-timers", run_keeper};
+    if ((!coming && slots_used == 0) || has_keeper || atomic_exchange(&has_keeper, true))
+        return;
+    int saved_errno = errno;
+    background_start(&keeper);
+    errno = saved_errno;
 }
 
 static void forget_in_child(void)
@@ -146,20 +172,19 @@ static void report(const struct timer *timer, double speed, struct itimerspec *v
 int timer_table_set(const struct timer_kind *kind, intptr_t id, bool absolute, clockid_t clock,
                     const struct itimerspec *value, struct itimerspec *old)
 {
-    static const struct background keeper = {"tickwarp-timers", run_keeper};
-    int saved_errno = errno;
     bool arms = ns_from_timespec(&value->it_value) > 0;
-    if (arms && !atomic_exchange(&has_keeper, true))
-        background_start(&keeper);
-    errno = saved_errno;
-
     sigset_t before;
     lock(&before);
     struct moment now = clocks_now();
     int64_t span_ns = absolute ? clocks_span_until(clock, &value->it_value, &now)
                                : ns_from_timespec(&value->it_value);
-    struct timer timer = {kind, id, {now.game.ns + span_ns}, ns_from_timespec(&value->it_interval),
-                          {0},  0};
+    struct timer timer = {
+        .kind = kind,
+        .id = id,
+        .due = {now.game.ns + span_ns},
+        .interval_ns = ns_from_timespec(&value->it_interval),
+        .natural_due = {now.real.ns + timeline_real_span(span_ns, now.speed)},
+    };
     int result = arms ? arm(&timer, now, old) : kind->set(id, &(struct itimerspec){0}, old);
     struct timer *slot = find(kind, id);
     if (result == 0 && old)

@@ -1,6 +1,6 @@
 /* The kernel timers that the game has armed. Each runs for the real time that its game time will
- * take, and a thread of ours arms it again when the timeline changes. Safe in a signal handler,
- * except that the first call starts that thread. */
+ * take, and a thread of ours arms it again when the timeline changes. All but the first of these
+ * functions are safe in a signal handler. */
 #ifndef TICKWARP_SHIM_TIMER_TABLE_H
 #define TICKWARP_SHIM_TIMER_TABLE_H
 
@@ -15,6 +15,10 @@ struct timer_kind {
     /* Whether arming it now would lose expirations that the game has not read. May be NULL. */
     bool (*is_unread)(intptr_t id);
 };
+
+/* Starts that thread, if there is a timer or one is `coming`. It allocates, so alarm and setitimer
+ * have to leave it to a later call. Keeps errno. */
+void timer_table_attend(bool coming);
 
 /* `value` and `old` are in game time; `value` must be valid, and is a time on `clock` if
  * `absolute`. */

@@ -56,6 +56,7 @@ EXPORT int timerfd_settime(int fd, int flags, const struct itimerspec *value,
         timer_table_forget(&fd_timers, fd);
         return next.timerfd_settime(fd, flags, value, old);
     }
+    timer_table_attend(true);
     clockid_t clock = absolute ? clock_of_fd(fd, &value->it_value) : CLOCK_MONOTONIC;
     return timer_table_set(&fd_timers, fd, absolute, clock, value, old);
 }
@@ -118,6 +119,7 @@ VERSIONED(timer_create)(clockid_t clock, struct sigevent *restrict event, timer_
     session_ensure();
     if (next.timer_create(clock, event, id) != 0)
         return -1;
+    timer_table_attend(!time_is_real() && clock_epoch(clock) != EPOCH_COUNT);
     forget_created(*id); /* ids start again after a fork */
     for (size_t i = 0; i < COUNT_OF(created) && clock_epoch(clock) != EPOCH_COUNT; i++) {
         if (!atomic_exchange(&created[i].used, true)) {

@@ -10,13 +10,13 @@ static void begin(struct wait *wait, enum wait_kind kind, struct moment now, int
     wait->plan = PLAN_WAIT;
     wait->start = wait->now = now;
     wait->deadline.ns = now.game.ns + span_ns;
-    wait->end.ns = INT64_MAX;
+    wait->drives = stepper_drives(&this_thread.stepper, session.timeline);
+    wait->due = stepper_wait_end(wait->drives ? &this_thread.stepper : &(struct stepper){0}, now,
+                                 wait->deadline);
     wait->saved_errno = errno;
     wait->blocks_signals = false;
     if (this_thread.uncapping)
         wait->plan = limiter_plan(&this_thread.limiter, kind, now.game, wait->deadline);
-    if (this_thread.stepper.drives && span_ns > 0)
-        wait->end = stepper_wait_end(&this_thread.stepper, now, wait->deadline);
 }
 
 bool wait_for(struct wait *wait, enum wait_kind kind, const struct timespec *span)
@@ -52,7 +52,9 @@ static int64_t real_span_ns(const struct wait *wait)
     /* A held clock may not move for a while, however little is left. */
     if (span_ns > 0 && wait->now.held_ns > 0)
         span_ns = max64(span_ns, NS_PER_MS);
-    return min64(min64(span_ns, clocks_patience_ns()), max64(wait->end.ns - wait->now.real.ns, 1));
+    if (wait->drives)
+        span_ns = min64(span_ns, max64(wait->due.ns - wait->now.real.ns, 1));
+    return min64(span_ns, clocks_patience_ns());
 }
 
 const struct timespec *wait_span(struct wait *wait)
@@ -71,17 +73,20 @@ const struct timespec *wait_deadline(struct wait *wait, clockid_t clock)
 bool wait_expire(struct wait *wait)
 {
     struct moment now = wait->now = clocks_now();
-    if (wait->plan == PLAN_WAIT && now.game.ns < wait->deadline.ns && now.real.ns < wait->end.ns) {
-        if (!this_thread.stepper.drives)
-            stepper_still_waiting(session.timeline, now, clock_now);
+    if (wait->plan == PLAN_WAIT && now.game.ns < wait->deadline.ns && !wait->drives) {
+        stepper_still_waiting(session.timeline, now, wait->deadline, wait->due, clock_now);
+        now = wait->now = clocks_now();
+    }
+    if (wait->plan == PLAN_WAIT && now.game.ns < wait->deadline.ns &&
+        !(wait->drives && now.real.ns >= wait->due.ns)) {
         errno = wait->saved_errno;
         return false;
     }
     if (wait->plan == PLAN_WARP)
         clocks_warp(wait->deadline.ns - now.game.ns);
-    if (this_thread.stepper.drives && wait->plan != PLAN_SKIP &&
-        clocks_now().game.ns < wait->deadline.ns)
-        stepper_wait_fell_short(&this_thread.stepper, session.timeline, wait->deadline, clock_now);
+    struct shortfall asked = {wait->deadline, wait->deadline.ns - wait->start.game.ns};
+    if (wait->drives && wait->plan != PLAN_SKIP && clocks_now().game.ns < wait->deadline.ns)
+        stepper_wait_fell_short(&this_thread.stepper, session.timeline, asked, clock_now);
     if (this_thread.uncapping)
         clocks_warp(limiter_expired(&this_thread.limiter, wait->kind, wait->plan, wait->start.game,
                                     wait->deadline, now.real.ns - wait->start.real.ns));
@@ -113,9 +118,7 @@ struct timespec wait_left(const struct wait *wait)
     int64_t left_ns = wait->deadline.ns - now.game.ns;
     /* Or a sleep that is resumed after each of a timer's signals would never end on a held clock.
      */
-    if (wait->end.ns != INT64_MAX)
-        left_ns = min64(left_ns, (int64_t)((double)(wait->end.ns - now.real.ns) * now.speed));
-    else
-        stepper_still_waiting(session.timeline, now, clock_now);
+    if (now.held_ns > 0)
+        left_ns = min64(left_ns, (int64_t)((double)(wait->due.ns - now.real.ns) * now.speed));
     return timespec_from_ns(left_ns);
 }

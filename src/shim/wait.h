@@ -21,7 +21,8 @@ struct wait {
     struct moment start;
     struct moment now; /* as of the last look at the clock */
     struct game_time deadline;
-    struct real_time end; /* when it is over even so */
+    struct real_time due; /* when it ends if the timeline runs on as it was */
+    bool drives;          /* this thread drives the clock, so the wait ends then even if not */
     struct timespec scratch;
     int saved_errno;
     bool blocks_signals;

@@ -3,7 +3,7 @@
  * swap=FUNCTION   route=linked|plugin|dlsym|default, then optionally via=SomeGetProcAddress
  * frames=N  windows=N  threads=N  work_us=N  limiter=NAME  period_us=N  interval=FUNCTION
  * midway=fork|fork-draw|load|closefds|idle|stall|nap|[worker-]spin|worker-nap|slow-poll
- *  chdir=DIR  signals=1  locale=1  end=HOW */
+ *  chdir=DIR  each=job|nap|profile|timer  idler=1  signals=1  locale=1  end=HOW */
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -15,6 +15,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/time.h>
+#include <sys/timerfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -166,6 +167,33 @@ static void act_midway(void)
         set_interval(text("interval", NULL), 3);
 }
 
+static void *nap(void *span_us)
+{
+    usleep((unsigned)(long)span_us);
+    return NULL;
+}
+
+static void act_each_frame(void)
+{
+    static int timer;
+    pthread_t worker;
+    uint64_t count;
+    if (is("each", "job") && pthread_create(&worker, NULL, nap, (void *)500) == 0)
+        pthread_join(worker, NULL);
+    if (is("each", "nap"))
+        nap((void *)1000);
+    for (int i = 0; is("each", "profile") && i < 300; i++) {
+        seen_ns(CLOCK_MONOTONIC);
+        raw_work(10000);
+    }
+    if (is("each", "timer") && !timer) {
+        timer = timerfd_create(CLOCK_MONOTONIC, 0);
+        timerfd_settime(timer, 0, &(struct itimerspec){{0, 20000000}, {0, 20000000}}, NULL);
+    }
+    if (timer)
+        require(read(timer, &count, sizeof(count)) > 0, "read");
+}
+
 static void *play(void *first_window)
 {
     long frames = number("frames", 100);
@@ -191,6 +219,8 @@ static void *play(void *first_window)
             raw_work(work_ns);
             present((unsigned long)first_window + (unsigned long)window);
         }
+        if (text("each", NULL))
+            act_each_frame();
         if (limiter)
             limiter_hold(limiter, number("period_us", 33333) * 1000);
     }
@@ -241,6 +271,8 @@ int main(int argc, char **argv)
         set_interval(text("interval", NULL), 1);
 
     pthread_t threads[8];
+    if (number("idler", 0))
+        pthread_create(&threads[0], NULL, nap, (void *)1000000000);
     long count = number("threads", 0);
     for (long i = 0; i < count; i++)
         pthread_create(&threads[i], NULL, play, (void *)(1 + 100 * i));

@@ -149,13 +149,22 @@ static void run_edges(void)
     SHOW("requeue", syscall(SYS_futex, &word, FUTEX_CMP_REQUEUE_PRIVATE, 1, 7, &items, 0));
     SHOW("zero", poll(NULL, 0, 0));
 
+    alarm(1000);
+    SHOW("alarm_starts_no_thread", unshare(CLONE_VM) == 0);
+
     int fd = timerfd_create(CLOCK_MONOTONIC, 0);
     timerfd_settime(fd, 0, &(struct itimerspec){{7, 0}, {1000, 0}}, NULL);
     timerfd_gettime(fd, &left);
     SHOW("timer_left_100s", (left.it_value.tv_sec + 50) / 100);
     SHOW("timer_interval_ns", ns_of(left.it_interval));
-    alarm(1000);
     SHOW("alarm_left_100s", (alarm(0) + 50) / 100);
+
+    uint64_t count;
+    struct pollfd again = {fd, POLLIN, 0};
+    timerfd_settime(fd, TFD_TIMER_ABSTIME, &(struct itimerspec){{1000000000, 0}, {0, 1}}, NULL);
+    SHOW("past_fires", read(fd, &count, sizeof(count)) > 0);
+    raw_sleep_until(raw_ns() + 150 * MS);
+    SHOW("past_fires_again", poll(&again, 1, 0));
 
     struct pollfd ready = {fd, POLLIN, 0};
     timerfd_settime(fd, 0, &(struct itimerspec){{0, 0}, {0, 1}}, NULL);

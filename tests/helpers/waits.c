@@ -3,6 +3,7 @@
  * that many real milliseconds, and the line ends with the time that the call says is left. */
 #include <errno.h>
 #include <linux/futex.h>
+#include <mqueue.h>
 #include <poll.h>
 #include <pthread.h>
 #include <semaphore.h>
@@ -123,6 +124,16 @@ static bool by_c11_condition(void)
     return cnd_timedwait(&cond, &mutex, due(CLOCK_REALTIME)) == thrd_timedout;
 }
 
+static mqd_t empty_queue(void)
+{
+    char name[32];
+    snprintf(name, sizeof(name), "/tickwarp-test-%d", getpid());
+    mqd_t queue =
+        mq_open(name, O_RDWR | O_CREAT, 0600, &(struct mq_attr){.mq_maxmsg = 1, .mq_msgsize = 8});
+    mq_unlink(name);
+    return queue;
+}
+
 static void *never_end(void *unused)
 {
     for (;;)
@@ -231,6 +242,7 @@ static bool by_setitimer(void)
     X(timer, by_timer(TIMER_SIGNAL(1), CLOCK_MONOTONIC, false)) \
     X(timer_wall, by_timer(TIMER_SIGNAL(2), CLOCK_REALTIME, true)) \
     X(setitimer, by_setitimer()) \
+    X(mq_timedreceive, timed_out(mq_timedreceive(empty_queue(), (char[8]){0}, 8, NULL, WALL))) \
     X(futex_waitv, by_futex_waitv()) \
     X(ntsync_any, by_ntsync(0x82, CLOCK_MONOTONIC)) \
     X(ntsync_all_wall, by_ntsync(0x83, CLOCK_REALTIME)) \

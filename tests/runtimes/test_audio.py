@@ -42,19 +42,30 @@ def studio(tmp_path_factory):
         yield box
 
 
-@pytest.mark.parametrize("speed", [0.25, 4])
-@pytest.mark.parametrize("player", PLAYERS)
-def test_sound_has_no_gap_and_its_real_length(studio, player, speed):
+def record(studio, *words):
+    """How many gaps a command's sound has, and its length."""
     recording = studio.path / "recording"
     with open(recording, "wb") as file:
         with studio.start("parec", "-d", "null.monitor", "--channels=1", f"--rate={RATE}",
                           "--format=s16le", "--latency-msec=30", stdout=file):
             time.sleep(0.5)
-            studio.run(TICKWARP, "--speed", speed, *PLAYERS[player])
+            studio.run(*words)
             time.sleep(0.5)
     data = recording.read_bytes()
     loud = [i for i, s in enumerate(array.array("h", data[:len(data) // 2 * 2])) if s > 2000]
-    gaps = sum(b - a > 1 for a, b in zip(loud, loud[1:]))
-    print(f"\n{player} x{speed}: {gaps} gaps in {len(loud) / RATE:.2f} s")
+    return sum(b - a > 1 for a, b in zip(loud, loud[1:])), len(loud) / RATE
+
+
+@pytest.mark.parametrize("speed", [0.25, 4])
+@pytest.mark.parametrize("player", PLAYERS)
+def test_sound_has_no_gap_and_its_real_length(studio, player, speed):
+    gaps, seconds = record(studio, TICKWARP, "--speed", speed, *PLAYERS[player])
+    print(f"\n{player} x{speed}: {gaps} gaps in {seconds:.2f} s")
     assert gaps == 0
-    assert len(loud) / RATE == pytest.approx(SECONDS, rel=0.1)
+    assert seconds == pytest.approx(SECONDS, rel=0.1)
+
+
+def test_the_recording_shows_an_underrun(studio):
+    player = " ".join(PLAYERS["PulseAudio"])
+    script = f"{player} & sleep 2; kill -STOP $!; sleep 0.3; kill -CONT $!; wait"
+    assert record(studio, "sh", "-c", script)[0] > 0

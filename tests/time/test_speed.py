@@ -34,7 +34,7 @@ def test_a_plain_cap_leaves_the_clocks_alone(box):
 @pytest.mark.parametrize("speed, span_ms", [(0.01, 4), (0.25, 100), (4, 1600), (100, 40000)])
 def test_every_wait_lasts_its_game_time(box, speed, span_ms):
     results = values(box.preloaded(WAITS, span_ms, speed=speed, env=WITH_NTSYNC).stdout)
-    assert len(results) == 47
+    assert len(results) == 48
     for way, (timed_out, real_ns, game_ns, cpu_ns, _) in results.items():
         assert timed_out, way
         assert game_ns >= span_ms * MS, way

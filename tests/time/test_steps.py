@@ -13,7 +13,8 @@ def play(box, *words, **options):
 
 
 @pytest.mark.parametrize("words", [[], ["work_us=25000"], ["limiter=sleep-once"],
-                                   ["limiter=select-fixed"], ["limiter=absolute-deadline"]])
+                                   ["limiter=select-fixed"], ["each=nap", "limiter=sleep-once"],
+                                   ["limiter=absolute-deadline"]])
 def test_dt_is_exact_whatever_the_frame_takes(box, words):
     seen = play(box, "frames=30", *words, dt="1/60", log="log.csv")
     assert seen["least_dt_ns"] == seen["most_dt_ns"] == 16666667
@@ -37,6 +38,18 @@ def test_a_game_that_needs_time_between_frames_goes_on(box, how, option):
     assert seen["least_dt_ns"] >= 0
 
 
+@pytest.mark.parametrize("each", ["job", "timer"])
+def test_frames_that_wait_for_a_worker_or_a_timer_keep_coming(box, each):
+    play(box, "frames=40", f"each={each}", dt="1/60")
+    assert median_fps(box.swap_times()[10:]) > 20
+
+
+def test_a_profiler_does_not_free_the_clock(box):
+    seen = play(box, "frames=20", "each=profile", dt="50ms", load="80ms", log="log.csv")
+    assert statistics.median(row["game_dt"] for row in box.log()) == 50
+    assert seen["most_dt_ns"] < 70 * MS
+
+
 def test_what_outlives_the_frames_goes_on(box):
     env = {"LD_PRELOAD": f"{SHIM}:{HELPERS}/libfake-ntsync.so"}
     done = box.preloaded("sh", "-c", f"{GAME} >/dev/null; {HELPERS}/waits 100", dt="1/30", env=env)
@@ -53,7 +66,7 @@ def test_other_threads_and_processes_wait_in_frames(box):
 
 
 @pytest.mark.parametrize("words, options", [
-    ([], {"hitch": "200ms@300ms"}), ([], {"load": "80ms"}), (["midway=stall"], {}),
+    ([], {"hitch": "200ms@300ms"}), ([], {"load": "80ms"}), (["midway=stall", "idler=1"], {}),
     (["limiter=sleep-deadline"], {"hitch": "200ms@300ms"})])
 def test_max_dt_clamps_every_frame(box, words, options):
     words = ["frames=20", "work_us=20000", *words]

@@ -14,7 +14,7 @@ foreach flavour, flags : flavours
     c_args: flags,
     build_by_default: false,
   )
-  foreach name : ['limiter', 'logrow', 'options', 'pacer', 'stats', 'timeline', 'world']
+  foreach name : ['limiter', 'logrow', 'options', 'pacer', 'stats', 'stepper', 'timeline', 'world']
     program = executable(
       name + '-' + flavour,
       'test_' + name + '.c',

@@ -1,0 +1,142 @@
+/* A clock that frames drive, on a fake real clock. */
+#include "core/stepper.h"
+#include "unit.h"
+
+static struct timeline timeline;
+static struct stepper presenter;
+static int64_t fake_ns;
+
+static struct real_time fake_now(void)
+{
+    return (struct real_time){fake_ns};
+}
+
+static struct moment now(void)
+{
+    return timeline_read(&timeline, fake_now);
+}
+
+static int64_t read_as(struct stepper *thread)
+{
+    struct moment moment = now();
+    stepper_clock_read(thread, &timeline, moment, fake_now);
+    return moment.game.ns;
+}
+
+static void present(int64_t dt_ns, int64_t max_dt_ns)
+{
+    stepper_frame(&presenter, &timeline, dt_ns, max_dt_ns, fake_now);
+}
+
+static void start(int64_t dt_ns, int64_t max_dt_ns)
+{
+    fake_ns = 100 * NS_PER_S;
+    presenter = (struct stepper){0};
+    timeline_init(&timeline);
+    present(dt_ns, max_dt_ns);
+}
+
+static void dt_is_exact_and_max_dt_never_passed(void **state)
+{
+    uint64_t seed = 11;
+    for (int clamps = 0; clamps < 2; clamps++) {
+        start(clamps ? 0 : 50 * MS, clamps ? 50 * MS : 0);
+        int64_t last_ns = read_as(&presenter);
+        for (int i = 0; i < 5000; i++) {
+            int64_t before_ns = random_between(&seed, 0, i % 7 ? 10 * MS : 3000 * MS);
+            int64_t after_ns = random_between(&seed, 0, i % 5 ? 10 * MS : 3000 * MS);
+            fake_ns += before_ns;
+            present(clamps ? 0 : 50 * MS, clamps ? 50 * MS : 0);
+            fake_ns += after_ns;
+            int64_t dt_ns = read_as(&presenter) - last_ns;
+            last_ns += dt_ns;
+            assert_between(dt_ns, clamps ? 0 : 50 * MS, 50 * MS);
+            if (clamps && i % 7 > 1 && i % 5 > 1)
+                assert_int_equal(dt_ns, before_ns + after_ns);
+        }
+    }
+}
+
+/* The real time until another thread's wait ends, with no frame coming. */
+static int64_t wait_elsewhere(int64_t span_ns)
+{
+    struct moment from = now();
+    struct game_time deadline = {from.game.ns + span_ns};
+    while (now().game.ns < deadline.ns) {
+        fake_ns += MS;
+        stepper_still_waiting(&timeline, now(), deadline,
+                              (struct real_time){from.real.ns + span_ns}, fake_now);
+    }
+    return fake_ns - from.real.ns;
+}
+
+static void frames_that_depend_on_a_wait_soon_get_it_at_once(void **state)
+{
+    start(10 * MS, 0);
+    assert_between(wait_elsewhere(2 * MS), 1000 * MS, 1010 * MS);
+    for (int i = 0; i < 4; i++) {
+        present(10 * MS, 0);
+        wait_elsewhere(2 * MS);
+    }
+    present(10 * MS, 0);
+    assert_int_equal(wait_elsewhere(2 * MS), 2 * MS);
+    for (int i = 0; i < 20; i++)
+        present(10 * MS, 0);
+    assert_between(wait_elsewhere(2 * MS), 1000 * MS, 1010 * MS);
+}
+
+static void a_spin_gets_out_on_any_thread(void **state)
+{
+    struct stepper worker = {0};
+    for (int on_worker = 0; on_worker < 2; on_worker++) {
+        start(10 * MS, 0);
+        int64_t began_ns = fake_ns;
+        for (int64_t end_ns = now().game.ns + 50 * MS;
+             read_as(on_worker ? &worker : &presenter) < end_ns;)
+            fake_ns += US;
+        assert_between(fake_ns - began_ns - 100 * MS * on_worker, 50 * MS, 52 * MS);
+    }
+}
+
+static int64_t wait_as_presenter(struct game_time deadline)
+{
+    struct moment from = now();
+    fake_ns = stepper_wait_end(&presenter, from, deadline).ns;
+    stepper_wait_fell_short(&presenter, &timeline,
+                            (struct shortfall){deadline, deadline.ns - from.game.ns}, fake_now);
+    return fake_ns - from.real.ns;
+}
+
+static void a_running_deadline_costs_one_period_a_frame(void **state)
+{
+    start(10 * MS, 0);
+    struct game_time deadline = now().game;
+    for (int i = 0; i < 100; i++) {
+        deadline.ns += 33 * MS;
+        int64_t waited_ns = wait_as_presenter(deadline);
+        assert_between(waited_ns, 33 * MS, i < 2 ? 60 * MS : 33 * MS + 1);
+        present(10 * MS, 0);
+    }
+}
+
+static void an_unrelated_wait_keeps_its_length(void **state)
+{
+    start(10 * MS, 0);
+    wait_as_presenter((struct game_time){read_as(&presenter) + 500 * MS});
+    int64_t waited_ns = wait_as_presenter((struct game_time){read_as(&presenter) + 400 * MS});
+    assert_between(waited_ns, 400 * MS, 401 * MS);
+}
+
+static void only_the_latest_presenter_drives(void **state)
+{
+    struct stepper other = {0};
+    start(10 * MS, 0);
+    assert_true(stepper_drives(&presenter, &timeline) && !stepper_drives(&other, &timeline));
+    stepper_frame(&other, &timeline, 10 * MS, 0, fake_now);
+    assert_true(!stepper_drives(&presenter, &timeline) && stepper_drives(&other, &timeline));
+}
+
+RUN_TESTS(TEST(dt_is_exact_and_max_dt_never_passed),
+          TEST(frames_that_depend_on_a_wait_soon_get_it_at_once),
+          TEST(a_spin_gets_out_on_any_thread), TEST(a_running_deadline_costs_one_period_a_frame),
+          TEST(an_unrelated_wait_keeps_its_length), TEST(only_the_latest_presenter_drives))
