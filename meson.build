@@ -64,12 +64,11 @@ shim = shared_library(
   core_sources + os_sources + shim_sources,
   include_directories: src,
   # Fortified headers would redefine the very functions that the shim exports.
-  c_args: shim_args + ['-U_FORTIFY_SOURCE', '-U_FILE_OFFSET_BITS', '-U_TIME_BITS', '-fno-plt'],
+  c_args: shim_args + ['-U_FORTIFY_SOURCE', '-U_FILE_OFFSET_BITS', '-U_TIME_BITS'],
   link_args: librt + [
     '-Wl,--version-script=' + meson.current_build_dir() / 'versions.map',
     '-Wl,-Bsymbolic-functions',
     '-Wl,-z,nodelete',
-    '-Wl,-z,now',
   ],
   link_depends: versions,
   gnu_symbol_visibility: 'hidden',

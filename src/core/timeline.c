@@ -6,7 +6,8 @@
 
 void timeline_init(struct timeline *timeline)
 {
-    *timeline = (struct timeline){.ceiling_ns = NO_CEILING,
+    *timeline = (struct timeline){.quick_rate = RATE_ONE,
+                                  .ceiling_ns = NO_CEILING,
                                   .segments[0] = {.rate_before = RATE_ONE, .rate = RATE_ONE}};
     for (int i = 0; i < EPOCH_COUNT; i++)
         timeline->epoch_ns[i] = EPOCH_UNSET;
@@ -19,6 +20,43 @@ void timeline_bend(struct timeline *timeline, const int64_t epoch_ns[EPOCH_COUNT
         atomic_compare_exchange_strong(&timeline->epoch_ns[i], &unset, epoch_ns[i]);
     }
     timeline->bent = 1;
+}
+
+/* The game time at the segment's change of speed, less the offset. */
+static int64_t timeline_turn_ns(const struct timeline_segment *segment, int64_t change_ns)
+{
+    return segment->game_ns + timeline_scale(change_ns - segment->real_ns, segment->rate_before);
+}
+
+struct moment timeline_read(struct timeline *timeline, real_clock now)
+{
+    for (;;) {
+        uint32_t version = timeline->version;
+        int64_t ceiling_ns = timeline->ceiling_ns;
+        struct timeline_segment *segment = &timeline->segments[version & 1];
+        int64_t change_ns = segment->change_ns;
+        int64_t offset_ns = timeline->offset_ns;
+        int64_t game_ns = timeline_turn_ns(segment, change_ns) + offset_ns;
+        uint64_t rate = segment->rate;
+        if (rate == 0 || rate > (uint64_t)SPEED_MAX * RATE_ONE)
+            rate = RATE_ONE;
+        struct real_time real = now();
+        if (timeline->version != version || timeline->ceiling_ns != ceiling_ns ||
+            timeline->offset_ns != offset_ns)
+            continue;
+        if (change_ns < 0) {
+            atomic_compare_exchange_strong(&segment->change_ns, &change_ns, real.ns);
+            continue;
+        }
+        double speed = (double)(int64_t)rate / (double)RATE_ONE;
+        if (real.ns > change_ns)
+            game_ns += timeline_scale(real.ns - change_ns, rate);
+        if (game_ns <= ceiling_ns)
+            return (struct moment){real, {game_ns}, speed, 0};
+        if (ceiling_ns >= 0)
+            return (struct moment){real, {ceiling_ns}, speed, game_ns - ceiling_ns};
+        atomic_compare_exchange_strong(&timeline->ceiling_ns, &ceiling_ns, max64(game_ns, 0));
+    }
 }
 
 bool timeline_lock(struct timeline *timeline, real_clock now)
@@ -53,6 +91,10 @@ void timeline_set_speed(struct timeline *timeline, double speed, real_clock now)
     next->change_ns = -1 - (int64_t)version;
     timeline->version = version;
     timeline_read(timeline, now);
+    timeline->quick_change_ns = next->change_ns;
+    timeline->quick_turn_ns = timeline_turn_ns(next, next->change_ns);
+    timeline->quick_rate = next->rate;
+    timeline->quick_version = version;
 }
 
 void timeline_stop(struct timeline *timeline, real_clock now)

@@ -39,8 +39,14 @@ struct timeline_segment {
 };
 
 struct timeline {
-    _Atomic uint32_t bent;    /* 0 for as long as game time has always been real time */
-    _Atomic uint32_t version; /* its low bit picks the current segment */
+    _Atomic uint32_t bent;     /* 0 for as long as game time has always been real time */
+    _Atomic uint32_t version;  /* its low bit picks the current segment */
+    _Atomic uint32_t may_hold; /* set well before there is any ceiling */
+    /* The current segment, worked out, if quick_version is the version. */
+    _Atomic uint32_t quick_version;
+    _Atomic int64_t quick_change_ns;
+    _Atomic int64_t quick_turn_ns;
+    _Atomic uint64_t quick_rate;
     _Atomic int64_t offset_ns;
     _Atomic int64_t ceiling_ns; /* negative, like change_ns, for "wherever it is next read" */
     struct timeline_segment segments[2];
@@ -113,43 +119,18 @@ static inline int64_t timeline_scale(int64_t span_ns, uint64_t rate)
 #endif
 }
 
-/* The game time at the segment's change of speed, less the offset. */
-static inline int64_t timeline_turn_ns(const struct timeline_segment *segment, int64_t change_ns)
-{
-    return segment->game_ns + timeline_scale(change_ns - segment->real_ns, segment->rate_before);
-}
+struct moment timeline_read(struct timeline *timeline, real_clock now);
 
-/* Inline, because it is most of a clock read. All that can be is done before reading the clock,
- * which waits for earlier instructions anyway. */
-static inline struct moment timeline_read(struct timeline *timeline, real_clock now)
+/* The same game time in half the instructions, for a timeline that never holds. Returns false if it
+ * is being changed. */
+static inline bool timeline_read_quickly(const struct timeline *timeline, real_clock now,
+                                         struct game_time *out)
 {
-    for (;;) {
-        uint32_t version = timeline->version;
-        int64_t ceiling_ns = timeline->ceiling_ns;
-        struct timeline_segment *segment = &timeline->segments[version & 1];
-        int64_t change_ns = segment->change_ns;
-        int64_t offset_ns = timeline->offset_ns;
-        int64_t game_ns = timeline_turn_ns(segment, change_ns) + offset_ns;
-        uint64_t rate = segment->rate;
-        if (rate == 0 || rate > (uint64_t)SPEED_MAX * RATE_ONE)
-            rate = RATE_ONE;
-        struct real_time real = now();
-        if (timeline->version != version || timeline->ceiling_ns != ceiling_ns ||
-            timeline->offset_ns != offset_ns)
-            continue;
-        if (change_ns < 0) {
-            atomic_compare_exchange_strong(&segment->change_ns, &change_ns, real.ns);
-            continue;
-        }
-        double speed = (double)(int64_t)rate / (double)RATE_ONE;
-        if (__builtin_expect(real.ns > change_ns, 1))
-            game_ns += timeline_scale(real.ns - change_ns, rate);
-        if (__builtin_expect(game_ns <= ceiling_ns, 1))
-            return (struct moment){real, {game_ns}, speed, 0};
-        if (ceiling_ns >= 0)
-            return (struct moment){real, {ceiling_ns}, speed, game_ns - ceiling_ns};
-        atomic_compare_exchange_strong(&timeline->ceiling_ns, &ceiling_ns, max64(game_ns, 0));
-    }
+    uint32_t version = timeline->quick_version;
+    struct real_time real = now();
+    out->ns = timeline->quick_turn_ns + timeline->offset_ns +
+              timeline_scale(real.ns - timeline->quick_change_ns, timeline->quick_rate);
+    return timeline->version == version;
 }
 
 #endif

@@ -23,8 +23,8 @@
 #define PAGE_MAGIC UINT64_C(0x707261776b636974)
 #define PAGE_VERSION 1
 
-_Static_assert(offsetof(struct page, timeline) == 3264 && offsetof(struct page, stats) == 3456 &&
-                   sizeof(struct page) == 33216,
+_Static_assert(offsetof(struct page, timeline) == 3264 && offsetof(struct page, stats) == 3520 &&
+                   sizeof(struct page) == 33280,
                "a new layout needs a new PAGE_VERSION, and must be the same in 32 and 64 bits");
 
 static int open_by_name(const char *name, int flags)

@@ -73,7 +73,10 @@ __attribute__((noinline)) static int read_in_general(clockid_t clock, struct tim
 
 __attribute__((noinline, flatten)) static int read_plainly(enum epoch epoch, struct timespec *out)
 {
-    store_time(epoch, timeline_read(session.timeline, clock_now).game.ns, out);
+    struct game_time now;
+    if (!timeline_read_quickly(session.timeline, clock_now, &now))
+        now = timeline_read(session.timeline, clock_now).game;
+    store_time(epoch, now.ns, out);
     return 0;
 }
 
@@ -84,7 +87,7 @@ EXPORT int clock_gettime(clockid_t clock, struct timespec *out)
         const struct timeline *timeline = session.timeline;
         if (!timeline_is_bent(timeline))
             return next.clock_gettime(clock, out);
-        if (!this_thread.in_driver && !this_thread.keeps_real_time && !timeline->frame_start_ns &&
+        if (!this_thread.in_driver && !this_thread.keeps_real_time && !timeline->may_hold &&
             caller_known_class(CALLER) < CALLER_REAL && clock_epoch(clock) != EPOCH_COUNT)
             return read_plainly(clock_epoch(clock), out);
     }

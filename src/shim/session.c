@@ -124,8 +124,10 @@ static void apply_choice(void)
     if (chosen || identity_is_wine())
         choose_timeline();
     /* From the start, so that waits and timers begun before the first frame follow it too. */
-    if (chosen && (session.options.dt_ns || session.options.max_dt_ns))
+    if (chosen && (session.options.dt_ns || session.options.max_dt_ns)) {
+        session.timeline->may_hold = 1;
         clock_bend(session.timeline);
+    }
     session.page->chosen += chosen;
     if (!chosen)
         session.options = (struct options){.fps = {0, 1},

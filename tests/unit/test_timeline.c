@@ -61,6 +61,9 @@ static void changes_are_continuous(void **state)
         assert_int_equal(game_ns(), before);
         fake_ns += random_between(&seed, 0, 100 * NS_PER_S);
         assert_true(game_ns() >= before);
+        struct game_time quick;
+        assert_true(timeline_read_quickly(&timeline, fake_now, &quick));
+        assert_int_equal(quick.ns, game_ns());
     }
 }
 
@@ -82,6 +85,7 @@ static void a_reader_finishes_a_dead_writers_change(void **state)
         fail();
     }
     fake_ns += NS_PER_S;
+    assert_false(timeline_read_quickly(&timeline, fake_now, &(struct game_time){0}));
     assert_int_equal(game_ns(), 1010 * NS_PER_S);
     fake_ns += 10 * NS_PER_S;
     assert_between(game_ns(), 1011 * NS_PER_S - 2, 1011 * NS_PER_S + 2);
