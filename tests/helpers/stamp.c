@@ -41,6 +41,14 @@ static void *sample_clock(void *unused)
     return NULL;
 }
 
+/* Not at the first present: a thread that starts inside a swap keeps real time too. */
+__attribute__((constructor)) static void start_sampler(void)
+{
+    pthread_t sampler;
+    if (getenv("STAMP_CLOCK"))
+        pthread_create(&sampler, NULL, sample_clock, NULL);
+}
+
 static void start(void)
 {
     const char *path = getenv("STAMP_FILE");
@@ -49,9 +57,6 @@ static void start(void)
         abort();
     stamps = mmap(NULL, sizeof(*stamps), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
     close(fd);
-    pthread_t sampler;
-    if (getenv("STAMP_CLOCK"))
-        pthread_create(&sampler, NULL, sample_clock, NULL);
 }
 
 static void stamp(void)
