@@ -58,17 +58,20 @@ versions = configure_file(
   configuration: {'OLDEST': oldest_glibc.get(host_machine.cpu_family(), 'GLIBC_2.17')},
 )
 
-# All three are defined here so that they lie side by side in the build tree.
+# Fortified headers would redefine the very functions that the libraries export.
+plain_libc = ['-U_FORTIFY_SOURCE', '-U_FILE_OFFSET_BITS', '-U_TIME_BITS']
+
+# All four are defined here so that they lie side by side in the build tree.
 shim = shared_library(
   'tickwarp',
   core_sources + os_sources + shim_sources,
   include_directories: src,
-  # Fortified headers would redefine the very functions that the shim exports.
-  c_args: shim_args + ['-U_FORTIFY_SOURCE', '-U_FILE_OFFSET_BITS', '-U_TIME_BITS'],
+  c_args: shim_args + plain_libc + ['-ffunction-sections'],
   link_args: librt + [
     '-Wl,--version-script=' + meson.current_build_dir() / 'versions.map',
     '-Wl,-Bsymbolic-functions',
     '-Wl,-z,nodelete',
+    '-Wl,--gc-sections',
   ],
   link_depends: versions,
   gnu_symbol_visibility: 'hidden',
@@ -77,10 +80,25 @@ shim = shared_library(
   install: true,
 )
 
+entropy = shared_library(
+  'tickwarp-entropy',
+  entropy_sources,
+  include_directories: src,
+  c_args: plain_libc,
+  gnu_symbol_visibility: 'hidden',
+  dependencies: [threads, libdl],
+  install: true,
+)
+
 launcher = executable(
   'tickwarp',
-  core_sources + os_sources + cli_sources,
+  core_sources + evidence_sources + os_sources + cli_sources,
   include_directories: src,
+  dependencies: [
+    libm,
+    dependency('libcjson', include_type: 'system'),
+    dependency('libpng', version: '>=1.6.22', include_type: 'system'),
+  ],
   install: true,
 )
 
@@ -92,7 +110,7 @@ if gl.found() and x11.found()
     'tickwarp-demo',
     demo_sources,
     include_directories: src,
-    dependencies: [gl, x11, libm],
+    dependencies: [gl, x11, libm, threads],
     install: true,
   )
 endif

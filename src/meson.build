@@ -1,19 +1,33 @@
 core_sources = files(
+  'core/film.c',
   'core/limiter.c',
   'core/logrow.c',
   'core/options.c',
   'core/pacer.c',
+  'core/picture.c',
   'core/stats.c',
   'core/stepper.c',
   'core/text.c',
   'core/timeline.c',
+  'core/vclock.c',
   'core/window.c',
+)
+
+evidence_sources = files(
+  'core/evidence/footage.c',
+  'core/evidence/limit.c',
+  'core/evidence/match.c',
+  'core/evidence/motion.c',
+  'core/evidence/opening.c',
+  'core/evidence/verdict.c',
 )
 
 os_sources = files(
   'os/clock.c',
   'os/file.c',
+  'os/film_file.c',
   'os/page.c',
+  'os/shm.c',
 )
 
 shim_sources = files(
@@ -40,7 +54,9 @@ shim_sources = files(
   'shim/next.c',
   'shim/objects.c',
   'shim/polls.c',
+  'shim/probe.c',
   'shim/process.c',
+  'shim/readback.c',
   'shim/route.c',
   'shim/session.c',
   'shim/sleeps.c',
@@ -49,8 +65,13 @@ shim_sources = files(
   'shim/threads.c',
   'shim/timer_table.c',
   'shim/timers.c',
+  'shim/virtual.c',
   'shim/wait.c',
   'shim/wine.c',
+)
+
+entropy_sources = files(
+  'entropy/entropy.c',
 )
 
 cli_sources = files(
@@ -58,13 +79,33 @@ cli_sources = files(
   'cli/demo.c',
   'cli/demo_meter.c',
   'cli/flags.c',
+  'cli/games.c',
   'cli/help.c',
+  'cli/html.c',
   'cli/launch.c',
   'cli/main.c',
   'cli/preload.c',
+  'cli/probe/family.c',
+  'cli/probe/interrupt.c',
+  'cli/probe/live.c',
+  'cli/probe/medley.c',
+  'cli/probe/output_html.c',
+  'cli/probe/output_json.c',
+  'cli/probe/output_text.c',
+  'cli/probe/probe.c',
+  'cli/probe/progress.c',
+  'cli/probe/rebirth.c',
+  'cli/probe/result.c',
+  'cli/probe/runner.c',
+  'cli/probe/scout.c',
+  'cli/probe/script.c',
+  'cli/probe/settings.c',
+  'cli/probe/study.c',
+  'cli/probe/words.c',
   'cli/program.c',
   'cli/say.c',
   'cli/summary.c',
+  'cli/utf8.c',
   'cli/witness.c',
   'cli/xvfb.c',
 )
@@ -72,6 +113,7 @@ cli_sources = files(
 demo_sources = files(
   'demo/draw.c',
   'demo/font.c',
+  'demo/lock.c',
   'demo/main.c',
   'demo/scene.c',
   'demo/window.c',

@@ -9,7 +9,7 @@ subdir('helpers')
 
 # One at a time: they measure real time.
 end_to_end = {
-  'depends': helpers + [shim, launcher, demo],
+  'depends': helpers + [shim, entropy, launcher, demo],
   'env': {'BUILD_DIR': meson.project_build_root(), 'PYTHONDONTWRITEBYTECODE': '1'},
   'workdir': meson.current_source_dir(),
   'is_parallel': false,

@@ -26,6 +26,7 @@ void help_print(void)
          "Usage:\n"
          "  tickwarp [OPTIONS] [--] GAME [ARGS]\n"
          "  tickwarp 60 GAME [ARGS]                 short for --fps 60\n"
+         "  tickwarp probe GAME [ARGS]              is it frame-locked? See probe --help\n"
          "  tickwarp demo [--seconds N] [OPTIONS]   see what frame rate does to a game\n"
          "\n"
          "Examples:\n"

@@ -26,7 +26,7 @@ static void share_page(struct launch *launch)
         outer->relaunched = 1;
     unsetenv(PAGE_VARIABLE);
 
-    page_sweep();
+    shm_sweep();
     launch->page = page_create(launch->page_name, launch->options.speed);
     if (!launch->page) {
         say("cannot create a page in /dev/shm (%m): there will be no summary, and each process "
@@ -41,7 +41,7 @@ static void share_page(struct launch *launch)
 static void clean_up(const struct launch *launch)
 {
     if (launch->page)
-        page_remove(launch->page_name);
+        shm_remove(launch->page_name);
     preload_clean_up();
 }
 
@@ -50,7 +50,7 @@ int launch_start(struct launch *launch, char *const *words, int output)
     launch->program = words[0];
     launch->page = NULL;
     if (!launch->options.disable) {
-        if (!preload_add())
+        if (!preload_add(SHIM_FILE))
             return EXIT_NOT_RUNNABLE;
         share_page(launch);
         if (launch->options.verbose)

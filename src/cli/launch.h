@@ -10,7 +10,7 @@ struct launch {
     const char *program;
     struct page *page; /* NULL if there could be none */
     bool left_running; /* processes of the launch outlive the one that we started */
-    char page_name[PAGE_NAME_MAX];
+    char page_name[SHM_NAME_MAX];
 };
 
 /* As child_start. After success, call launch_wait. */

@@ -7,14 +7,19 @@
 #include "cli/flags.h"
 #include "cli/help.h"
 #include "cli/launch.h"
+#include "cli/probe/probe.h"
+#include "cli/probe/rebirth.h"
 #include "cli/say.h"
 #include "cli/summary.h"
 #include "config.h"
+#include "os/film_file.h"
 
 static int run_command(char **words)
 {
     if (strcmp(words[0], "demo") == 0)
         return demo_main(words + 1);
+    if (strcmp(words[0], "probe") == 0)
+        return probe_main(words + 1);
     say("this version has no '%s' command; for a game of that name, write: tickwarp -- %s",
         words[0], words[0]);
     return EXIT_USAGE;
@@ -53,6 +58,8 @@ static char **take_options(char **words)
 int main(int argc, char **argv)
 {
     struct launch launch;
+    if (argc > 0 && strcmp(argv[0], FILM_RESTART_NAME) == 0)
+        rebirth_main();
     char **game = take_options(argv + (argc > 0));
     if (!game || !flags_collect(&launch.options))
         return EXIT_USAGE;

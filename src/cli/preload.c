@@ -8,12 +8,13 @@
 #include "cli/say.h"
 #include "config.h"
 #include "core/text.h"
+#include "core/units.h"
 
-#define SHIM_FILE "libtickwarp.so"
 /* The loader splits LD_PRELOAD at these, and has no way to quote them. */
 #define SEPARATORS " :"
 
-static char *link_path;
+static char *links[2];
+static size_t link_count;
 
 char *preload_locate(const char *file, const char *directory)
 {
@@ -32,25 +33,25 @@ char *preload_locate(const char *file, const char *directory)
 }
 
 /* In /tmp, which Steam's container shares. */
-static bool make_link(const char *shim)
+static const char *make_link(const char *library, const char *file)
 {
     char directory[] = "/tmp/tickwarp-XXXXXX";
-    if (mkdtemp(directory)) {
-        link_path = format("%s/" SHIM_FILE, directory);
-        if (symlink(shim, link_path) == 0)
-            return true;
+    if (link_count < COUNT_OF(links) && mkdtemp(directory)) {
+        char *link = links[link_count++] = format("%s/%s", directory, file);
+        if (symlink(library, link) == 0)
+            return link;
     }
-    say("LD_PRELOAD cannot hold the path %s, and a link to it in /tmp failed: %m", shim);
-    return false;
+    say("LD_PRELOAD cannot hold the path %s, and a link to it in /tmp failed: %m", library);
+    return NULL;
 }
 
-static void put_first(const char *shim)
+static void put_first(const char *library, const char *file)
 {
     const char *before = getenv("LD_PRELOAD");
     char *entries = format("%s", before ? before : "");
-    char *list = format("%s", shim);
+    char *list = format("%s", library);
     for (char *rest = entries, *entry; (entry = strsep(&rest, SEPARATORS));) {
-        if (!*entry || strcmp(text_basename(entry), SHIM_FILE) == 0)
+        if (!*entry || strcmp(text_basename(entry), file) == 0)
             continue;
         char *longer = format("%s:%s", list, entry);
         free(list);
@@ -61,22 +62,24 @@ static void put_first(const char *shim)
     free(entries);
 }
 
-bool preload_add(void)
+bool preload_add(const char *file)
 {
-    char *shim = preload_locate(SHIM_FILE, TICKWARP_BINDIR_TO_LIBDIR);
-    bool usable = shim && (!strpbrk(shim, SEPARATORS "$") || make_link(shim));
+    char *library = preload_locate(file, TICKWARP_BINDIR_TO_LIBDIR);
+    const char *path =
+        library && strpbrk(library, SEPARATORS "$") ? make_link(library, file) : library;
+    bool usable = path;
     if (usable)
-        put_first(link_path ? link_path : shim);
-    free(shim);
+        put_first(path, file);
+    free(library);
     return usable;
 }
 
 void preload_clean_up(void)
 {
-    if (!link_path)
-        return;
-    unlink(link_path);
-    rmdir(dirname(link_path));
-    free(link_path);
-    link_path = NULL;
+    while (link_count > 0) {
+        char *link = links[--link_count];
+        unlink(link);
+        rmdir(dirname(link));
+        free(link);
+    }
 }

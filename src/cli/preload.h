@@ -4,12 +4,15 @@
 
 #include <stdbool.h>
 
+#define SHIM_FILE "libtickwarp.so"
+
 /* The full path, as a new string, of a file that lies beside this program or in `directory`
  * relative to it. Returns NULL, having said why, if there is none. */
 char *preload_locate(const char *file, const char *directory);
 
-/* Makes the shim the first entry, and the only copy. Returns false, having said why, on failure. */
-bool preload_add(void);
+/* Makes one of our libraries the first entry, and its only copy. Returns false, having said why, on
+ * failure. */
+bool preload_add(const char *file);
 
 /* Removes what preload_add had to create. */
 void preload_clean_up(void);

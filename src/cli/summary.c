@@ -9,38 +9,32 @@
 
 #define NO_FRAME "no frame was seen: "
 
-/* Returns false if none of the programs that escaped the shim shows why. */
-static bool blame_escape(const struct page *page)
+char *summary_obstacle(const char *program, const struct page *page)
 {
+    if (program_obstacle(program))
+        return format("%s %s", program, program_obstacle(program));
     for (int i = PAGE_EXECS - 1; i >= 0; i--) {
         const struct page_exec *note = &page->execs[i];
         char path[sizeof(note->path)];
         page_text(path, note->path, sizeof(path));
-        const char *obstacle = note->pid ? program_obstacle(path) : NULL;
         if (note->pid && !note->preload_kept)
-            say(NO_FRAME "a script reset LD_PRELOAD before it started %s; if that is the game, "
-                         "make it keep the old "
-                         "value, or put tickwarp on that line of the script",
-                path);
-        else if (obstacle)
-            say(NO_FRAME "%s %s", path, obstacle);
-        else
-            continue;
-        return true;
+            return format("a script reset LD_PRELOAD before it started %s; if that is the game, make "
+                          "it keep the old value, or put tickwarp on that line of the script",
+                          path);
+        if (note->pid && program_obstacle(path))
+            return format("%s %s", path, program_obstacle(path));
     }
-    return false;
+    return NULL;
 }
 
 static void explain_no_frame(const struct launch *launch, int status)
 {
     const char *program = launch->program;
-    const char *obstacle = program_obstacle(program);
-    if (obstacle)
-        say(NO_FRAME "%s %s", program, obstacle);
-    else if (launch->left_running)
+    char *obstacle = summary_obstacle(program, launch->page);
+    if (launch->left_running && !program_obstacle(program))
         say(NO_FRAME "%s has ended, but left processes running, which keep these options", program);
-    else if (blame_escape(launch->page))
-        return;
+    else if (obstacle)
+        say(NO_FRAME "%s", obstacle);
     else if (launch->page->processes == 0)
         say(NO_FRAME "the shim never loaded into %s", program);
     else if (launch->page->chosen == 0 && (launch->options.only || launch->options.except))
@@ -55,6 +49,7 @@ static void explain_no_frame(const struct launch *launch, int status)
         say(NO_FRAME "%s drew nothing with OpenGL. It may use Vulkan or software drawing, or "
                      "have left the game to another process",
             program);
+    free(obstacle);
 }
 
 static char *describe_log(const struct launch *launch)

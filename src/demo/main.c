@@ -4,29 +4,44 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "demo/draw.h"
+#include "demo/lock.h"
 #include "demo/scene.h"
 #include "demo/window.h"
 
 #define USAGE                                                                                      \
-    "Usage: tickwarp-demo [--frames N] [--caption TEXT] [--trace]\n"                               \
+    "Usage: tickwarp-demo [--frames N] [--caption TEXT] [--lane NAME] [--limiter NAME] [--trace]\n"                               \
     "The game behind 'tickwarp demo'. Escape or Q quits.\n"                                        \
     "  --frames N      quit after this many frames\n"                                              \
     "  --caption TEXT  show this at the top\n"                                                     \
+    "  --lane NAME     show only this: frame-locked, delta, accumulator or interpolated\n" \
+    "  --limiter NAME  how it holds 30 FPS: " LOCK_NAMES "\n" \
     "  --trace         after each frame print its number, each runner's metres, and each\n"        \
     "                  lane's bullets through the wall; quit when nobody reads that\n"
 
 struct settings {
     long frames;
     const char *caption;
+    enum tick lane; /* TICK_COUNT for all */
+    const struct lock *lock;
     bool trace;
 };
 
+static bool take_lane(struct settings *settings, const char *name)
+{
+    static const char *const names[TICK_COUNT] = {"frame-locked", "delta", "accumulator",
+                                                  "interpolated"};
+    for (settings->lane = 0; settings->lane < TICK_COUNT; settings->lane++) {
+        if (strcmp(name, names[settings->lane]) == 0)
+            return true;
+    }
+    return false;
+}
+
 static struct settings read_settings(char **words)
 {
-    struct settings settings = {LONG_MAX, "", false};
+    struct settings settings = {LONG_MAX, "", TICK_COUNT, lock_named("deadline"), false};
     for (; *words; words++) {
         char *end = "";
         if (strcmp(*words, "--help") == 0) {
@@ -39,32 +54,16 @@ static struct settings read_settings(char **words)
             settings.caption = *++words;
         else if (strcmp(*words, "--frames") == 0 && words[1])
             settings.frames = strtol(*++words, &end, 10);
-        else
+        else if (strcmp(*words, "--limiter") == 0 && words[1])
+            settings.lock = lock_named(*++words);
+        else if (strcmp(*words, "--lane") != 0 || !words[1] || !take_lane(&settings, *++words))
             end = *words;
-        if (*end || settings.frames < 1) {
+        if (*end || !settings.lock || settings.frames < 1) {
             fprintf(stderr, "tickwarp-demo: cannot make sense of '%s'\n" USAGE, *words);
             exit(2);
         }
     }
     return settings;
-}
-
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
-/* The lock: one sleep to a running deadline, which a slow frame resets. Returns the next one. */
-static double hold_frame(double deadline)
-{
-    double now = seconds_now();
-    if (now >= deadline)
-        return now + 1.0 / TICK_RATE;
-    long long ns = (long long)((deadline - now) * 1e9);
-    nanosleep(&(struct timespec){(time_t)(ns / 1000000000), (long)(ns % 1000000000)}, NULL);
-    return deadline + 1.0 / TICK_RATE;
 }
 
 static bool trace_frame(const struct scene *scene)
@@ -91,7 +90,7 @@ int main(int argc, char **argv)
     }
     signal(SIGPIPE, SIG_IGN);
     draw_init();
-    scene_init(&scene, settings.caption);
+    scene_init(&scene, settings.caption, settings.lane);
 
     /* The first frame is slow, while the driver compiles. The race starts after it. */
     double last = 0;
@@ -105,7 +104,7 @@ int main(int argc, char **argv)
         if (settings.trace && !trace_frame(&scene))
             break;
         last = frame > 0 ? now : seconds_now();
-        deadline = hold_frame(frame > 0 ? deadline : last + 1.0 / TICK_RATE);
+        deadline = lock_hold(settings.lock, frame > 0 ? deadline : last + 1.0 / TICK_RATE);
     }
     return EXIT_SUCCESS;
 }

@@ -33,9 +33,9 @@ static const struct {
     {"Interpolated", "fixed steps, blended", 0xc69bff},
 };
 
-void scene_init(struct scene *scene, const char *caption)
+void scene_init(struct scene *scene, const char *caption, enum tick alone)
 {
-    *scene = (struct scene){.caption = caption};
+    *scene = (struct scene){.caption = caption, .alone = alone};
     for (int i = 0; i < TICK_COUNT; i++) {
         /* Half a step in hand keeps jitter at 30 FPS from giving none in one frame, two in the
          * next. */
@@ -102,7 +102,7 @@ static void draw_track(double ground)
 static void draw_arm(const struct scene *scene, int lane, double top)
 {
     double now = scene_past(scene, 0)->time;
-    for (int age = SCENE_HISTORY - 1; age >= 0; age--) {
+    for (int age = scene->alone == TICK_COUNT ? SCENE_HISTORY - 1 : 0; age >= 0; age--) {
         const struct snapshot *past = scene_past(scene, age);
         double fade = 1 - (now - past->time) / ARM_TRAIL;
         double angle = 0.85 * sin(past->lanes[lane].arm_phase);
@@ -157,7 +157,8 @@ static void draw_lane(const struct scene *scene, int lane)
     draw_color(DIM, 1);
     draw_text(MARGIN, top + 52, TEXT_SMALL, 0, "%s", looks[lane].rule);
     draw_color(fabs(speed - RUN_SPEED) > 1 ? ALARM : BRIGHT, 1);
-    draw_text(MARGIN, top + 80, TEXT_MEDIUM, 0, "%.1f m/s", speed);
+    if (scene->alone == TICK_COUNT)
+        draw_text(MARGIN, top + 80, TEXT_MEDIUM, 0, "%.1f m/s", speed);
 
     draw_track(top + 82);
     draw_runner(state->runner, top + 82, looks[lane].color);
@@ -199,9 +200,13 @@ static void draw_headings(const struct scene *scene)
 void scene_draw(const struct scene *scene, int window_width, int window_height)
 {
     draw_begin(window_width, window_height, BACKGROUND);
-    draw_headings(scene);
-    draw_marker(scene_past(scene, 0)->time);
-    for (int lane = 0; lane < TICK_COUNT; lane++)
-        draw_lane(scene, lane);
+    if (scene->alone == TICK_COUNT) {
+        draw_headings(scene);
+        draw_marker(scene_past(scene, 0)->time);
+    }
+    for (int lane = 0; lane < TICK_COUNT; lane++) {
+        if (scene->alone == TICK_COUNT || (int)scene->alone == lane)
+            draw_lane(scene, lane);
+    }
     draw_end();
 }

@@ -13,12 +13,13 @@ struct snapshot {
 
 struct scene {
     const char *caption;
+    enum tick alone; /* the one lane to draw, with nothing that follows the clock; or TICK_COUNT */
     struct lane lanes[TICK_COUNT];
     long frames;
     struct snapshot history[SCENE_HISTORY];
 };
 
-void scene_init(struct scene *scene, const char *caption);
+void scene_init(struct scene *scene, const char *caption, enum tick alone);
 void scene_advance(struct scene *scene, double dt);
 
 /* What was shown `age` frames ago, or as long ago as is known. */

@@ -5,9 +5,9 @@
 #include <stdbool.h>
 
 #include "core/stats.h"
-#include "core/timeline.h"
+#include "core/vclock.h"
+#include "os/shm.h"
 
-#define PAGE_NAME_MAX 64
 #define PAGE_PATH_MAX 1024
 #define PAGE_MESSAGES 32
 #define PAGE_EXECS 8
@@ -40,10 +40,17 @@ struct page {
     /* On cache lines of its own: every clock read loads it, and every frame writes the stats. */
     _Alignas(64) struct timeline timeline;
     _Alignas(64) struct stats stats;
+
+    _Alignas(64) struct vclock vclock;
+    _Atomic int32_t presenter;    /* the last process to have drawn to a new window */
+    _Atomic int32_t swap_interval; /* the last that the game asked for */
+    _Atomic int32_t prober;       /* the pid that may write the next two */
+    _Atomic uint32_t film_serial; /* while not 0, the game is to play that film */
+    char film_name[SHM_NAME_MAX];
 };
 
 /* These two allocate nothing. They return NULL, with errno set, on failure. */
-struct page *page_create(char name[PAGE_NAME_MAX], double speed);
+struct page *page_create(char name[SHM_NAME_MAX], double speed);
 /* Refuses a page of another user, size or version. */
 struct page *page_open(const char *name);
 
@@ -52,11 +59,6 @@ void page_init(struct page *page, double speed);
 
 /* Swaps the page for a private copy of it, and returns whether another process still maps it. */
 bool page_outlives_us(struct page **page, const char *name);
-
-void page_remove(const char *name);
-
-/* Removes the pages of this user's dead launches. Allocates. */
-void page_sweep(void);
 
 /* True the first time that any process of the launch passes this text. */
 bool page_first_mention(struct page *page, const char *text);

@@ -1,6 +1,7 @@
 #include "shim/clocks.h"
 
 #include "shim/next.h"
+#include "shim/virtual.h"
 
 /* As in <sys/timeb.h>. */
 struct timeb {
@@ -56,6 +57,10 @@ bool clocks_read(clockid_t clock, struct timespec *out)
     struct moment now = clocks_now();
     if (bent)
         store_time(epoch, now.game.ns, out);
+    if (virtual_is_on()) {
+        vclock_read(virtual_user(), now);
+        return bent;
+    }
     if (this_thread.uncapping)
         clocks_warp(limiter_clock_read(&this_thread.limiter, now));
     if (session.timeline->frame_start_ns)

@@ -4,6 +4,7 @@
 #include <EGL/egl.h>
 
 #include "shim/gl.h"
+#include "shim/readback.h"
 #include "shim/route.h"
 
 static void prepare(struct frame *frame)
@@ -21,8 +22,18 @@ static int64_t set_vsync(struct frame *frame, int vsync)
     return NS_PER_S;
 }
 
+static bool read_back(struct frame *frame, struct picture *picture)
+{
+    __typeof__(eglGetCurrentSurface) *current = gl_function("eglGetCurrentSurface");
+    __typeof__(eglQuerySurface) *query = gl_function("eglQuerySurface");
+    EGLSurface surface = (EGLSurface)frame->window;
+    return frame->context && current && query && current(EGL_READ) == surface &&
+           query(frame->display, surface, EGL_WIDTH, &picture->width) &&
+           query(frame->display, surface, EGL_HEIGHT, &picture->height) && readback_take(picture);
+}
+
 static const struct frame_api egl = {
-    .name = "EGL", .prepare = prepare, .set_vsync = set_vsync, GL_FRAME_API};
+    .name = "EGL", .prepare = prepare, .set_vsync = set_vsync, .read_back = read_back, GL_FRAME_API};
 
 static struct frame frame_of(void *present, EGLDisplay display, EGLSurface surface)
 {
@@ -70,7 +81,7 @@ GL_HOOK(EGLBoolean, eglSwapInterval, (EGLDisplay display, EGLint interval), (dis
 {
     if (!real)
         return EGL_FALSE;
-    return frame_overrides_vsync() ? EGL_TRUE : real(display, interval);
+    return frame_overrides_vsync(interval) ? EGL_TRUE : real(display, interval);
 }
 
 GL_HOOK(__eglMustCastToProperFunctionPointerType, eglGetProcAddress, (const char *name), (name))

@@ -2,14 +2,17 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <unistd.h>
 
 #include "shim/clocks.h"
 #include "shim/delay.h"
 #include "shim/log.h"
 #include "shim/message.h"
+#include "shim/probe.h"
 #include "shim/session.h"
 #include "shim/surface.h"
 #include "shim/timer_table.h"
+#include "shim/virtual.h"
 
 #define ROUND_MAX 8
 
@@ -28,9 +31,11 @@ struct round {
 static THREAD_LOCAL struct round this_round;
 static _Atomic unsigned vsync_epoch = 1;
 
-bool frame_overrides_vsync(void)
+bool frame_overrides_vsync(int interval)
 {
     session_ensure();
+    if (!this_thread.in_driver)
+        session.page->swap_interval = interval;
     if (this_thread.in_driver || options_vsync(&session.options) == VSYNC_UNSET)
         return false;
     /* The game has a new window or context, most likely; unless it does this every frame. */
@@ -167,6 +172,7 @@ static void before_present(struct frame *frame)
     struct surface *surface = frame->surface;
     if (surface->presented.real.ns == 0) {
         pthread_once(&once, first_frame);
+        session.page->presenter = getpid();
         message(MESSAGE_DETAIL, "first frame of window %#lx, through %s",
                 (unsigned long)frame->window, frame->api->name);
     }
@@ -174,6 +180,14 @@ static void before_present(struct frame *frame)
     frame->entered = clock_now();
     frame->submitted = frame->entered;
     join_round(surface);
+    if (probe_is_asked()) {
+        prepare_driver(frame, false);
+        frame->is_filmed = probe_before_present(frame);
+    }
+    if (virtual_is_on()) {
+        pacer_set_cap(&surface->pacer, (struct ratio){0, 1});
+        return;
+    }
     if (surface == this_round.lead && (session.options.load_ns || session.options.hitch_ns)) {
         add_stalls(frame);
         frame->submitted = clock_now();
@@ -242,6 +256,15 @@ static void after_present(struct frame *frame)
 {
     struct surface *surface = frame->surface;
     const struct options *options = &session.options;
+    if (frame->is_filmed)
+        probe_after_present();
+    if (virtual_is_on()) {
+        struct moment now = clocks_now();
+        record(frame, now);
+        surface->presented = now;
+        surface->held_ns = 0;
+        return;
+    }
     if (surface == this_round.lead && (options->dt_ns || options->max_dt_ns)) {
         stepper_frame(&this_thread.stepper, session.timeline, options->dt_ns, options->max_dt_ns,
                       clock_now);

@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "core/logrow.h"
+#include "core/picture.h"
 #include "core/units.h"
 
 struct frame;
@@ -27,6 +28,8 @@ struct frame_api {
     void (*describe)(struct frame *frame, struct log_system *system);
     /* Runs after prepare. Returns how long the setting may be trusted to last. */
     int64_t (*set_vsync)(struct frame *frame, int vsync);
+    /* Runs after prepare. Returns false if the picture cannot be had. */
+    bool (*read_back)(struct frame *frame, struct picture *picture);
 };
 
 struct frame {
@@ -42,6 +45,7 @@ struct frame {
     struct real_time entered;
     struct real_time submitted;
     int64_t waited_ns;
+    bool is_filmed; /* by a probe */
 };
 
 /* Bracket the call that presents. Both keep errno. A present inside another one passes through. */
@@ -49,6 +53,6 @@ void frame_begin(struct frame *frame);
 void frame_end(struct frame *frame);
 
 /* For the game's own calls that set vsync: true if this one is to be dropped, as a success. */
-bool frame_overrides_vsync(void);
+bool frame_overrides_vsync(int interval);
 
 #endif

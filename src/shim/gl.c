@@ -76,17 +76,28 @@ void gl_prepare(struct frame *frame, const struct gl_binding *binding)
     frame->context = tools.get_current_context ? tools.get_current_context() : frame->present;
 }
 
+struct gl_version gl_version(void)
+{
+    const char *text = tools.get_string ? (const char *)tools.get_string(GL_VERSION) : NULL;
+    struct ratio number;
+    if (!text || !text_read_ratio(text + strcspn(text, "0123456789"), &number))
+        return (struct gl_version){0};
+    return (struct gl_version){(int)(number.num * 10 / number.den),
+                               text_starts_with(text, "OpenGL ES")};
+}
+
+bool gl_has_old_extension(const char *name)
+{
+    const char *names = (const char *)tools.get_string(GL_EXTENSIONS);
+    return names && strstr(names, name);
+}
+
 /* Fences are core in OpenGL 3.2 and ES 3.0. In an older context they would raise a GL error. */
 static bool has_fences(void)
 {
-    static const char embedded[] = "OpenGL ES ";
-    const char *version = tools.get_string ? (const char *)tools.get_string(GL_VERSION) : NULL;
-    if (!version || !tools.fence_sync || !tools.client_wait_sync || !tools.delete_sync)
-        return false;
-    bool is_embedded = strncmp(version, embedded, strlen(embedded)) == 0;
-    struct ratio number;
-    return text_read_ratio(version + (is_embedded ? strlen(embedded) : 0), &number) &&
-           number.num * 10 >= number.den * (is_embedded ? 30 : 32);
+    struct gl_version version = gl_version();
+    return tools.fence_sync && tools.client_wait_sync && tools.delete_sync &&
+           version.tenths >= (version.embedded ? 30 : 32);
 }
 
 void gl_flush(struct frame *frame, bool fenced)

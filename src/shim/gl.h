@@ -15,6 +15,15 @@ void gl_prepare(struct frame *frame, const struct gl_binding *binding);
 /* Another function of the library that presents this frame, or NULL. Slow; follows gl_prepare. */
 void *gl_function(const char *name);
 
+struct gl_version {
+    int tenths; /* 33 for 3.3; 0 if it is not known */
+    bool embedded;
+};
+
+/* These two follow gl_prepare, and need a context. The second is for known versions before 3.0. */
+struct gl_version gl_version(void);
+bool gl_has_old_extension(const char *name);
+
 void gl_flush(struct frame *frame, bool fenced);
 bool gl_is_drawn(struct frame *frame);
 void gl_drop_fence(struct frame *frame);

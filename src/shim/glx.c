@@ -5,6 +5,7 @@
 #include "shim/gl.h"
 #include "shim/message.h"
 #include "shim/next.h"
+#include "shim/readback.h"
 #include "shim/route.h"
 
 static void prepare(struct frame *frame)
@@ -83,8 +84,19 @@ static int64_t set_vsync(struct frame *frame, int vsync)
     return NS_FOREVER;
 }
 
+static bool read_back(struct frame *frame, struct picture *picture)
+{
+    __typeof__(glXGetCurrentReadDrawable) *current = gl_function("glXGetCurrentReadDrawable");
+    __typeof__(glXQueryDrawable) *query = gl_function("glXQueryDrawable");
+    if (!frame->context || !current || !query || current() != frame->window)
+        return false;
+    query(frame->display, frame->window, GLX_WIDTH, (unsigned *)&picture->width);
+    query(frame->display, frame->window, GLX_HEIGHT, (unsigned *)&picture->height);
+    return readback_take(picture);
+}
+
 static const struct frame_api glx = {
-    .name = "GLX", .prepare = prepare, .set_vsync = set_vsync, GL_FRAME_API};
+    .name = "GLX", .prepare = prepare, .set_vsync = set_vsync, .read_back = read_back, GL_FRAME_API};
 
 GL_HOOK(void, glXSwapBuffers, (Display * display, GLXDrawable drawable), (display, drawable))
 {
@@ -114,18 +126,18 @@ GL_EXTENSION_HOOK(int64_t, glXSwapBuffersMscOML,
 GL_EXTENSION_HOOK(void, glXSwapIntervalEXT, (Display * display, GLXDrawable drawable, int interval),
                   (display, drawable, interval))
 {
-    if (!frame_overrides_vsync())
+    if (!frame_overrides_vsync((int)interval))
         real(display, drawable, interval);
 }
 
 GL_EXTENSION_HOOK(int, glXSwapIntervalMESA, (unsigned interval), (interval))
 {
-    return frame_overrides_vsync() ? 0 : real(interval);
+    return frame_overrides_vsync((int)interval) ? 0 : real(interval);
 }
 
 GL_EXTENSION_HOOK(int, glXSwapIntervalSGI, (int interval), (interval))
 {
-    return frame_overrides_vsync() ? 0 : real(interval);
+    return frame_overrides_vsync((int)interval) ? 0 : real(interval);
 }
 
 /* Only GLX names count here: glvnd answers EGL names too, with something else. */

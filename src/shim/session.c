@@ -34,7 +34,7 @@ static char **find_variable(const char *name_and_sign)
 
 static void export_page_name(void)
 {
-    static char variable[sizeof(PAGE_VARIABLE "=") + PAGE_NAME_MAX];
+    static char variable[sizeof(PAGE_VARIABLE "=") + SHM_NAME_MAX];
     snprintf(variable, sizeof(variable), PAGE_VARIABLE "=%s", session.page_name);
     char **entry = find_variable(PAGE_VARIABLE "=");
     if (entry && *entry) {
@@ -188,11 +188,11 @@ void session_share(void)
     if (session.page == &private_page && !options_bend_time(&session.options) && create_page())
         session.timeline = &session.page->timeline;
     if (!session.page->has_launcher)
-        page_sweep();
+        shm_sweep();
 }
 
 void session_end(void)
 {
     if (session.page != &private_page && session.page->owner == getpid())
-        page_remove(session.page_name);
+        shm_remove(session.page_name);
 }

@@ -22,7 +22,7 @@ struct session {
     /* Never NULL: private stand-ins until there is a shared page, or if there cannot be one. */
     struct page *_Atomic page;
     struct timeline *_Atomic timeline;
-    char page_name[PAGE_NAME_MAX];
+    char page_name[SHM_NAME_MAX];
 };
 
 struct thread {

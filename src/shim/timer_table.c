@@ -7,6 +7,7 @@
 #include "shim/clocks.h"
 #include "shim/delay.h"
 #include "shim/next.h"
+#include "shim/virtual.h"
 
 /* Further timers run at the speed at which they were armed. */
 #define TIMERS 256
@@ -64,12 +65,17 @@ static int64_t real_span_ns(struct game_time from, int64_t span_ns, double speed
 
 static int arm(struct timer *timer, struct moment now, struct itimerspec *old)
 {
-    if (timer->interval_ns > 0 && timer->due.ns < now.game.ns)
-        timer->due.ns += (now.game.ns - timer->due.ns) / timer->interval_ns * timer->interval_ns;
+    int64_t missed = timer->interval_ns > 0 && timer->due.ns < now.game.ns
+                         ? (now.game.ns - timer->due.ns) / timer->interval_ns
+                         : 0;
+    timer->due.ns += missed * timer->interval_ns;
     int64_t span_ns = max64(real_span_ns(now.game, timer->due.ns - now.game.ns, now.speed), 1);
     timer->real_due.ns = now.real.ns + span_ns;
     timer->real_interval_ns = real_span_ns(timer->due, timer->interval_ns, now.speed);
     struct itimerspec real = {timespec_from_ns(timer->real_interval_ns), timespec_from_ns(span_ns)};
+    if (missed > 0 && timer->kind->set_late &&
+        timer->kind->set_late(timer->id, timer->real_interval_ns, missed, old))
+        return 0;
     return timer->kind->set(timer->id, &real, old);
 }
 
@@ -96,7 +102,10 @@ static void keep(struct timer *timer)
         timer->kind = NULL;
         return;
     }
-    stepper_still_waiting(session.timeline, now, timer->due, timer->natural_due, clock_now);
+    if (virtual_is_on())
+        vclock_wait_expire(virtual_user(), WAIT_SLEEP, timer->due, timer->natural_due);
+    else
+        stepper_still_waiting(session.timeline, now, timer->due, timer->natural_due, clock_now);
     now = clocks_now();
     int64_t right_ns = now.real.ns + real_span_ns(now.game, timer->due.ns - now.game.ns, now.speed);
     if (llabs(right_ns - timer->real_due.ns) < TOLERANCE_NS &&
@@ -111,17 +120,36 @@ static void keep(struct timer *timer)
         arm(timer, now, NULL);
 }
 
+/* On the probe's clock the keeper sleeps for all timers, so that each fires in its turn. */
+static int64_t next_look_ns(void)
+{
+    if (!virtual_is_on())
+        return clocks_patience_ns();
+    struct moment now = clocks_now();
+    struct game_time first = {now.game.ns + NS_FOREVER};
+    for (const struct timer *timer = timers; timer < timers + slots_used; timer++) {
+        int64_t late_ns = now.game.ns - timer->due.ns;
+        if (timer->kind && late_ns < 0)
+            first.ns = min64(first.ns, timer->due.ns);
+        else if (timer->kind && timer->interval_ns > 0)
+            first.ns = min64(first.ns, now.game.ns + timer->interval_ns - late_ns % timer->interval_ns);
+    }
+    return vclock_wait_span(virtual_user(), now, first, now.real);
+}
+
 static void run_keeper(void)
 {
+    int64_t look_ns = 0;
     for (struct real_time check = clock_now();;) {
         sigset_t before;
         struct real_time now = clock_now();
-        now = delay_roughly((struct real_time){now.ns + clocks_patience_ns()}, now);
+        now = delay_roughly((struct real_time){now.ns + look_ns}, now);
         lock(&before);
         for (int i = 0; i < slots_used; i++) {
             if (timers[i].kind)
                 keep(&timers[i]);
         }
+        look_ns = next_look_ns();
         unlock(&before);
         if (now.ns - check.ns < NS_PER_S)
             continue;

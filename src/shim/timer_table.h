@@ -14,6 +14,8 @@ struct timer_kind {
     int (*get)(intptr_t id, struct itimerspec *value);
     /* Whether arming it now would lose expirations that the game has not read. May be NULL. */
     bool (*is_unread)(intptr_t id);
+    /* Optional. Arms it to expire now, and to count `missed` expirations more. */
+    bool (*set_late)(intptr_t id, int64_t interval_ns, int64_t missed, struct itimerspec *old);
 };
 
 /* Starts that thread, if there is a timer or one is `coming`. It allocates, so alarm and setitimer

@@ -30,8 +30,6 @@ static bool fd_is_unread(intptr_t fd)
     return next.poll(&(struct pollfd){(int)fd, POLLIN, 0}, 1, 0) != 0;
 }
 
-static const struct timer_kind fd_timers = {fd_set_time, fd_get_time, fd_is_unread};
-
 /* Asked of the kernel, since a descriptor may have been duplicated or inherited. */
 static clockid_t clock_of_fd(int fd, const struct timespec *deadline)
 {
@@ -46,6 +44,18 @@ static clockid_t clock_of_fd(int fd, const struct timespec *deadline)
     bool is_date = ns_from_timespec(deadline) > clock_read_ns(CLOCK_REALTIME) / 2;
     return is_date ? CLOCK_REALTIME : CLOCK_MONOTONIC;
 }
+
+static bool fd_set_late(intptr_t fd, int64_t interval_ns, int64_t missed, struct itimerspec *old)
+{
+    int64_t now_ns = clock_read_ns(clock_of_fd((int)fd, &(struct timespec){0}));
+    if (missed >= now_ns / interval_ns)
+        return false;
+    struct itimerspec value = {timespec_from_ns(interval_ns),
+                               timespec_from_ns(now_ns - missed * interval_ns)};
+    return next.timerfd_settime((int)fd, TFD_TIMER_ABSTIME, &value, old) == 0;
+}
+
+static const struct timer_kind fd_timers = {fd_set_time, fd_get_time, fd_is_unread, fd_set_late};
 
 EXPORT int timerfd_settime(int fd, int flags, const struct itimerspec *value,
                            struct itimerspec *old)
@@ -77,7 +87,7 @@ static int posix_get_time(intptr_t id, struct itimerspec *value)
     return next.timer_gettime((timer_t)id, value);
 }
 
-static const struct timer_kind posix_timers = {posix_set_time, posix_get_time, NULL};
+static const struct timer_kind posix_timers = {.set = posix_set_time, .get = posix_get_time};
 
 /* The POSIX timers whose clock follows game time. Any other, or one too many, stays real. */
 static struct posix_timer {
@@ -197,7 +207,7 @@ static int alarm_get_time(intptr_t id, struct itimerspec *value)
     return result;
 }
 
-static const struct timer_kind alarm_timer = {alarm_set_time, alarm_get_time, NULL};
+static const struct timer_kind alarm_timer = {.set = alarm_set_time, .get = alarm_get_time};
 
 static struct itimerspec set_alarm(struct itimerspec value)
 {

@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "shim/clocks.h"
+#include "shim/virtual.h"
 
 static void begin(struct wait *wait, enum wait_kind kind, struct moment now, int64_t span_ns)
 {
@@ -15,7 +16,9 @@ static void begin(struct wait *wait, enum wait_kind kind, struct moment now, int
                                  wait->deadline);
     wait->saved_errno = errno;
     wait->blocks_signals = false;
-    if (this_thread.uncapping)
+    if (virtual_is_on())
+        wait->due = vclock_wait_begin(virtual_user(), kind, now, wait->deadline);
+    else if (this_thread.uncapping)
         wait->plan = limiter_plan(&this_thread.limiter, kind, now.game, wait->deadline);
 }
 
@@ -48,6 +51,8 @@ static int64_t real_span_ns(const struct wait *wait)
 {
     if (wait->plan != PLAN_WAIT)
         return 0;
+    if (virtual_is_on())
+        return vclock_wait_span(virtual_user(), wait->now, wait->deadline, wait->due);
     int64_t span_ns = timeline_real_span(wait->deadline.ns - wait->now.game.ns, wait->now.speed);
     /* A held clock may not move for a while, however little is left. */
     if (span_ns > 0 && wait->now.held_ns > 0)
@@ -70,8 +75,19 @@ const struct timespec *wait_deadline(struct wait *wait, clockid_t clock)
     return &wait->scratch;
 }
 
+static bool expire_virtually(struct wait *wait)
+{
+    bool expired = vclock_wait_expire(virtual_user(), wait->kind, wait->deadline, wait->due);
+    wait->now = clocks_now();
+    if (!expired)
+        errno = wait->saved_errno;
+    return expired;
+}
+
 bool wait_expire(struct wait *wait)
 {
+    if (virtual_is_on())
+        return expire_virtually(wait);
     struct moment now = wait->now = clocks_now();
     if (wait->plan == PLAN_WAIT && now.game.ns < wait->deadline.ns && !wait->drives) {
         stepper_still_waiting(session.timeline, now, wait->deadline, wait->due, clock_now);

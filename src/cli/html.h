@@ -1,0 +1,19 @@
+/* The parts of a self-contained HTML page. */
+#ifndef TICKWARP_CLI_HTML_H
+#define TICKWARP_CLI_HTML_H
+
+#include <stdio.h>
+
+#include "core/picture.h"
+
+/* Everything up to the content, with the style; and everything after it. */
+void html_begin(FILE *out, const char *title);
+void html_end(FILE *out);
+
+/* Any bytes, as text or as an attribute's value. */
+void html_text(FILE *out, const char *text);
+
+/* An <img> that holds the picture. */
+void html_image(FILE *out, const struct still *still, const char *alt);
+
+#endif

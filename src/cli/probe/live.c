@@ -1,0 +1,155 @@
+#include "cli/probe/live.h"
+
+#include <math.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/games.h"
+#include "cli/probe/interrupt.h"
+#include "cli/probe/medley.h"
+#include "cli/probe/progress.h"
+#include "cli/probe/script.h"
+#include "cli/say.h"
+#include "os/clock.h"
+#include "os/film_file.h"
+
+#define USUAL_SECONDS 5
+/* No frame is quicker, so that the player can follow what happens. */
+#define FRAME_NS (NS_PER_S / 144)
+#define LIMIT_FRAMES 26
+#define SILENCE_MAX_S 5.0
+#define LETTING_GO_NS NS_PER_S
+#define POLL_US 2000
+
+struct live {
+    const struct settings *settings;
+    struct result *result;
+    struct game game;
+    struct film *film;
+    char film_name[SHM_NAME_MAX];
+};
+
+static bool claim(struct page *page)
+{
+    int32_t holder = page->prober;
+    return (holder <= 0 || kill(holder, 0) != 0) &&
+           atomic_compare_exchange_strong(&page->prober, &holder, getpid());
+}
+
+/* The game does this itself at its next frame, if it has one. */
+static void let_go(const struct live *live)
+{
+    struct page *page = live->game.page;
+    int64_t give_up_ns = clock_now().ns + LETTING_GO_NS;
+    live->film->cut = FILM_TAKES;
+    while (page->film_serial && clock_now().ns < give_up_ns)
+        usleep(POLL_US);
+    if (!atomic_exchange(&page->film_serial, 0))
+        return;
+    for (give_up_ns += LETTING_GO_NS; clock_now().ns < give_up_ns; usleep(POLL_US)) {
+        if (timeline_lock(&page->timeline, clock_now)) {
+            vclock_stop(&page->vclock, &page->timeline, clock_now);
+            timeline_unlock(&page->timeline);
+            return;
+        }
+    }
+}
+
+static const char *watch(const struct live *live, double frames, double seconds)
+{
+    const struct film *film = live->film;
+    double limit_s = fmin(live->settings->timeout_s, SILENCE_MAX_S);
+    struct real_time start = clock_now();
+    struct real_time heard = start;
+    for (uint32_t seen = 0; film->state != FILM_DONE && !interrupt_came(); usleep(POLL_US)) {
+        struct real_time now = clock_now();
+        if (film->frames != seen)
+            heard = now;
+        seen = film->frames;
+        progress_show(fmax(seen / frames, (double)(now.ns - start.ns) / 1e9 / seconds));
+        if (kill(live->game.pid, 0) != 0)
+            return format("%s ended during the probe", live->game.name);
+        if ((double)(now.ns - heard.ns) > limit_s * 1e9)
+            return format("%s drew no OpenGL frame for %g s. It may be paused, hidden, loading or "
+                          "hung",
+                          live->game.name, limit_s);
+    }
+    return film->trouble ? result_trouble(film) : NULL;
+}
+
+static bool play(const struct live *live, double frames, double seconds)
+{
+    static uint32_t films;
+    struct page *page = live->game.page;
+    live->film->give_up_ns = clock_now().ns + (int64_t)(seconds * 1e9);
+    memcpy(page->film_name, live->film_name, SHM_NAME_MAX);
+    page->film_serial = (uint32_t)getpid() << 8 | ++films;
+    const char *failure = watch(live, frames, seconds);
+    let_go(live);
+    return failure ? result_fail(live->result, failure) : !interrupt_came();
+}
+
+/* Returns the real time that a frame takes, or 0 on failure. */
+static int64_t find_limit(const struct live *live)
+{
+    struct film *film = live->film;
+    progress_stage(0.1, "finding the game's own limit");
+    unsigned first = script_add_limit(film, LIMIT_FRAMES, FRAME_NS);
+    film->takes[first].pictures = true; /* only for what they cost */
+    script_add_repay(film, live->result->findings.limit, FRAME_NS);
+    if (!play(live, LIMIT_FRAMES, 2 * USUAL_SECONDS))
+        return 0;
+    live->result->findings.limit = script_read_limit(film, first, live->game.page->swap_interval);
+    struct footage footage = footage_of_take(script_footage(film), first);
+    if (footage.count < 2)
+        return NS_PER_S;
+    return max64(footage.shots[footage.count - 1].real_ns - footage.shots[0].real_ns, NS_PER_MS) /
+           (int64_t)(footage.count - 1);
+}
+
+static void conduct(const struct live *live)
+{
+    struct findings *findings = &live->result->findings;
+    struct medley medley;
+    int64_t frame_ns = find_limit(live);
+    if (frame_ns == 0)
+        return;
+    /* A fifth goes to frames that are stalled or pay back sleep. */
+    double seconds = live->settings->seconds > 0 ? live->settings->seconds : USUAL_SECONDS;
+    findings_plan(findings);
+    film_file_clear(live->film);
+    medley_script(&medley, live->film, findings, (unsigned)(0.8e9 * seconds / (double)frame_ns),
+                  frame_ns, FRAME_NS);
+    progress_stage(1, "varying game time");
+    if (!play(live, medley.frames, 2 * seconds))
+        return;
+    medley_measure(&medley, live->film, findings);
+    result_add_strip(live->result, NAN, live->film);
+}
+
+int live_run(const struct settings *settings, struct result *result)
+{
+    static struct live live;
+    live = (struct live){.settings = settings, .result = result};
+    if (!games_pick(&live.game, settings->pid))
+        return EXIT_FAILURE;
+    result->name = live.game.name;
+    if (!claim(live.game.page)) {
+        say("%s is being probed already, by process %d", live.game.name, live.game.page->prober);
+        return EXIT_FAILURE;
+    }
+    live.film = film_file_create(live.film_name);
+    if (!live.film) {
+        say("cannot make %zu MiB of room in /dev/shm: %m", (sizeof(struct film) >> 20) + 1);
+    } else {
+        if (!settings->quiet)
+            say("%s (pid %d) will speed up and slow down for a few seconds. Leave it alone",
+                live.game.name, (int)live.game.pid);
+        conduct(&live);
+        shm_remove(live.film_name);
+    }
+    live.game.page->prober = 0;
+    return live.film ? 0 : EXIT_FAILURE;
+}

@@ -1,0 +1,114 @@
+#include "cli/probe/medley.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "cli/probe/result.h"
+#include "cli/probe/script.h"
+#include "core/evidence/motion.h"
+
+/* After the rates come the reference, and the reference again with slower real frames: a game that
+ * then moves more in each has a clock that is not ours. */
+enum { PART_NONE = -1, PART_REFERENCE = RATES_MAX + 1, PART_STALLED, PART_COUNT };
+
+#define ROUNDS_MIN 3
+#define STALL_FACTOR 4
+#define STALL_MIN_NS (8 * NS_PER_MS)
+#define STALLED_FRAMES 4
+#define STALLED_SPEED_MAX 1.9
+#define SHOTS_MIN 40
+
+struct writer {
+    struct medley *medley;
+    struct film *film;
+    const struct findings *findings;
+    int64_t real_ns;
+};
+
+static struct take *add_part(const struct writer *writer, int part, double fps)
+{
+    struct take take = script_take_at(writer->findings, fps);
+    double reference_fps = limit_reference_fps(writer->findings->limit);
+    take.frames = part == PART_STALLED ? STALLED_FRAMES : motion_take_frames(fps, reference_fps);
+    take.real_ns = writer->real_ns;
+    unsigned number = script_add(writer->film, take);
+    writer->medley->parts[number] = (signed char)part;
+    writer->medley->frames += take.frames;
+    if (fps > reference_fps && take.kind == TAKE_SKIP && limit_waits(writer->findings->limit))
+        script_add_repay(writer->film, writer->findings->limit, writer->real_ns);
+    return &writer->film->takes[number];
+}
+
+static void add_round(const struct writer *writer, int round, int64_t stall_ns)
+{
+    const struct findings *findings = writer->findings;
+    double reference_fps = limit_reference_fps(findings->limit);
+    int added = 0;
+    /* The order turns, so that no rate keeps in step with a scene that repeats. */
+    for (int i = 0; i < findings->rate_count; i++) {
+        int part = (i + round * (round + 1) / 2) % findings->rate_count;
+        double fps = findings->rates[part].fps;
+        if (findings_is_reference(findings, fps) || findings_is_barred(findings, fps))
+            continue;
+        if (added++ % 3 == 0)
+            add_part(writer, PART_REFERENCE, reference_fps);
+        add_part(writer, part, fps);
+    }
+    add_part(writer, PART_STALLED, reference_fps)->real_ns = stall_ns;
+}
+
+void medley_script(struct medley *medley, struct film *film, const struct findings *findings,
+                   unsigned frames, int64_t frame_ns, int64_t real_ns)
+{
+    struct writer writer = {medley, film, findings, real_ns};
+    int64_t stall_ns = max64(STALL_FACTOR * max64(frame_ns, real_ns), STALL_MIN_NS);
+    unsigned first = film->take_count;
+    unsigned room = FILM_TAKES - 3 * (RATES_MAX + 2);
+    int rounds = 0;
+    memset(medley->parts, PART_NONE, sizeof(medley->parts));
+    medley->frames = 0;
+    while ((rounds < ROUNDS_MIN || medley->frames < frames) && film->take_count < room)
+        add_round(&writer, rounds++, stall_ns);
+    for (unsigned i = 0; i < STRIP_STILLS; i++)
+        film->takes[first + i * (film->take_count - first) / STRIP_STILLS].still_ns = NS_FOREVER;
+}
+
+static void measure_rates(const struct motion *parts, struct findings *findings)
+{
+    const struct motion *reference = &parts[PART_REFERENCE];
+    for (int i = 0; i < findings->rate_count; i++) {
+        struct rate *rate = &findings->rates[i];
+        const struct motion *motion = &parts[i];
+        if (findings_is_reference(findings, rate->fps) || findings_is_barred(findings, rate->fps))
+            motion = reference;
+        if (findings_note_reached(rate, motion_fps(motion))) {
+            rate->speed = motion_speed(reference, motion);
+            findings->tick_fps = motion_tick_rate(motion);
+        }
+    }
+}
+
+void medley_measure(const struct medley *medley, const struct film *film, struct findings *findings)
+{
+    struct footage all = script_footage(film);
+    struct motion parts[PART_COUNT] = {0};
+    double changes = 0;
+    for (unsigned take = 0; take < FILM_TAKES; take++) {
+        if (medley->parts[take] != PART_NONE)
+            motion_add(&parts[medley->parts[take]], footage_of_take(all, take));
+    }
+    for (int i = 0; i < PART_COUNT; i++)
+        changes += parts[i].changes;
+    findings->method = METHOD_MOTION;
+    findings->locked_share = findings->tick_fps = NAN;
+    if (all.count < SHOTS_MIN)
+        findings->doubt = DOUBT_SHORT;
+    else if (changes == 0)
+        findings->doubt = DOUBT_STATIC;
+    else if (motion_speed(&parts[PART_REFERENCE], &parts[PART_STALLED]) > STALLED_SPEED_MAX)
+        findings->doubt = DOUBT_REAL_TIME;
+    for (int i = 0; i < findings->rate_count; i++)
+        findings->rates[i] = (struct rate){findings->rates[i].fps, NAN, NAN, NAN};
+    if (!findings->doubt)
+        measure_rates(parts, findings);
+}

@@ -1,0 +1,59 @@
+#include "cli/probe/script.h"
+
+#include <math.h>
+
+#define SKIPPED_FRAMES 5
+#define REPAY_STEP_MIN_S 0.05
+#define REPAY_FRAMES_MAX 60
+
+unsigned script_add(struct film *film, struct take take)
+{
+    if (film->take_count < FILM_TAKES)
+        film->takes[film->take_count++] = take;
+    return film->take_count - 1;
+}
+
+struct take script_take_at(const struct findings *findings, double fps)
+{
+    bool is_own = limit_waits(findings->limit) && findings_is_reference(findings, fps);
+    return (struct take){
+        .kind = is_own ? TAKE_HEED : TAKE_SKIP,
+        .step_ns = is_own ? STEP_INSTANT_NS : (int64_t)(1e9 / fps),
+        .shoots = true,
+        .pictures = true,
+    };
+}
+
+struct footage script_footage(const struct film *film)
+{
+    return (struct footage){film->shots, (size_t)min64(film->shot_count, FILM_SHOTS)};
+}
+
+unsigned script_add_limit(struct film *film, unsigned frames, int64_t real_ns)
+{
+    struct take take = {.step_ns = STEP_INSTANT_NS, .real_ns = real_ns, .shoots = true};
+    take.kind = TAKE_HEED;
+    take.frames = frames;
+    unsigned first = script_add(film, take);
+    take.kind = TAKE_SKIP;
+    take.frames = SKIPPED_FRAMES;
+    script_add(film, take);
+    return first;
+}
+
+struct limit script_read_limit(const struct film *film, unsigned first, int swap_interval)
+{
+    struct footage all = script_footage(film);
+    struct footage heeded = footage_of_take(all, first);
+    heeded.count *= !film->in_debt;
+    return limit_find(heeded, footage_of_take(all, first + 1), swap_interval);
+}
+
+void script_add_repay(struct film *film, struct limit limit, int64_t real_ns)
+{
+    double step_s = fmax(2 / limit_reference_fps(limit), REPAY_STEP_MIN_S);
+    script_add(film, (struct take){.kind = TAKE_REPAY,
+                                   .step_ns = (int64_t)(step_s * 1e9),
+                                   .real_ns = real_ns,
+                                   .frames = REPAY_FRAMES_MAX});
+}

@@ -1,0 +1,22 @@
+/* The takes that both kinds of probe put into a film, and reading their shots back. */
+#ifndef TICKWARP_CLI_PROBE_SCRIPT_H
+#define TICKWARP_CLI_PROBE_SCRIPT_H
+
+#include "core/evidence/verdict.h"
+
+/* Returns its number. */
+unsigned script_add(struct film *film, struct take take);
+
+/* A take with pictures at one rate; at the reference rate the game's own limiter keeps it. */
+struct take script_take_at(const struct findings *findings, double fps);
+
+struct footage script_footage(const struct film *film);
+
+/* Adds takes that show the game's own limit, and returns the first one's number. */
+unsigned script_add_limit(struct film *film, unsigned frames, int64_t real_ns);
+struct limit script_read_limit(const struct film *film, unsigned first, int swap_interval);
+
+/* Makes the game pay back the sleep that was skipped, a little with each frame. */
+void script_add_repay(struct film *film, struct limit limit, int64_t real_ns);
+
+#endif

@@ -1,0 +1,178 @@
+#include "cli/probe/words.h"
+
+#include <math.h>
+
+#include "cli/say.h"
+
+#define NOTABLE_SHARE 0.05
+
+static const struct {
+    const char *key;
+    const char *how;
+} limiters[] = {
+    [LIMIT_UNKNOWN] = {NULL, NULL},
+    [LIMIT_NONE] = {"none", NULL},
+    [LIMIT_VSYNC] = {"vsync", NULL},
+    [LIMIT_SLEEP] = {"sleep", "sleeping"},
+    [LIMIT_DESCRIPTOR] = {"select", "a timeout in select or poll"},
+    [LIMIT_SYNC] = {"condition", "a timed wait on a condition or lock"},
+    [LIMIT_SPIN] = {"spin", "spinning on the clock"},
+    [LIMIT_SLEEP_AND_SPIN] = {"sleep-and-spin", "sleeping, then spinning on the clock"},
+    [LIMIT_ELSEWHERE] = {"timer", "a timer or another thread"},
+};
+
+const char *words_limiter_key(enum limit_kind kind)
+{
+    return limiters[kind].key;
+}
+
+const char *words_fps(double fps)
+{
+    return format("%g", round(fps * 10) / 10);
+}
+
+const char *words_speed(const struct result *result, const struct rate *rate)
+{
+    if (!isnan(rate->speed))
+        return format(result->findings.method == METHOD_MOTION ? "x%.1f" : "x%.2f", rate->speed);
+    if (isnan(rate->reached) || findings_was_reached(rate))
+        return "not known";
+    return format("not reached: the game holds itself at %s", words_fps(rate->reached));
+}
+
+const char *words_remark(const struct result *result, const struct rate *rate)
+{
+    if (!findings_is_wrong(&result->findings, rate))
+        return "";
+    return rate->speed < 1 ? "slow motion" : "fast-forward";
+}
+
+static const char *limit_words(struct limit limit)
+{
+    if (limit.kind == LIMIT_UNKNOWN)
+        return "not known";
+    if (limit.kind == LIMIT_NONE)
+        return "none";
+    if (limit.kind == LIMIT_VSYNC)
+        return isnan(limit.fps) ? "none but vsync"
+                                : format("%s FPS on a 60 Hz monitor, by vsync", words_fps(limit.fps));
+    bool is_wait = limit.kind < LIMIT_SPIN;
+    const char *manner = limit.rechecks ? " until the clock says that the time is up" : " each frame";
+    return format("%s FPS, by %s%s", words_fps(limit.fps), limiters[limit.kind].how,
+                  is_wait ? manner : "");
+}
+
+static const char *doubt_words(const struct result *result)
+{
+    const char *other_scene = result->is_live
+                                  ? "Go to a place where something moves steadily, and try again."
+                                  : "Try --skip to reach a later scene, or play to one under "
+                                    "tickwarp and use probe --live.";
+    switch (result->findings.doubt) {
+    case DOUBT_STATIC:
+        return format("The scene is static: nothing moved, so there is no speed to measure. %s",
+                      other_scene);
+    case DOUBT_SHORT:
+        return "The game drew too few frames to compare. Try a smaller window or lighter settings, "
+               "or a larger --seconds.";
+    case DOUBT_REAL_TIME:
+        return "The scene follows a clock that tickwarp cannot set, such as the processor's, the "
+               "sound card's or a server's. Try the game under --fps 20, and judge by eye.";
+    case DOUBT_FAILED:
+        return format("%s.", result->failure);
+    default:
+        return format("The motion is too irregular to tell whether it follows frames or time. %s",
+                      other_scene);
+    }
+}
+
+/* The wrong speed that is furthest from the reference, on the high side if there is one. */
+static const char *example(const struct result *result)
+{
+    const struct findings *findings = &result->findings;
+    const struct rate *chosen = NULL;
+    for (const struct rate *rate = findings->rates; rate < findings->rates + findings->rate_count;
+         rate++) {
+        if (findings_is_wrong(findings, rate) && (!chosen || rate->fps > findings->right_to_fps))
+            chosen = rate;
+    }
+    if (!chosen)
+        return "";
+    return format(" At %s FPS it runs at %s%.*f times its speed at %s.", words_fps(chosen->fps),
+                  findings->method == METHOD_MOTION ? "about " : "", chosen->speed < 1 ? 2 : 1,
+                  chosen->speed, words_fps(limit_reference_fps(findings->limit)));
+}
+
+static const char *reason_words(const struct result *result)
+{
+    const struct findings *findings = &result->findings;
+    const char *from = words_fps(findings->right_from_fps);
+    const char *to = words_fps(findings->right_to_fps);
+    if (findings->is_split)
+        return format("Part of this scene, about %.0f%% of what moves, advances once a frame, and "
+                      "the rest follows the clock. The two keep their pace only at %s FPS.",
+                      100 * findings->locked_share, to);
+    switch (findings->verdict) {
+    case VERDICT_FRAME_LOCKED:
+        return format("This scene advances once a frame, so its speed follows the frame rate.%s",
+                      example(result));
+    case VERDICT_TIME_BASED:
+        return format("This scene follows the clock: it kept its speed from %s to %s FPS.", from, to);
+    case VERDICT_MIXED:
+        if (findings->right_from_fps == findings->right_to_fps)
+            return format("This scene had its right speed only at %s FPS.%s", to, example(result));
+        return format("This scene kept its speed only from %s to %s FPS.%s", from, to,
+                      example(result));
+    default:
+        return doubt_words(result);
+    }
+}
+
+static const char *scene_words(const struct result *result)
+{
+    const struct findings *findings = &result->findings;
+    const char *scene =
+        result->is_live ? "the scene that was showing"
+                        : format("one scene, from %.1f to %.1f s after the first frame, with no input",
+                                 findings->scene_from_s, findings->scene_to_s);
+    return format("This covers only %s. Other parts of the game may behave otherwise.", scene);
+}
+
+static void add_notes(const struct result *result, const char **note)
+{
+    const struct findings *findings = &result->findings;
+    if (findings->doubt == DOUBT_FAILED || findings->doubt == DOUBT_SHORT)
+        return;
+    if (findings->drift)
+        *note++ = format("The speed is right, but the outcome is not the same: from %.1f s on, the "
+                         "run at %s FPS drifts apart from the one at %s, though two runs at one rate "
+                         "were identical. Physics or random effects depend on the frame rate.",
+                         findings->drift->drift_s, words_fps(findings->drift->fps),
+                         words_fps(limit_reference_fps(findings->limit)));
+    if (!isnan(findings->tick_fps))
+        *note++ = format("Frames repeat: the picture changes only about %.0f times a second, which is "
+                         "likely the game's tick rate. More frames than that add no smoothness.",
+                         findings->tick_fps);
+    if (findings->verdict == VERDICT_TIME_BASED && findings->locked_share >= NOTABLE_SHARE)
+        *note++ = format("About %.0f%% of what moves does advance once a frame.",
+                         100 * findings->locked_share);
+    if (findings->limit.rechecks && findings->verdict != VERDICT_INCONCLUSIVE)
+        *note++ = "The game's limiter checks the clock. Only moving the clock gets past it, as --uncap "
+                  "would, and that speeds up any game.";
+    if (findings->method == METHOD_MOTION && !findings->doubt)
+        *note++ = format("%s the speeds are estimates, from how much the picture changed as the rate "
+                         "was varied within one run.",
+                         result->is_live ? "In a live probe" : "Runs could not be lined up, so");
+    *note = scene_words(result);
+}
+
+struct words words_for(const struct result *result)
+{
+    const struct findings *findings = &result->findings;
+    struct words words = {.reason = reason_words(result), .limit = limit_words(findings->limit)};
+    add_notes(result, words.notes);
+    if (!isnan(findings->suggest_fps))
+        words.suggest = format("tickwarp %s--fps %s %%command%%",
+                               findings->suggest_uncap ? "--uncap " : "", words_fps(findings->suggest_fps));
+    return words;
+}

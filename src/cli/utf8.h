@@ -1,0 +1,8 @@
+/* Text from outside, such as a game's name or output, made fit to show. */
+#ifndef TICKWARP_CLI_UTF8_H
+#define TICKWARP_CLI_UTF8_H
+
+/* A new string, with '?' for each byte of a control character or of what is not UTF-8. */
+char *utf8_clean(const char *text);
+
+#endif

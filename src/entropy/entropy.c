@@ -1,0 +1,226 @@
+/* libtickwarp-entropy.so, which only the probe preloads: every run of a game draws the same random
+ * bytes, so that it plays the same scene. The real call is made first, and its bytes replaced. */
+#include <dlfcn.h>
+#include <errno.h>
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/sysmacros.h>
+#include <unistd.h>
+
+#include "entropy/entropy.h"
+
+#define EXPORT __attribute__((visibility("default")))
+#define CALLER __builtin_return_address(0)
+#define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+#define NEXT(name)                                                                                 \
+    __extension__({                                                                                \
+        static void *_Atomic found;                                                                \
+        (__typeof__(name) *)(found ? found : (found = dlsym(RTLD_NEXT, #name)));                   \
+    })
+
+ssize_t __read_chk(int fd, void *out, size_t size, size_t room);
+size_t __fread_chk(void *out, size_t room, size_t size, size_t count, FILE *stream);
+uint32_t arc4random(void);
+void arc4random_buf(void *out, size_t size);
+uint32_t arc4random_uniform(uint32_t bound);
+
+static uint64_t process_seed;
+static _Atomic uint64_t threads;
+static THREAD_LOCAL uint64_t state;
+static FILE *_Atomic device_streams[4];
+
+/* SplitMix64. */
+static uint64_t scramble(uint64_t value)
+{
+    value = (value ^ value >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
+    value = (value ^ value >> 27) * UINT64_C(0x94d049bb133111eb);
+    return value ^ value >> 31;
+}
+
+static uint64_t draw(void)
+{
+    if (!process_seed) {
+        const char *seed = getenv(ENTROPY_VARIABLE);
+        uint64_t mixed = seed ? strtoull(seed, NULL, 16) : 0;
+        for (const char *name = program_invocation_short_name; *name; name++)
+            mixed = scramble(mixed + (uint8_t)*name);
+        process_seed = mixed | 1;
+    }
+    /* Each thread has its own sequence, so that their timing does not matter. */
+    if (!state)
+        state = scramble(process_seed + (syscall(SYS_gettid) == getpid() ? 0 : ++threads));
+    return scramble(state += UINT64_C(0x9e3779b97f4a7c15));
+}
+
+static void fork_sequences(void)
+{
+    draw();
+}
+
+static void leave_parent_sequence(void)
+{
+    process_seed = state = draw() | 1;
+}
+
+__attribute__((constructor)) static void watch_fork(void)
+{
+    pthread_atfork(fork_sequences, NULL, leave_parent_sequence);
+}
+
+/* Keys must stay secret and unique, and drivers draw at times that do not repeat. */
+static bool needs_real_entropy(const void *caller)
+{
+    static const char *const parts[] = {"crypt",  "libssl",  "gnutls", "nettle",  "libnss",
+                                        "freebl", "sodium",  "mbed",   "libuuid", "_dri.",
+                                        "_mesa",  "gallium", "nvidia", "libpulse"};
+    Dl_info info;
+    const char *name = dladdr(caller, &info) ? strrchr(info.dli_fname, '/') : NULL;
+    for (size_t i = 0; name && i < sizeof(parts) / sizeof(*parts); i++) {
+        if (strstr(name, ".so") && strstr(name, parts[i]))
+            return true;
+    }
+    return false;
+}
+
+static void replace(void *out, ssize_t size, const void *caller)
+{
+    int saved_errno = errno;
+    if (size > 0 && !needs_real_entropy(caller)) {
+        for (ssize_t i = 0; i < size; i++)
+            ((uint8_t *)out)[i] = (uint8_t)draw();
+    }
+    errno = saved_errno;
+}
+
+static bool is_random_device(int fd)
+{
+    struct stat status;
+    int saved_errno = errno;
+    bool is_device = fstat(fd, &status) == 0 && S_ISCHR(status.st_mode);
+    errno = saved_errno;
+    return is_device && (status.st_rdev == makedev(1, 8) || status.st_rdev == makedev(1, 9));
+}
+
+EXPORT ssize_t getrandom(void *out, size_t size, unsigned flags)
+{
+    ssize_t got = NEXT(getrandom)(out, size, flags);
+    replace(out, got, CALLER);
+    return got;
+}
+
+EXPORT int getentropy(void *out, size_t size)
+{
+    int result = NEXT(getentropy)(out, size);
+    replace(out, result == 0 ? (ssize_t)size : 0, CALLER);
+    return result;
+}
+
+EXPORT long syscall(long number, ...)
+{
+    long a[6];
+    va_list list;
+    va_start(list, number);
+    for (int i = 0; i < 6; i++)
+        a[i] = va_arg(list, long);
+    va_end(list);
+    long result = NEXT(syscall)(number, a[0], a[1], a[2], a[3], a[4], a[5]);
+    if (number == SYS_getrandom)
+        replace((void *)a[0], result, CALLER);
+    return result;
+}
+
+EXPORT uint32_t arc4random(void)
+{
+    return (uint32_t)draw();
+}
+
+EXPORT uint32_t arc4random_uniform(uint32_t bound)
+{
+    return bound ? (uint32_t)(draw() % bound) : 0;
+}
+
+EXPORT void arc4random_buf(void *out, size_t size)
+{
+    if (NEXT(arc4random_buf))
+        NEXT(arc4random_buf)(out, size);
+    replace(out, (ssize_t)size, CALLER);
+}
+
+/* std::random_device, which asks the processor if it can. */
+EXPORT unsigned random_device_draw(void *self) __asm__("_ZNSt13random_device9_M_getvalEv");
+unsigned random_device_draw(void *self)
+{
+    return (unsigned)draw();
+}
+
+EXPORT ssize_t read(int fd, void *out, size_t size)
+{
+    ssize_t got = NEXT(read)(fd, out, size);
+    replace(out, got > 0 && is_random_device(fd) ? got : 0, CALLER);
+    return got;
+}
+
+EXPORT ssize_t __read_chk(int fd, void *out, size_t size, size_t room)
+{
+    ssize_t got = NEXT(__read_chk)(fd, out, size, room);
+    replace(out, got > 0 && is_random_device(fd) ? got : 0, CALLER);
+    return got;
+}
+
+/* Streams are noted as they open, since fread may be called for every byte of a file. */
+static bool swap_stream(FILE *from, FILE *to)
+{
+    for (size_t i = 0; i < sizeof(device_streams) / sizeof(*device_streams); i++) {
+        FILE *expected = from;
+        if (device_streams[i] == from &&
+            atomic_compare_exchange_strong(&device_streams[i], &expected, to))
+            return true;
+    }
+    return false;
+}
+
+static FILE *note_stream(FILE *stream)
+{
+    if (stream && is_random_device(fileno(stream)))
+        swap_stream(NULL, stream);
+    return stream;
+}
+
+EXPORT FILE *fopen(const char *restrict path, const char *restrict mode)
+{
+    return note_stream(NEXT(fopen)(path, mode));
+}
+
+EXPORT FILE *fopen64(const char *restrict path, const char *restrict mode)
+{
+    return note_stream(NEXT(fopen64)(path, mode));
+}
+
+EXPORT int fclose(FILE *stream)
+{
+    swap_stream(stream, NULL);
+    return NEXT(fclose)(stream);
+}
+
+EXPORT size_t fread(void *restrict out, size_t size, size_t count, FILE *restrict stream)
+{
+    size_t got = NEXT(fread)(out, size, count, stream);
+    replace(out, swap_stream(stream, stream) ? (ssize_t)(got * size) : 0, CALLER);
+    return got;
+}
+
+EXPORT size_t __fread_chk(void *out, size_t room, size_t size, size_t count, FILE *stream)
+{
+    size_t got = NEXT(__fread_chk)(out, room, size, count, stream);
+    replace(out, swap_stream(stream, stream) ? (ssize_t)(got * size) : 0, CALLER);
+    return got;
+}

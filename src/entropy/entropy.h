@@ -1,0 +1,9 @@
+/* How the probe reaches libtickwarp-entropy.so. */
+#ifndef TICKWARP_ENTROPY_ENTROPY_H
+#define TICKWARP_ENTROPY_ENTROPY_H
+
+#define ENTROPY_FILE "libtickwarp-entropy.so"
+/* The seed, in hexadecimal. It is no option, and so does not have their prefix. */
+#define ENTROPY_VARIABLE "_TICKWARP_SEED"
+
+#endif
