@@ -19,7 +19,7 @@
 #define SLOW_REAL_S 40.0
 
 #define QUICK_FRAME_NS (3 * NS_PER_MS)
-#define LIMIT_FRAMES 72
+#define LIMIT_FRAMES 60
 #define LOOK_NS (200 * NS_PER_MS)
 
 struct scout {

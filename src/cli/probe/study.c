@@ -17,6 +17,8 @@
 
 /* A run of a slow game is cut short after this much real time in its scene. */
 #define SCENE_REAL_NS (20 * NS_PER_S)
+/* One at a high rate compares less game time if it would take longer than this, but a second. */
+#define HIGH_RATE_REAL_NS (3 * NS_PER_S)
 #define MEDLEY_REAL_NS (6 * NS_PER_S)
 #define MEDLEY_FRAMES_MIN 600
 #define MEDLEY_FRAMES_MAX 1600
@@ -55,7 +57,7 @@ static bool play(struct study *study, double frames)
     enum run_state state;
     runner_start(runner);
     while ((state = runner_poll(runner)) == RUN_GOING) {
-        progress_show(film->frames / (study->scene.opening_frames + frames));
+        progress_show(film->frames / frames);
         if (film->shot_count && clock_now().ns - film->shots[0].real_ns > SCENE_REAL_NS)
             film->cut = FILM_TAKES;
     }
@@ -67,15 +69,29 @@ static bool play(struct study *study, double frames)
     return fine;
 }
 
+static double seconds_at(const struct study *study, double fps)
+{
+    double affordable = (double)HIGH_RATE_REAL_NS / (double)study->scene.frame_ns / fps;
+    bool is_high = fps > 1.5 * limit_reference_fps(study->findings->limit);
+    if (!is_high || study->runner.settings->seconds > 0)
+        return study->scene.seconds;
+    return fmin(study->scene.seconds, fmax(floor(2 * affordable) / 2, 1));
+}
+
+static double frames_at(const struct study *study, double fps)
+{
+    return study->scene.opening_frames + fps * seconds_at(study, fps);
+}
+
 static bool play_at(struct study *study, double fps)
 {
     struct film *film = new_script(study);
     struct take take = script_take_at(study->findings, fps);
-    take.length_ns = (int64_t)(study->scene.seconds * 1e9);
-    take.still_ns = take.length_ns / STRIP_STILLS;
+    take.length_ns = (int64_t)(seconds_at(study, fps) * 1e9);
+    take.still_ns = (int64_t)(study->result->still_s * 1e9);
     take.frames = FILM_SHOTS;
     script_add(film, take);
-    return play(study, fps * study->scene.seconds);
+    return play(study, frames_at(study, fps));
 }
 
 /* A game's first start may differ from its later ones, so a second control has a chance too. */
@@ -121,14 +137,14 @@ static bool play_rates(struct study *study)
     findings->method = METHOD_MATCH;
     for (struct rate *rate = findings->rates; rate < findings->rates + findings->rate_count; rate++) {
         if (needs_run(findings, rate->fps))
-            all_frames += study->scene.opening_frames + rate->fps * study->scene.seconds;
+            all_frames += frames_at(study, rate->fps);
         else
             measure(study, rate, script_footage(study->runner.film));
     }
     for (struct rate *rate = findings->rates; rate < findings->rates + findings->rate_count; rate++) {
         if (!needs_run(findings, rate->fps))
             continue;
-        frames += study->scene.opening_frames + rate->fps * study->scene.seconds;
+        frames += frames_at(study, rate->fps);
         progress_stage(0.4 + 0.6 * frames / all_frames, "at %g FPS", rate->fps);
         if (!play_at(study, rate->fps))
             return false;
@@ -157,7 +173,7 @@ static void play_medley(struct study *study)
                   (unsigned)clamp64(MEDLEY_REAL_NS / frame_ns, MEDLEY_FRAMES_MIN, MEDLEY_FRAMES_MAX),
                   frame_ns, 0);
     progress_stage(1, "all rates in one run");
-    if (!play(study, medley.frames))
+    if (!play(study, study->scene.opening_frames + medley.frames))
         return;
     struct footage footage = script_footage(film);
     struct findings *findings = study->findings;
@@ -175,8 +191,10 @@ static void conduct(struct study *study)
     if (!scout_run(&study->runner, study->result, &study->scene))
         return;
     keep_reference(study, study->scene.footage);
-    study->result->still_s = study->scene.seconds / STRIP_STILLS;
     findings_plan(findings);
+    double highest = findings->rates[findings->rate_count - 1].fps;
+    study->result->still_s =
+        (needs_run(findings, highest) ? seconds_at(study, highest) : study->scene.seconds) / STRIP_STILLS;
     if (!play_controls(study) || (findings->control != RUNS_DIFFER && !play_rates(study)))
         return;
     if (!has_every_speed(findings))

@@ -12,6 +12,8 @@
 /* The best line's cost, as a share of a typical line's. */
 #define CLEAR_COST 0.35
 #define WEAK_COST 0.8
+#define SETTLED_PART 0.4
+#define SETTLED_COST 0.3
 #define ALIKE_SHARE 0.05
 #define DISTINCT_RATIO 1.4
 
@@ -35,7 +37,8 @@ struct pair {
 struct line {
     double speed;
     double offset_s;
-    double span_s; /* of the reference, from its start */
+    double from_s; /* it is judged between these times of the reference */
+    double to_s;
     double cost;
 };
 
@@ -83,8 +86,8 @@ static void set_neighbours(size_t out[3], struct footage footage, size_t middle,
 
 static struct sample sample_line(const struct pair *pair, const struct line *line, int index)
 {
-    double span_s = fmin(line->span_s, line->speed * end_s(pair->run) + line->offset_s);
-    double reference_s = span_s * (index + 0.5) / SAMPLES;
+    double to_s = fmin(line->to_s, line->speed * end_s(pair->run) + line->offset_s);
+    double reference_s = line->from_s + (to_s - line->from_s) * (index + 0.5) / SAMPLES;
     bool run_is_coarse = line->speed * pair->run_step_s > pair->reference_step_s;
     size_t run = footage_at(pair->run, (reference_s - line->offset_s) / line->speed);
     size_t reference = footage_at(pair->reference, reference_s);
@@ -122,7 +125,7 @@ static struct line best_offset(const struct pair *pair, double speed, double spa
     int offsets = (int)fmin(ceil(reach_s / fmin(run_s, pair->reference_step_s)), OFFSETS_MAX / 2.0);
     struct line best = {.cost = INFINITY};
     for (int i = -offsets; i <= offsets; i++) {
-        struct line line = {speed, reach_s * i / offsets, span_s, 0};
+        struct line line = {speed, reach_s * i / offsets, 0, span_s, 0};
         line.cost = line_cost(pair, &line);
         if (line.cost < best.cost)
             best = line;
@@ -163,6 +166,29 @@ static struct line best_line(const struct pair *pair, double span_s)
                     fmax(by_time.cost, by_frames.cost) <= best.cost + 0.1 * (typical - best.cost);
     best.cost = typical > 0 && !both_fit ? best.cost / typical : INFINITY;
     return best;
+}
+
+/* A game that smooths its step, or adapts to the frame rate, needs a moment to settle at a new one.
+ * Its line is then near speed 1, but only in the last part, and with any offset. */
+static double settled_speed(const struct pair *pair, struct line whole)
+{
+    double run_s = end_s(pair->run);
+    double late_s = (1 - SETTLED_PART) * run_s;
+    struct line best = {.cost = INFINITY};
+    int offsets = (int)(SETTLED_PART * run_s / fmin(pair->reference_step_s, pair->run_step_s));
+    for (int percent = 90; percent <= 110; percent += 2) {
+        for (int i = -offsets; i <= offsets / 2; i++) {
+            double speed = percent / 100.0;
+            double from_s = late_s + SETTLED_PART * run_s * i / max64(offsets, 1);
+            struct line line = {speed, from_s - speed * late_s, from_s, end_s(pair->reference), 0};
+            line.cost = from_s < line.to_s ? line_cost(pair, &line) : INFINITY;
+            if (line.cost < best.cost)
+                best = line;
+        }
+    }
+    whole.to_s = end_s(pair->reference);
+    whole.from_s = fmin(whole.speed * late_s, (1 - SETTLED_PART) * whole.to_s);
+    return best.cost < SETTLED_COST * line_cost(pair, &whole) ? best.speed : whole.speed;
 }
 
 /* How far apart unrelated pictures of the scene are. */
@@ -290,6 +316,8 @@ struct match match_run(struct footage reference, struct footage run)
             best = line;
     }
     match.speed = best.cost <= WEAK_COST ? best.speed : NAN;
+    if (fabs(match.speed - 1) > 0.02)
+        match.speed = settled_speed(&pair, best);
     match.drift_s = drift_start(&pair);
     match.locked_share = rates_are_distinct(&pair) ? locked_share(&pair) : NAN;
     free(pair.distances);
