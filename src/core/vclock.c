@@ -4,13 +4,13 @@
 #define HEADROOM_NS (INT64_C(1000000) * NS_PER_S)
 #define AWAKE (-1)
 
-#define LIMITER_WAIT_MAX_NS (125 * NS_PER_MS)
+#define LIMITER_WAIT_MAX_NS (260 * NS_PER_MS)
 /* A frame may hold a few unrelated waits. One that goes on waiting needs the time. */
 #define FREE_WAITS 4
 #define FREE_BLIND_WAITS 200
 #define EXPIRIES_TRUSTED 3
 /* Longer sleeps are for something else to happen, so they keep a part of their real length. */
-#define LOADING_NS (250 * NS_PER_MS)
+#define LOADING_NS (400 * NS_PER_MS)
 #define LOADING_HASTE 4
 
 /* Code that reads the clock for each of its objects looks like a spin, but ends by itself. So a
@@ -24,6 +24,8 @@
 #define SPIN_GAP_NS (200 * NS_PER_US)
 #define SPIN_SLOW_NS NS_PER_S
 #define SPIN_STEP_NS (25 * NS_PER_US)
+/* Fewer steps only make up for the rounding of a wait. */
+#define SPIN_STEPS_MIN 4
 
 #define LOOK_NEAR_NS (100 * NS_PER_US)
 #define LOOK_FAR_NS (2 * NS_PER_MS)
@@ -139,7 +141,7 @@ struct vclock_frame vclock_present(const struct vclock_user *user)
     clock->driver = user->id;
     clock->heard_ns = user->now().ns + NS_PER_S;
     clock->blocked = frame.holds & HOLD_ELSEWHERE ? clock->blocked + 1 : 0;
-    user->thread->spun = frame.holds & 1 << WAIT_SPIN ? user->thread->spun + 1 : 0;
+    user->thread->spun = user->thread->spin_steps ? user->thread->spun + 1 : 0;
     return frame;
 }
 
@@ -149,7 +151,7 @@ struct game_time vclock_step(const struct vclock_user *user, int64_t step_ns)
     user->clock->frame_ns = time_ns(user);
     user->thread->waits = 0;
     user->thread->waited_ns = 0;
-    user->thread->spinning = false;
+    user->thread->spin_steps = 0;
     return (struct game_time){user->clock->frame_ns};
 }
 
@@ -193,10 +195,10 @@ void vclock_read(const struct vclock_user *user, struct moment now)
     struct vclock_thread *thread = user->thread;
     thread->read_since_wait = true;
     if (drives(user)) {
-        thread->spinning = thread->spinning || is_spinning(thread, now);
-        if (!thread->spinning)
+        if (!thread->spin_steps && !is_spinning(thread, now))
             return;
-        user->clock->holds |= 1 << WAIT_SPIN | HOLD_RECHECK;
+        thread->spin_steps = (int)min64(thread->spin_steps + 1, SPIN_STEPS_MIN);
+        user->clock->holds |= thread->spin_steps == SPIN_STEPS_MIN ? 1 << WAIT_SPIN : 0;
         advance(user, now.game.ns + SPIN_STEP_NS);
     } else if (is_spinning(thread, now)) {
         relieve(user, now.game.ns + SPIN_STEP_NS);
@@ -278,7 +280,7 @@ static void pass_over(const struct vclock_user *user, enum wait_kind kind, int64
     bool insists = thread->waits > FREE_WAITS &&
                    (thread->read_since_wait || thread->waits == FREE_BLIND_WAITS);
     thread->read_since_wait = false;
-    clock->holds |= 1U << kind | (clock->skips && insists ? HOLD_RECHECK : 0);
+    clock->holds |= 1U << kind;
     if (clock->skips && !insists && could_be_limiter(user, now_ns, deadline_ns)) {
         clock->owed_ns = max64(clock->owed_ns, deadline_ns);
         return;

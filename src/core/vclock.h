@@ -13,8 +13,7 @@
 
 /* What held a frame back, as bits. The low ones are 1 << enum wait_kind. */
 enum {
-    HOLD_RECHECK = 1 << WAIT_KIND_COUNT, /* it waited until time had really passed */
-    HOLD_ELSEWHERE = HOLD_RECHECK << 1,  /* it was blocked on a timer or another thread's wait */
+    HOLD_ELSEWHERE = 1 << WAIT_KIND_COUNT, /* blocked on a timer or another thread's wait */
 };
 
 struct vclock_sleeper {
@@ -45,7 +44,7 @@ struct vclock_thread {
     struct real_time last_read;
     int64_t run_ns; /* real time in reads that came back to back */
     int reads;
-    bool spinning;
+    int spin_steps; /* in this frame */
     bool read_since_wait;
     int waits;                     /* in this frame */
     int64_t waited_ns;             /* the game time of those that moved the clock */

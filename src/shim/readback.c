@@ -24,8 +24,7 @@ struct reader {
     __typeof__(glReadBuffer) *choose_buffer;
     PFNGLBINDFRAMEBUFFERPROC bind_framebuffer;
     PFNGLBINDBUFFERPROC bind_buffer;
-    GLenum target;
-    GLenum binding;
+    bool binds_apart; /* framebuffers, for reading and for drawing */
     size_t packings;
     bool may_be_single;
 };
@@ -63,19 +62,15 @@ static struct reader reader_for(struct gl_version version)
         .store = gl_function("glPixelStorei"),
         .read = gl_function("glReadPixels"),
         .choose_buffer = full ? gl_function("glReadBuffer") : NULL,
-        .target = GL_FRAMEBUFFER,
-        .binding = GL_FRAMEBUFFER_BINDING,
+        .binds_apart = modern || gl_has_old_extension("GL_ARB_framebuffer_object") ||
+                       gl_has_old_extension("_framebuffer_blit"),
         .packings = full ? COUNT_OF(packing) : 1,
         .may_be_single = !version.embedded,
     };
     if (modern || (!version.embedded && version.tenths >= 21))
         reader.bind_buffer = gl_function("glBindBuffer");
-    if (modern || gl_has_old_extension("GL_ARB_framebuffer_object") ||
-        gl_has_old_extension("_framebuffer_blit")) {
-        reader.target = GL_READ_FRAMEBUFFER;
-        reader.binding = GL_READ_FRAMEBUFFER_BINDING;
-    }
-    if (modern || (version.embedded && version.tenths >= 20))
+    if (modern || (version.embedded && version.tenths >= 20) ||
+ gl_has_old_extension("GL_ARB_framebuffer_object"))
         reader.bind_framebuffer = gl_function("glBindFramebuffer");
     else if (gl_has_old_extension("GL_EXT_framebuffer_object"))
         reader.bind_framebuffer = gl_function("glBindFramebufferEXT");
@@ -91,7 +86,8 @@ static GLint get(const struct reader *reader, GLenum name)
     return value;
 }
 
-/* The read buffer belongs to the framebuffer, so this comes after the window's is bound. */
+/* The read buffer belongs to the framebuffer that is read, and GL_DOUBLEBUFFER to the one that is
+ * drawn to, so this comes after the window's is bound as both. */
 static void read_window(const struct reader *reader, const struct picture *picture)
 {
     GLenum wanted = reader->may_be_single && !get(reader, GL_DOUBLEBUFFER) ? GL_FRONT : GL_BACK;
@@ -121,17 +117,22 @@ bool readback_take(struct picture *picture)
     if (!reader.get || !reader.store || !reader.read)
         return false;
 
-    GLuint framebuffer = reader.bind_framebuffer ? (GLuint)get(&reader, reader.binding) : 0;
+    GLuint drawn = reader.bind_framebuffer ? (GLuint)get(&reader, GL_FRAMEBUFFER_BINDING) : 0;
+    GLuint read = reader.bind_framebuffer && reader.binds_apart
+                      ? (GLuint)get(&reader, GL_READ_FRAMEBUFFER_BINDING)
+                      : drawn;
     GLuint pack = reader.bind_buffer ? (GLuint)get(&reader, GL_PIXEL_PACK_BUFFER_BINDING) : 0;
-    if (framebuffer)
-        reader.bind_framebuffer(reader.target, 0);
+    if (drawn || read)
+        reader.bind_framebuffer(GL_FRAMEBUFFER, 0);
     if (pack)
         reader.bind_buffer(GL_PIXEL_PACK_BUFFER, 0);
     read_window(&reader, picture);
     if (pack)
         reader.bind_buffer(GL_PIXEL_PACK_BUFFER, pack);
-    if (framebuffer)
-        reader.bind_framebuffer(reader.target, framebuffer);
+    if (drawn)
+        reader.bind_framebuffer(GL_FRAMEBUFFER, drawn);
+    if (read != drawn)
+        reader.bind_framebuffer(GL_READ_FRAMEBUFFER, read);
     picture->rgba = memory;
     return true;
 }

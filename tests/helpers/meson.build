@@ -56,6 +56,20 @@ if gl.found() and x11.found()
     dependencies: [gl, x11],
     build_by_default: false,
   )
+  helpers += executable(
+    'ticker',
+    ['ticker.c', 'seeds.c', 'limiters.c', '../../src/demo/window.c'],
+    include_directories: src,
+    c_args: helper_args,
+    dependencies: [gl, x11, libm, threads],
+    build_by_default: false,
+  )
+  helpers += executable(
+    'gl-state',
+    'gl_state.c',
+    dependencies: [dependency('egl'), x11],
+    build_by_default: false,
+  )
 endif
 
 if add_languages('cpp', native: false, required: get_option('tests'))

@@ -16,6 +16,7 @@
 /* And this far, while nothing has moved or the scene has only just changed. */
 #define PATIENCE_S 30.0
 #define PATIENCE_REAL_S 12.0
+#define SETTLING_REAL_S 7.0
 #define SLOW_REAL_S 40.0
 
 #define QUICK_FRAME_NS (3 * NS_PER_MS)
@@ -63,7 +64,7 @@ static bool has_seen_enough(struct scout *scout, struct footage footage)
         return false;
     scout->looked = clock_now();
     struct opening opening = opening_find(footage, needed_s - 1);
-    return (opening.moves && opening.is_settled) || game_s > PATIENCE_S || real_s > PATIENCE_REAL_S;
+    return (opening.moves && opening.is_settled) || game_s > PATIENCE_S || real_s > (opening.moves ? SETTLING_REAL_S : PATIENCE_REAL_S);
 }
 
 static void write_script(struct scout *scout)

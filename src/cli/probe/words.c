@@ -4,7 +4,7 @@
 
 #include "cli/say.h"
 
-#define NOTABLE_SHARE 0.05
+#define NOTABLE_SHARE 0.02
 
 static const struct {
     const char *key;

@@ -12,14 +12,15 @@
 /* The best line's cost, as a share of a typical line's. */
 #define CLEAR_COST 0.35
 #define WEAK_COST 0.8
+#define HAIR 0.02
 #define SETTLED_PART 0.4
 #define SETTLED_COST 0.3
 #define ALIKE_SHARE 0.05
 #define DISTINCT_RATIO 1.4
 
-#define DRIFT_STEPS 1.5
-#define DRIFT_SHARE 0.2
-#define DRIFT_LASTS 0.75
+#define DRIFT_SHARE 0.03
+#define DRIFT_LASTS 0.4
+#define DRIFT_MIN_S 0.2
 
 #define CELL_MOVES (0.5 * THUMB_LEVEL)
 #define CELLS_MIN 4
@@ -154,7 +155,8 @@ static struct line best_line(const struct pair *pair, double span_s)
     double costs[SPEEDS_MAX];
     struct line by_time = best_offset(pair, 1, span_s);
     struct line by_frames = best_offset(pair, ratio, span_s);
-    struct line best = by_frames.cost < by_time.cost ? by_frames : by_time;
+    struct line plain = by_frames.cost < by_time.cost ? by_frames : by_time;
+    struct line best = plain;
     for (size_t i = 0; i < count; i++) {
         struct line line = best_offset(pair, exp(lowest + range * (double)i / (double)count), span_s);
         costs[i] = line.cost;
@@ -162,6 +164,9 @@ static struct line best_line(const struct pair *pair, double span_s)
             best = line;
     }
     double typical = quantile(costs, count, 0.5);
+    /* Among many lines some other will fit by a hair's breadth better. */
+    if (plain.cost <= best.cost + HAIR * (typical - best.cost))
+        best = plain;
     bool both_fit = rates_are_distinct(pair) &&
                     fmax(by_time.cost, by_frames.cost) <= best.cost + 0.1 * (typical - best.cost);
     best.cost = typical > 0 && !both_fit ? best.cost / typical : INFINITY;
@@ -203,33 +208,40 @@ static double scene_scale(struct footage footage)
     return sum / SAMPLES;
 }
 
-/* A picture has drifted if no nearby one of the reference is as close as those are to each other. */
-static bool has_drifted(const struct pair *pair, size_t run, double scale)
+/* How far a picture lies outside all that the other run shows around the same time. */
+static double excess(const struct pair *pair, struct footage coarse, size_t shot, struct footage fine)
 {
-    double at_s = footage_seconds(pair->run, run);
-    double reach_s = 2 * (pair->run_step_s + pair->reference_step_s);
-    double nearest = INFINITY;
-    double step = 0;
-    for (size_t i = footage_at(pair->reference, at_s - reach_s);
-         i <= footage_at(pair->reference, at_s + reach_s); i++) {
-        nearest = fmin(nearest, distance(pair, run, i));
-        step = fmax(step, footage_step(pair->reference, i));
+    double at_s = footage_seconds(coarse, shot);
+    double reach_s = 1.25 * (pair->run_step_s + pair->reference_step_s);
+    struct thumb low;
+    struct thumb high;
+    footage_range(
+        footage_part(fine, footage_at(fine, at_s - reach_s), footage_at(fine, at_s + reach_s) + 1),
+        &low, &high);
+    double sum = 0;
+    for (int i = 0; i < THUMB_CELLS; i++) {
+        int64_t cell = coarse.shots[shot].thumb.cells[i];
+        sum += (double)max64(max64(low.cells[i] - cell, cell - high.cells[i]), 0);
     }
-    return nearest > fmax(fmin(DRIFT_STEPS * step, 3 * DRIFT_SHARE * scale), DRIFT_SHARE * scale);
+    return sum / THUMB_CELLS / THUMB_LEVEL - pair->floor;
 }
 
+/* The first time from which pictures keep differing. Things that swing meet again now and then. */
 static double drift_start(const struct pair *pair)
 {
-    double scale = scene_scale(pair->reference);
-    size_t last = footage_at(pair->run, end_s(pair->reference) - pair->run_step_s);
-    size_t stride = last / 100 + 1;
+    bool run_is_coarse = pair->run_step_s > pair->reference_step_s;
+    struct footage coarse = run_is_coarse ? pair->run : pair->reference;
+    struct footage fine = run_is_coarse ? pair->reference : pair->run;
+    double limit = DRIFT_SHARE * scene_scale(pair->reference);
+    size_t last = footage_at(coarse, end_s(fine) - pair->run_step_s - pair->reference_step_s);
     double start_s = NAN;
     double drifted = 0;
-    for (size_t i = 0; i * stride <= last; i++) {
-        bool is_off = has_drifted(pair, last - i * stride, scale);
+    for (size_t back = 0; back <= last; back++) {
+        bool is_off = excess(pair, coarse, last - back, fine) > limit;
         drifted += is_off;
-        if (is_off && drifted >= DRIFT_LASTS * (double)(i + 1) && drifted >= 4)
-            start_s = footage_seconds(pair->run, last - i * stride);
+        if (is_off && drifted >= DRIFT_LASTS * (double)(back + 1) &&
+            drifted >= DRIFT_MIN_S * footage_fps(coarse))
+            start_s = footage_seconds(coarse, last - back);
     }
     return start_s;
 }

@@ -4,73 +4,126 @@
 #include <stdlib.h>
 
 #define SETTLE_S 0.4
+#define LASTING_S 1.5
 #define CUT_NEIGHBOURS 8
-#define CUT_FACTOR 5
+#define CUT_OVER_CALM 5
+#define CUT_OVER_BUSY 2
 #define CUT_MIN_LEVELS 0.05
+#define CUTS_MAX 256
+#define SAME_CHANGE 0.25
+#define RECURRENCES 3
 #define SAME_CELL (4 * THUMB_LEVEL)
 /* Up to this much real time, replaying more of the opening costs too little to take a risk. */
 #define CHEAP_NS (1200 * NS_PER_MS)
 
+/* How much most frames change, among a few from `from` on. */
+static double activity(struct footage footage, int64_t from)
+{
+    double steps[CUT_NEIGHBOURS];
+    size_t count = 0;
+    for (int64_t i = max64(from, 1); i < min64(from + CUT_NEIGHBOURS, (int64_t)footage.count); i++)
+        steps[count++] = footage_step(footage, (size_t)i);
+    return count ? quantile(steps, count, 0.8) : 0;
+}
+
 static bool is_cut(struct footage footage, size_t shot)
 {
     double step = footage_step(footage, shot);
-    double around[2 * CUT_NEIGHBOURS + 1];
-    size_t count = 0;
     if (step < CUT_MIN_LEVELS)
         return false;
-    for (size_t i = shot > CUT_NEIGHBOURS ? shot - CUT_NEIGHBOURS : 1;
-         i < footage.count && i <= shot + CUT_NEIGHBOURS; i++)
-        around[count++] = footage_step(footage, i);
-    return step > CUT_FACTOR * quantile(around, count, 0.8);
+    double before = activity(footage, (int64_t)shot - CUT_NEIGHBOURS);
+    double after = activity(footage, (int64_t)shot + 1);
+    return step > CUT_OVER_CALM * fmin(before, after) && step > CUT_OVER_BUSY * fmax(before, after);
 }
 
+/* Whether the pictures change alike at two shots, either way round. */
+static bool is_same_change(struct footage footage, size_t a, size_t b)
+{
+    double same = 0;
+    double opposite = 0;
+    double size = 0;
+    for (int i = 0; i < THUMB_CELLS; i++) {
+        double x = footage.shots[a].thumb.cells[i] - footage.shots[a - 1].thumb.cells[i];
+        double y = footage.shots[b].thumb.cells[i] - footage.shots[b - 1].thumb.cells[i];
+        same += (x - y) * (x - y);
+        opposite += (x + y) * (x + y);
+        size += x * x;
+    }
+    return fmin(same, opposite) < SAME_CHANGE * size;
+}
+
+/* Blinking text and things that wrap around jump too, but they do so again and again. */
 static size_t last_cut(struct footage footage)
 {
-    size_t shot = footage.count - 1;
-    while (shot > 0 && !is_cut(footage, shot))
-        shot--;
-    return shot;
+    size_t cuts[CUTS_MAX];
+    size_t count = 0;
+    for (size_t shot = footage.count - 1; shot > 0 && count < CUTS_MAX; shot--) {
+        if (is_cut(footage, shot))
+            cuts[count++] = shot;
+    }
+    for (size_t i = 0; i < count; i++) {
+        int times = 0;
+        for (size_t j = 0; j < count && times < RECURRENCES; j++)
+            times += is_same_change(footage, cuts[i], cuts[j]);
+        if (times < RECURRENCES)
+            return cuts[i];
+    }
+    return count == CUTS_MAX ? cuts[count - 1] : 0;
 }
 
-/* A fade has no cut. It shows in the backdrop: the cells that are still from `tail` on. */
-static size_t backdrop_start(struct footage footage, size_t tail, bool strictly)
+/* A fade or a progress bar may end without a cut. It shows in the backdrop: the cells that are
+ * still from `tail` on. Returns the shot by which most, or nearly all, have had their last value.
+ * A cell that something merely passes over had that before. */
+static size_t backdrop_start(struct footage footage, size_t cut, size_t tail, bool nearly_all)
 {
     struct thumb low;
     struct thumb high;
+    bool pending[THUMB_CELLS];
     footage_range(footage_part(footage, tail, footage.count), &low, &high);
     int still = 0;
     for (int i = 0; i < THUMB_CELLS; i++)
-        still += high.cells[i] - low.cells[i] < SAME_CELL;
-    int allowed = (strictly ? 2 : still / 8 + THUMB_CELLS / 50) + (THUMB_CELLS - still) / 50;
-    for (; tail > 0; tail--) {
-        const int16_t *cells = footage.shots[tail - 1].thumb.cells;
-        int others = 0;
+        still += pending[i] = high.cells[i] - low.cells[i] < SAME_CELL;
+    int allowed = nearly_all ? 2 + (THUMB_CELLS - still) / 200 : still / 8 + THUMB_CELLS / 50;
+    size_t shot = cut;
+    for (; shot < tail; shot++) {
+        const int16_t *cells = footage.shots[shot].thumb.cells;
+        int left = 0;
         for (int i = 0; i < THUMB_CELLS; i++)
-            others += high.cells[i] - low.cells[i] < SAME_CELL &&
-                      abs(cells[i] - low.cells[i]) > 2 * SAME_CELL;
-        if (others > allowed)
+            left += pending[i] = pending[i] && abs(cells[i] - low.cells[i]) > 2 * SAME_CELL;
+        if (left <= allowed)
             break;
     }
-    return tail;
+    return shot;
+}
+
+/* The shot before the first change after `shot`; or the last, if there is none. */
+static size_t still_until(struct footage footage, size_t shot)
+{
+    while (shot + 1 < footage.count && footage_step(footage, shot + 1) == 0)
+        shot++;
+    return shot;
+}
+
+static size_t later_by(struct footage footage, size_t shot, double seconds)
+{
+    return footage_at(footage, footage_seconds(footage, shot) + seconds);
 }
 
 struct opening opening_find(struct footage footage, double seconds)
 {
-    double end_s = footage_seconds(footage, footage.count - 1);
+    size_t last = footage.count - 1;
+    double end_s = footage_seconds(footage, last);
     size_t tail = footage_at(footage, fmax(end_s - seconds, fmin(SETTLE_S, end_s / 4)));
     size_t cut = last_cut(footage);
-    size_t start = backdrop_start(footage, tail, true);
+    size_t start = backdrop_start(footage, cut, tail, true);
     if (footage.shots[start].real_ns - footage.shots[0].real_ns > CHEAP_NS)
-        start = backdrop_start(footage, tail, false);
-    start = start > cut ? start : cut;
+        start = backdrop_start(footage, cut, tail, false);
 
-    size_t motion = start + 1;
-    while (motion < footage.count && footage_step(footage, motion) == 0)
-        motion++;
-    size_t settled = footage_at(footage, footage_seconds(footage, start) + SETTLE_S);
-    size_t end = motion - 1 > settled ? motion - 1 : settled;
-    struct opening opening = {.end = end < tail ? end : tail, .is_settled = cut < tail};
-    for (size_t i = opening.end + 1; i < footage.count && !opening.moves; i++)
-        opening.moves = footage_step(footage, i) > 0;
-    return opening;
+    /* Motion that comes to rest counts if it lasts longer than a fade does. */
+    size_t lasted = later_by(footage, still_until(footage, cut), LASTING_S);
+    if (still_until(footage, tail) == last && still_until(footage, lasted) < last)
+        start = cut;
+    size_t end = still_until(footage, later_by(footage, start, SETTLE_S));
+    end = end < tail ? end : tail;
+    return (struct opening){end, cut < tail, still_until(footage, end > cut ? end : cut) < last};
 }

@@ -9,7 +9,10 @@
 #define TELLING_RATE 0.35
 /* For rough speeds: how far from 0 or 1 the power may be with which they follow the rate. */
 #define SAME_POWER 0.35
-#define SPLIT_SHARE 0.15
+/* A little that follows frames spoils a scene; a little that follows time, as a clock on the screen
+ * does, does not redeem one. */
+#define SPLIT_LOCKED_MIN 0.08
+#define SPLIT_LOCKED_MAX 0.75
 
 struct findings findings_new(const double *rates, int count)
 {
@@ -173,7 +176,7 @@ void verdict_reach(struct findings *findings)
         return;
     }
     findings->is_split = findings->verdict != VERDICT_MIXED &&
-                         fmin(findings->locked_share, 1 - findings->locked_share) >= SPLIT_SHARE;
+                         findings->locked_share >= SPLIT_LOCKED_MIN && findings->locked_share <= SPLIT_LOCKED_MAX;
     if (findings->is_split) {
         findings->verdict = VERDICT_MIXED;
         findings->right_from_fps = findings->right_to_fps = limit_reference_fps(findings->limit);

@@ -1,0 +1,182 @@
+/* A small GLX game with a choice of tick, limiter and misbehaviour, for the probe.
+ * Usage: ticker [KEY=VALUE]... The file $TICKER_TRACE gets each frame's real time and game time. */
+#include <GL/gl.h>
+#include <math.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/timerfd.h>
+#include <unistd.h>
+
+#include "demo/window.h"
+#include "limiters.h"
+#include "raw.h"
+#include "seeds.h"
+
+#define WIDTH 192
+#define HEIGHT 144
+#define BALLS 5
+
+static char **words;
+static double phases[BALLS];
+static double rates[BALLS];
+static _Atomic int ticks;
+
+static const char *text(const char *key, const char *otherwise)
+{
+    for (char **word = words; *word; word++) {
+        if (strncmp(*word, key, strlen(key)) == 0 && (*word)[strlen(key)] == '=')
+            return *word + strlen(key) + 1;
+    }
+    return otherwise;
+}
+
+static double number(const char *key, double otherwise)
+{
+    const char *value = text(key, NULL);
+    return value ? strtod(value, NULL) : otherwise;
+}
+
+static bool tick_is(const char *name)
+{
+    return strcmp(text("tick", "delta"), name) == 0;
+}
+
+static void box(double x, double y, double width, double height, float shade)
+{
+    glColor3f(shade, 0.6F, 1 - shade);
+    glRectd(x, y, x + width, y + height);
+}
+
+static void draw_balls(double time, int from, int to)
+{
+    for (int i = from; i < to; i++)
+        box(0.75 * sin(phases[i] + rates[i] * time) - 0.1, -0.9 + 0.36 * i, 0.2, 0.25,
+            (float)i / BALLS);
+}
+
+static void *tick_on_thread(void *unused)
+{
+    for (;; ticks++)
+        usleep(20000);
+    return NULL;
+}
+
+static void tick_on_signal(int number)
+{
+    ticks++;
+}
+
+/* Returns a descriptor to wait on, or -1. */
+static int start_ticks(void)
+{
+    pthread_t thread;
+    const struct itimerspec beat = {{0, 20000000}, {0, 20000000}};
+    if (tick_is("thread"))
+        pthread_create(&thread, NULL, tick_on_thread, NULL);
+    if (tick_is("signal")) {
+        timer_t timer;
+        signal(SIGALRM, tick_on_signal);
+        timer_create(CLOCK_MONOTONIC, NULL, &timer);
+        timer_settime(timer, 0, &beat, NULL);
+    }
+    int fd = tick_is("timerfd") ? timerfd_create(CLOCK_MONOTONIC, 0) : -1;
+    if (fd >= 0)
+        timerfd_settime(fd, 0, &beat, NULL);
+    return fd;
+}
+
+/* The time that the world has reached. */
+static double advance(double world, double dt, int timer)
+{
+    uint64_t count = 0;
+    if (timer >= 0 && read(timer, &count, sizeof(count)) > 0)
+        return world + 0.02 * (double)count;
+    if (tick_is("thread") || tick_is("signal"))
+        return ticks * 0.02;
+    if (tick_is("locked"))
+        return world + 1 / number("fps", 60);
+    if (tick_is("real"))
+        return (double)raw_ns() / 1e9;
+    if (tick_is("static"))
+        return 0;
+    return world + fmax(fmin(dt, number("max", 1)), number("min", 0));
+}
+
+/* A well that a ball crosses in small steps and leaves at another speed in large ones. */
+static void draw_physics(double dt)
+{
+    static double x = 0.8;
+    static double speed;
+    speed -= (9 * x + 400 * x * exp(-x * x * 200)) * dt;
+    x = fmax(fmin(x + speed * dt, 1), -1);
+    box(x - 0.2, -0.9, 0.4, 0.95, 1);
+}
+
+static void misbehave(long frame)
+{
+    if (frame == (long)number("crash", -1)) {
+        puts("about to \033[2Jcrash");
+        fflush(stdout);
+        raise(SIGSEGV);
+    }
+    while (frame == (long)number("hang", -1))
+        pause();
+    for (int i = 0; i < (int)number("reads", 0); i++)
+        seen_ns(CLOCK_MONOTONIC);
+}
+
+static void draw(long frame, double world, double dt)
+{
+    long loading = (long)number("loading", 0);
+    glClear(GL_COLOR_BUFFER_BIT);
+    if (frame < loading || number("bar", 0) > 0)
+        box(-0.9, 0.92, 1.8 * fmin((double)frame / (double)loading, 1), 0.06, 0.5F);
+    if (frame < loading)
+        return;
+    int locked = (int)number("locked", 0);
+    draw_balls((double)frame / 60, 0, locked);
+    draw_balls(fmin(world, number("until", 1e12)), tick_is("physics") ? 3 : locked, BALLS);
+    if (tick_is("physics"))
+        draw_physics(dt);
+}
+
+int main(int argc, char **argv)
+{
+    struct demo_window window;
+    words = argv;
+    srand48(seed_from(text("seed", "none")));
+    for (int i = 0; i < BALLS; i++) {
+        phases[i] = drand48() * 6;
+        rates[i] = 1.5 + drand48() * 2;
+    }
+    if (text("helper", NULL) && fork() == 0) {
+        setsid();
+        signal(SIGTERM, SIG_IGN);
+        for (;;)
+            pause();
+    }
+    if (window_open(&window, "ticker", WIDTH, HEIGHT))
+        return 1;
+    FILE *trace = getenv("TICKER_TRACE") ? fopen(getenv("TICKER_TRACE"), "we") : NULL;
+    int timer = start_ticks();
+    double world = 0;
+    int64_t last_ns = seen_ns(CLOCK_MONOTONIC);
+    for (long frame = 0; frame != (long)number("frames", -1); frame++) {
+        int64_t now_ns = seen_ns(CLOCK_MONOTONIC);
+        double dt = (double)(now_ns - last_ns) / 1e9;
+        last_ns = now_ns;
+        world = advance(world, dt, timer);
+        misbehave(frame);
+        draw(frame, world, dt);
+        window_present(&window);
+        if (trace && fprintf(trace, "%lld %lld\n", (long long)raw_ns(), (long long)now_ns) > 0)
+            fflush(trace);
+        if (text("limiter", NULL))
+            limiter_hold(text("limiter", NULL), (int64_t)(1e9 / number("fps", 30)));
+    }
+    return 0;
+}
