@@ -82,7 +82,7 @@ shim = shared_library(
 
 entropy = shared_library(
   'tickwarp-entropy',
-  entropy_sources,
+  entropy_sources + files('src/core/text.c', 'src/os/objects.c'),
   include_directories: src,
   c_args: plain_libc,
   gnu_symbol_visibility: 'hidden',

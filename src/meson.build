@@ -26,6 +26,7 @@ os_sources = files(
   'os/clock.c',
   'os/file.c',
   'os/film_file.c',
+  'os/objects.c',
   'os/page.c',
   'os/shm.c',
 )
@@ -52,7 +53,6 @@ shim_sources = files(
   'shim/log_system.c',
   'shim/message.c',
   'shim/next.c',
-  'shim/objects.c',
   'shim/polls.c',
   'shim/probe.c',
   'shim/process.c',

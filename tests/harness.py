@@ -1,5 +1,6 @@
 """Runs the built programs in a scratch directory, and reads what they leave."""
 import contextlib
+import json
 import os
 import statistics
 import subprocess
@@ -11,6 +12,8 @@ HELPERS = BUILD / "tests" / "helpers"
 SHIM = BUILD / "libtickwarp.so"
 TICKWARP = BUILD / "tickwarp"
 GAME = HELPERS / "game"
+TICKER = HELPERS / "ticker"
+DEMO = BUILD / "tickwarp-demo"
 COLUMNS = "fps,frametime,game_dt,work,wait,swap,cap,speed,elapsed".split(",")
 
 
@@ -104,6 +107,11 @@ class Box:
 
     def tickwarp(self, *words, **more):
         return self.run(TICKWARP, *words, **more)
+
+    def probe(self, display, *words, timeout=200, **more):
+        done = self.tickwarp("probe", "--json", *words, env={"DISPLAY": display}, timeout=timeout,
+                             **more)
+        return json.loads(done.stdout)
 
     def trace(self):
         """What the fake GL was asked to do, as (call, real_ns, value). Starts a new trace."""

@@ -15,6 +15,17 @@ COMMANDS = {
     "neverball": "neverball",
     "extremetuxracer": "etr",
     "criticalmass": "criticalmass +onlineCheck 0 +fullscreen 0",
+    "xscreensaver gears": "/usr/libexec/xscreensaver/gears -window -geometry 320x240",
+    "supertux2": "supertux2 --window --geometry 640x480 --renderer opengl --disable-sound "
+                 "--disable-music",
+    "blobby": "blobby",
+    "rrootage": "rrootage -window -nosound -lowres",
+    "gltron": "gltron",
+    "briquolo": "briquolo",
+    "trackballs": "trackballs",
+    "armagetronad": "armagetronad",
+    "xscreensaver glmatrix": "/usr/libexec/xscreensaver/glmatrix -window -geometry 320x240",
+    "rss-glx flux": "/usr/libexec/xscreensaver/flux --geometry 320x240",
 }
 SETTINGS = {
     ".neverball/neverballrc":
@@ -49,11 +60,15 @@ def read_stamps(path):
         return list(struct.iter_unpack("qqqq", file.read(32 * count)))
 
 
-def watch(box, display, words, seconds, settle=1.5, env=None):
-    """Runs a command, and returns its presents from `settle` seconds after the first."""
+def write_settings(box):
     for name, text in SETTINGS.items():
         (box.path / name).parent.mkdir(exist_ok=True)
         (box.path / name).write_text(text)
+
+
+def watch(box, display, words, seconds, settle=1.5, env=None):
+    """Runs a command, and returns its presents from `settle` seconds after the first."""
+    write_settings(box)
     path = box.path / "stamps"
     path.unlink(missing_ok=True)
     env = {"DISPLAY": display, "STAMP_FILE": str(path), **(env or {})}

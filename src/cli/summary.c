@@ -18,9 +18,10 @@ char *summary_obstacle(const char *program, const struct page *page)
         char path[sizeof(note->path)];
         page_text(path, note->path, sizeof(path));
         if (note->pid && !note->preload_kept)
-            return format("a script reset LD_PRELOAD before it started %s; if that is the game, make "
-                          "it keep the old value, or put tickwarp on that line of the script",
-                          path);
+            return format(
+                "a script reset LD_PRELOAD before it started %s; if that is the game, make "
+                "it keep the old value, or put tickwarp on that line of the script",
+                path);
         if (note->pid && program_obstacle(path))
             return format("%s %s", path, program_obstacle(path));
     }

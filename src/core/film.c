@@ -12,7 +12,8 @@ _Static_assert(offsetof(struct film, shots) % 8 == 0 && sizeof(struct shot) % 8 
 
 bool film_follows(struct film *film, int32_t pid, uint64_t handle)
 {
-    uint64_t window = (uint64_t)pid << FILM_WINDOW_BITS | handle % (UINT64_C(1) << FILM_WINDOW_BITS);
+    uint64_t window =
+        (uint64_t)pid << FILM_WINDOW_BITS | handle % (UINT64_C(1) << FILM_WINDOW_BITS);
     if (film->frames > 0 && window != film->window && ++film->strays < STRAYS_MAX)
         return false;
     film->window = window;
@@ -88,6 +89,4 @@ void film_advance(struct film *film, struct vclock *clock, struct game_time now,
         film->take_start_ns = now.ns;
     }
     clock->skips = take && (take->kind == TAKE_SKIP || take->kind == TAKE_REPAY || film->in_debt);
-    if (film->in_debt && !take)
-        clock->owed_ns = 0; /* it is the uncapper's to forgive */
 }

@@ -65,8 +65,8 @@ enum film_trouble {
 struct film {
     /* From the probe. */
     uint32_t version;
-    int32_t probe;        /* its pid, if it started the game for this film; 0 for a live one */
-    int32_t restarts;     /* the process that is to run `restart_path` at the end */
+    int32_t probe;    /* its pid, if it started the game for this film; 0 for a live one */
+    int32_t restarts; /* the process that is to run `restart_path` at the end */
     uint32_t take_count;
     _Atomic uint32_t cut; /* takes before this one are to end now */
     uint32_t unused;

@@ -25,7 +25,7 @@
 #define SPIN_SLOW_NS NS_PER_S
 #define SPIN_STEP_NS (25 * NS_PER_US)
 /* Fewer steps only make up for the rounding of a wait. */
-#define SPIN_STEPS_MIN 4
+#define SPIN_STEPS_MIN 16
 
 #define LOOK_NEAR_NS (100 * NS_PER_US)
 #define LOOK_FAR_NS (2 * NS_PER_MS)
@@ -190,13 +190,14 @@ static bool is_spinning(struct vclock_thread *thread, struct moment now)
             now.real.ns - thread->still_since.ns >= SPIN_SLOW_NS);
 }
 
-void vclock_read(const struct vclock_user *user, struct moment now)
+void vclock_read(const struct vclock_user *user, struct moment now, uintptr_t site)
 {
     struct vclock_thread *thread = user->thread;
     thread->read_since_wait = true;
     if (drives(user)) {
-        if (!thread->spin_steps && !is_spinning(thread, now))
+        if (!(thread->spin_steps && site == thread->spin_site) && !is_spinning(thread, now))
             return;
+        thread->spin_site = site;
         thread->spin_steps = (int)min64(thread->spin_steps + 1, SPIN_STEPS_MIN);
         user->clock->holds |= thread->spin_steps == SPIN_STEPS_MIN ? 1 << WAIT_SPIN : 0;
         advance(user, now.game.ns + SPIN_STEP_NS);

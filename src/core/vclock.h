@@ -45,6 +45,7 @@ struct vclock_thread {
     int64_t run_ns; /* real time in reads that came back to back */
     int reads;
     int spin_steps; /* in this frame */
+    uintptr_t spin_site;
     bool read_since_wait;
     int waits;                     /* in this frame */
     int64_t waited_ns;             /* the game time of those that moved the clock */
@@ -84,7 +85,8 @@ struct vclock_frame vclock_present(const struct vclock_user *user);
 /* It has presented. The frame lasts at least `step_ns`. Returns the time of the next. */
 struct game_time vclock_step(const struct vclock_user *user, int64_t step_ns);
 
-void vclock_read(const struct vclock_user *user, struct moment now);
+/* The thread read the clock. Reads from one place in its code have the same `site`. */
+void vclock_read(const struct vclock_user *user, struct moment now, uintptr_t site);
 
 /* A timed wait begins. Returns the real time until which it is to be given the chance to end
  * early. */

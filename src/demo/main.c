@@ -11,12 +11,13 @@
 #include "demo/window.h"
 
 #define USAGE                                                                                      \
-    "Usage: tickwarp-demo [--frames N] [--caption TEXT] [--lane NAME] [--limiter NAME] [--trace]\n"                               \
+    "Usage: tickwarp-demo [--frames N] [--caption TEXT] [--lane NAME] [--limiter NAME] "           \
+    "[--trace]\n"                                                                                  \
     "The game behind 'tickwarp demo'. Escape or Q quits.\n"                                        \
     "  --frames N      quit after this many frames\n"                                              \
     "  --caption TEXT  show this at the top\n"                                                     \
-    "  --lane NAME     show only this: frame-locked, delta, accumulator or interpolated\n" \
-    "  --limiter NAME  how it holds 30 FPS: " LOCK_NAMES "\n" \
+    "  --lane NAME     show only this: frame-locked, delta, accumulator or interpolated\n"         \
+    "  --limiter NAME  how it holds 30 FPS: " LOCK_NAMES "\n"                                      \
     "  --trace         after each frame print its number, each runner's metres, and each\n"        \
     "                  lane's bullets through the wall; quit when nobody reads that\n"
 

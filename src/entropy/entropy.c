@@ -1,6 +1,5 @@
 /* libtickwarp-entropy.so, which only the probe preloads: every run of a game draws the same random
  * bytes, so that it plays the same scene. The real call is made first, and its bytes replaced. */
-#include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
 #include <stdarg.h>
@@ -17,6 +16,7 @@
 #include <unistd.h>
 
 #include "entropy/entropy.h"
+#include "os/objects.h"
 
 #define EXPORT __attribute__((visibility("default")))
 #define CALLER __builtin_return_address(0)
@@ -24,7 +24,7 @@
 #define NEXT(name)                                                                                 \
     __extension__({                                                                                \
         static void *_Atomic found;                                                                \
-        (__typeof__(name) *)(found ? found : (found = dlsym(RTLD_NEXT, #name)));                   \
+        (__typeof__(name) *)find_next(&found, #name);                                              \
     })
 
 ssize_t __read_chk(int fd, void *out, size_t size, size_t room);
@@ -37,6 +37,15 @@ static uint64_t process_seed;
 static _Atomic uint64_t threads;
 static THREAD_LOCAL uint64_t state;
 static FILE *_Atomic device_streams[4];
+
+/* Not by dlsym, since an allocator that is starting up calls some of these. */
+static void *find_next(void *_Atomic *found, const char *name)
+{
+    struct object self;
+    if (!*found && object_at(&process_seed, &self))
+        *found = objects_find(name, self.index).address;
+    return *found;
+}
 
 /* SplitMix64. */
 static uint64_t scramble(uint64_t value)
@@ -57,7 +66,7 @@ static uint64_t draw(void)
     }
     /* Each thread has its own sequence, so that their timing does not matter. */
     if (!state)
-        state = scramble(process_seed + (syscall(SYS_gettid) == getpid() ? 0 : ++threads));
+        state = scramble(process_seed + (NEXT(syscall)(SYS_gettid) == getpid() ? 0 : ++threads));
     return scramble(state += UINT64_C(0x9e3779b97f4a7c15));
 }
 
@@ -82,10 +91,10 @@ static bool needs_real_entropy(const void *caller)
     static const char *const parts[] = {"crypt",  "libssl",  "gnutls", "nettle",  "libnss",
                                         "freebl", "sodium",  "mbed",   "libuuid", "_dri.",
                                         "_mesa",  "gallium", "nvidia", "libpulse"};
-    Dl_info info;
-    const char *name = dladdr(caller, &info) ? strrchr(info.dli_fname, '/') : NULL;
+    struct object object;
+    const char *name = object_at(caller, &object) ? strrchr(object.path, '/') : NULL;
     for (size_t i = 0; name && i < sizeof(parts) / sizeof(*parts); i++) {
-        if (strstr(name, ".so") && strstr(name, parts[i]))
+        if (strstr(name, parts[i]))
             return true;
     }
     return false;

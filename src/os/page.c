@@ -14,8 +14,7 @@
 #define PAGE_VERSION 1
 
 _Static_assert(offsetof(struct page, timeline) == 3264 && offsetof(struct page, stats) == 3520 &&
-                   offsetof(struct page, vclock) == 33280 &&
- sizeof(struct page) == 34240,
+                   offsetof(struct page, vclock) == 33280 && sizeof(struct page) == 34240,
                "a new layout needs a new PAGE_VERSION, and must be the same in 32 and 64 bits");
 
 void page_init(struct page *page, double speed)

@@ -42,10 +42,10 @@ struct page {
     _Alignas(64) struct stats stats;
 
     _Alignas(64) struct vclock vclock;
-    _Atomic int32_t presenter;    /* the last process to have drawn to a new window */
+    _Atomic int32_t presenter;     /* the last process to have drawn to a new window */
     _Atomic int32_t swap_interval; /* the last that the game asked for */
-    _Atomic int32_t prober;       /* the pid that may write the next two */
-    _Atomic uint32_t film_serial; /* while not 0, the game is to play that film */
+    _Atomic int32_t prober;        /* the pid that may write the next two */
+    _Atomic uint32_t film_serial;  /* while not 0, the game is to play that film */
     char film_name[SHM_NAME_MAX];
 };
 

@@ -58,7 +58,7 @@ bool clocks_read(clockid_t clock, struct timespec *out)
     if (bent)
         store_time(epoch, now.game.ns, out);
     if (virtual_is_on()) {
-        vclock_read(virtual_user(), now);
+        vclock_read(virtual_user(), now, (uintptr_t)out);
         return bent;
     }
     if (this_thread.uncapping)

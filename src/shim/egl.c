@@ -32,8 +32,11 @@ static bool read_back(struct frame *frame, struct picture *picture)
            query(frame->display, surface, EGL_HEIGHT, &picture->height) && readback_take(picture);
 }
 
-static const struct frame_api egl = {
-    .name = "EGL", .prepare = prepare, .set_vsync = set_vsync, .read_back = read_back, GL_FRAME_API};
+static const struct frame_api egl = {.name = "EGL",
+                                     .prepare = prepare,
+                                     .set_vsync = set_vsync,
+                                     .read_back = read_back,
+                                     GL_FRAME_API};
 
 static struct frame frame_of(void *present, EGLDisplay display, EGLSurface surface)
 {

@@ -95,8 +95,11 @@ static bool read_back(struct frame *frame, struct picture *picture)
     return readback_take(picture);
 }
 
-static const struct frame_api glx = {
-    .name = "GLX", .prepare = prepare, .set_vsync = set_vsync, .read_back = read_back, GL_FRAME_API};
+static const struct frame_api glx = {.name = "GLX",
+                                     .prepare = prepare,
+                                     .set_vsync = set_vsync,
+                                     .read_back = read_back,
+                                     GL_FRAME_API};
 
 GL_HOOK(void, glXSwapBuffers, (Display * display, GLXDrawable drawable), (display, drawable))
 {

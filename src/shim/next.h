@@ -18,7 +18,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "shim/objects.h"
+#include "os/objects.h"
 
 /* Fortified programs call these; glibc declares them only then. */
 int __poll_chk(struct pollfd *fds, nfds_t count, int timeout_ms, size_t fds_size);

@@ -148,6 +148,9 @@ static void end_film(void)
     film->busy = 0;
     if (!timeline_lock(timeline, clock_now))
         return;
+    /* The debt goes back to the uncapper, with what has been added to it. */
+    if (film->in_debt)
+        this_thread.limiter.debts[0].until.ns = atomic_exchange(&session.page->vclock.owed_ns, 0);
     vclock_stop(&session.page->vclock, timeline, clock_now);
     timeline_unlock(timeline);
     timeline->may_hold = timeline->frame_start_ns != 0;

@@ -70,7 +70,7 @@ static struct reader reader_for(struct gl_version version)
     if (modern || (!version.embedded && version.tenths >= 21))
         reader.bind_buffer = gl_function("glBindBuffer");
     if (modern || (version.embedded && version.tenths >= 20) ||
- gl_has_old_extension("GL_ARB_framebuffer_object"))
+        gl_has_old_extension("GL_ARB_framebuffer_object"))
         reader.bind_framebuffer = gl_function("glBindFramebuffer");
     else if (gl_has_old_extension("GL_EXT_framebuffer_object"))
         reader.bind_framebuffer = gl_function("glBindFramebufferEXT");

@@ -49,7 +49,7 @@ void *route_in_local_scope(const char *name, const void *caller);
     }
 
 #define HOOK_PARTS(type, name, parameters, arguments, exported)                                    \
-    __attribute__((noinline)) static type name##_via(type(*real) parameters, UNPACK parameters);                           \
+    __attribute__((noinline)) static type name##_via(type(*real) parameters, UNPACK parameters);   \
     static struct hook_state name##_state;                                                         \
     HOOK_THUNK(0, type, name, parameters, arguments)                                               \
     HOOK_THUNK(1, type, name, parameters, arguments)                                               \

@@ -132,7 +132,8 @@ static int64_t next_look_ns(void)
         if (timer->kind && late_ns < 0)
             first.ns = min64(first.ns, timer->due.ns);
         else if (timer->kind && timer->interval_ns > 0)
-            first.ns = min64(first.ns, now.game.ns + timer->interval_ns - late_ns % timer->interval_ns);
+            first.ns =
+                min64(first.ns, now.game.ns + timer->interval_ns - late_ns % timer->interval_ns);
     }
     return vclock_wait_span(virtual_user(), now, first, now.real);
 }

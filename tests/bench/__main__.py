@@ -3,12 +3,12 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from bench import games, overhead, pacing, plot
+from bench import games, overhead, pacing, plot, verdicts
 from bench.pacing import PEER
 from harness import Box, xvfb
 
 MAIN_CAP = 60
-PARTS = ["pacing", "rate", "overhead", "games"]
+PARTS = ["pacing", "rate", "overhead", "games", "probe"]
 
 
 def pacing_targets(table):
@@ -83,6 +83,8 @@ def main():
     with xvfb() as display, tempfile.TemporaryDirectory() as home:
         if "games" in settings.parts:
             games.print_table(Box(home), display)
+        if "probe" in settings.parts:
+            verdicts.print_table(Box(home), display)
         if "pacing" in settings.parts:
             targets += run_pacing(Box(home), display, settings)
         if "rate" in settings.parts:

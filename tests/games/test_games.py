@@ -2,7 +2,7 @@
 import pytest
 
 from harness import TICKWARP, median_fps
-from real_games import play
+from real_games import COMMANDS, play, write_settings
 
 BIG = pytest.mark.long
 
@@ -41,3 +41,15 @@ def test_glxgears_counts_its_seconds_at_the_speed(box, display):
     with box.start(*words, env={"DISPLAY": display}) as gears:
         reports = [gears.stdout.readline() for _ in range(2)]
     assert float(reports[1].split()[-2]) == pytest.approx(50 / 5, rel=0.1)
+
+
+@pytest.mark.parametrize("game, verdict, own_limit", [
+    ("glxgears", "time-based", None), ("chromium-bsu", "frame-locked", 50),
+    pytest.param("torus-trooper", "mixed", 62.5, marks=BIG),
+    pytest.param("es2gears_x11", "time-based", None, marks=BIG),
+    pytest.param("neverball", "time-based", None, marks=BIG),
+    pytest.param("extremetuxracer", "time-based", 60, marks=BIG)])
+def test_the_probes_verdict(box, display, game, verdict, own_limit):
+    write_settings(box)
+    result = box.probe(display, "--rates", "20,120", *COMMANDS[game].split())
+    assert (result["verdict"], result["own_limit_fps"]) == (verdict, own_limit)

@@ -1,6 +1,6 @@
 /* A small GLX game with a choice of tick, limiter and misbehaviour, for the probe.
  * Usage: ticker [KEY=VALUE]... The file $TICKER_TRACE gets each frame's real time and game time. */
-#include <GL/gl.h>
+#include <GL/glx.h>
 #include <math.h>
 #include <pthread.h>
 #include <signal.h>
@@ -106,13 +106,14 @@ static double advance(double world, double dt, int timer)
     return world + fmax(fmin(dt, number("max", 1)), number("min", 0));
 }
 
-/* A well that a ball crosses in small steps and leaves at another speed in large ones. */
+/* A spring that Euler's method makes livelier at low frame rates, between two walls. */
 static void draw_physics(double dt)
 {
-    static double x = 0.8;
+    static double x = 0.3;
     static double speed;
-    speed -= (9 * x + 400 * x * exp(-x * x * 200)) * dt;
-    x = fmax(fmin(x + speed * dt, 1), -1);
+    double pull = -9 * x;
+    x = fmax(fmin(x + speed * dt, 0.9), -0.9);
+    speed += pull * dt;
     box(x - 0.2, -0.9, 0.4, 0.95, 1);
 }
 
@@ -161,6 +162,8 @@ int main(int argc, char **argv)
     }
     if (window_open(&window, "ticker", WIDTH, HEIGHT))
         return 1;
+    if (text("release", NULL))
+        glXMakeCurrent(window.display, None, NULL);
     FILE *trace = getenv("TICKER_TRACE") ? fopen(getenv("TICKER_TRACE"), "we") : NULL;
     int timer = start_ticks();
     double world = 0;

@@ -6,15 +6,29 @@ elif get_option('tests').enabled()
   error('the tests need a compiler with AddressSanitizer and UBSan')
 endif
 
+units = [
+  'evidence',
+  'film',
+  'limiter',
+  'logrow',
+  'options',
+  'pacer',
+  'stats',
+  'stepper',
+  'timeline',
+  'vclock',
+  'verdict',
+  'world',
+]
 foreach flavour, flags : flavours
   logic = static_library(
     'logic-' + flavour,
-    core_sources + files('../../src/demo/world.c'),
+    core_sources + evidence_sources + files('../../src/demo/world.c'),
     include_directories: src,
     c_args: flags,
     build_by_default: false,
   )
-  foreach name : ['limiter', 'logrow', 'options', 'pacer', 'stats', 'stepper', 'timeline', 'world']
+  foreach name : units
     program = executable(
       name + '-' + flavour,
       'test_' + name + '.c',

@@ -9,9 +9,15 @@
 
 /* After the rates come the reference, and the reference again with slower real frames: a game that
  * then moves more in each has a clock that is not ours. */
-enum { PART_NONE = -1, PART_REFERENCE = RATES_MAX + 1, PART_STALLED, PART_COUNT };
+enum {
+    PART_NONE = -1,
+    PART_REFERENCE = RATES_MAX + 1,
+    PART_STALLED,
+    PART_COUNT
+};
 
 #define ROUNDS_MIN 3
+#define NEAR_RATIO 0.55
 #define STALL_FACTOR 4
 #define STALL_MIN_NS (8 * NS_PER_MS)
 #define STALLED_FRAMES 4
@@ -54,6 +60,14 @@ static void add_round(const struct writer *writer, int round, int64_t stall_ns)
             add_part(writer, PART_REFERENCE, reference_fps);
         add_part(writer, part, fps);
     }
+    /* The nearer the lowest rate is to the reference, the more it takes to tell them apart. */
+    double lowest = findings->rates[0].fps;
+    if (lowest > reference_fps * NEAR_RATIO && lowest < reference_fps &&
+        !findings_is_reference(findings, lowest)) {
+        add_part(writer, 0, lowest);
+        add_part(writer, PART_REFERENCE, reference_fps);
+        add_part(writer, 0, lowest);
+    }
     add_part(writer, PART_STALLED, reference_fps)->real_ns = stall_ns;
 }
 
@@ -63,7 +77,7 @@ void medley_script(struct medley *medley, struct film *film, const struct findin
     struct writer writer = {medley, film, findings, real_ns};
     int64_t stall_ns = max64(STALL_FACTOR * max64(frame_ns, real_ns), STALL_MIN_NS);
     unsigned first = film->take_count;
-    unsigned room = FILM_TAKES - 3 * (RATES_MAX + 2);
+    unsigned room = FILM_TAKES - 3 * (RATES_MAX + 3);
     int rounds = 0;
     memset(medley->parts, PART_NONE, sizeof(medley->parts));
     medley->frames = 0;

@@ -5,7 +5,7 @@
 #include "core/evidence/verdict.h"
 
 struct medley {
-    unsigned frames;          /* about how many there will be */
+    unsigned frames;               /* about how many there will be */
     signed char parts[FILM_TAKES]; /* which rate each take measures */
 };
 

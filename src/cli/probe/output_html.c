@@ -21,8 +21,8 @@ struct plot {
 
 static double plot_x(const struct plot *plot, double fps)
 {
-    return PLOT_LEFT +
-           (PLOT_RIGHT - PLOT_LEFT) * log(fps / plot->low_fps) / log(plot->high_fps / plot->low_fps);
+    return PLOT_LEFT + (PLOT_RIGHT - PLOT_LEFT) * log(fps / plot->low_fps) /
+                           log(plot->high_fps / plot->low_fps);
 }
 
 static double plot_y(const struct plot *plot, double speed)
@@ -48,8 +48,8 @@ static struct plot plot_for(const struct findings *findings)
 
 static void put_line(FILE *out, double x1, double y1, double x2, double y2, const char *style)
 {
-    fprintf(out, "<line x1=\"%.1f\" y1=\"%.1f\" x2=\"%.1f\" y2=\"%.1f\" style=\"%s\"/>\n", x1, y1, x2,
-            y2, style);
+    fprintf(out, "<line x1=\"%.1f\" y1=\"%.1f\" x2=\"%.1f\" y2=\"%.1f\" style=\"%s\"/>\n", x1, y1,
+            x2, y2, style);
 }
 
 static void put_label(FILE *out, double x, double y, const char *anchor, const char *text)
@@ -72,8 +72,8 @@ static void put_axes(FILE *out, const struct plot *plot, const struct findings *
     put_label(out, (PLOT_LEFT + PLOT_RIGHT) / 2, PLOT_BOTTOM + 38, "middle", "frames a second");
 
     double locked_y = plot_y(plot, plot->high_fps / plot->reference_fps);
-    put_line(out, PLOT_LEFT, plot_y(plot, plot->low_fps / plot->reference_fps), PLOT_RIGHT, locked_y,
-             "stroke:var(--bad);stroke-dasharray:5 5");
+    put_line(out, PLOT_LEFT, plot_y(plot, plot->low_fps / plot->reference_fps), PLOT_RIGHT,
+             locked_y, "stroke:var(--bad);stroke-dasharray:5 5");
     put_line(out, PLOT_LEFT, plot_y(plot, 1), PLOT_RIGHT, plot_y(plot, 1),
              "stroke:var(--good);stroke-dasharray:5 5");
 }
@@ -82,7 +82,8 @@ static void put_plot(FILE *out, const struct result *result)
 {
     const struct findings *findings = &result->findings;
     struct plot plot = plot_for(findings);
-    fputs("<svg viewBox=\"0 0 630 284\" role=\"img\" aria-label=\"Speed against frame rate\">\n", out);
+    fputs("<svg viewBox=\"0 0 630 284\" role=\"img\" aria-label=\"Speed against frame rate\">\n",
+          out);
     put_axes(out, &plot, findings);
     const struct rate *last = NULL;
     for (const struct rate *rate = findings->rates; rate < findings->rates + findings->rate_count;
@@ -94,7 +95,8 @@ static void put_plot(FILE *out, const struct result *result)
         if (last)
             put_line(out, plot_x(&plot, last->fps), plot_y(&plot, last->speed), x, y,
                      "stroke:var(--mark);stroke-width:2.5");
-        fprintf(out, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"5\" style=\"fill:var(--mark)\"/>\n", x, y);
+        fprintf(out, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"5\" style=\"fill:var(--mark)\"/>\n", x,
+                y);
         last = rate;
     }
     fputs("</svg>\n", out);
@@ -103,11 +105,12 @@ static void put_plot(FILE *out, const struct result *result)
 static void put_speeds(FILE *out, const struct result *result)
 {
     const struct findings *findings = &result->findings;
-    fprintf(out,
-            "<h2>Speed against frame rate</h2>\n<p class=\"dim\">Relative to its speed at %s FPS. The "
-            "dashed lines are where a <span class=\"good\">time-based</span> and a <span "
-            "class=\"bad\">frame-locked</span> game would be.</p>\n<div class=\"beside\">\n",
-            words_fps(limit_reference_fps(findings->limit)));
+    fprintf(
+        out,
+        "<h2>Speed against frame rate</h2>\n<p class=\"dim\">Relative to its speed at %s FPS. The "
+        "dashed lines are where a <span class=\"good\">time-based</span> and a <span "
+        "class=\"bad\">frame-locked</span> game would be.</p>\n<div class=\"beside\">\n",
+        words_fps(limit_reference_fps(findings->limit)));
     put_plot(out, result);
     fputs("<table class=\"figures\">\n<tr><th>FPS</th><th>Speed</th><th></th></tr>\n", out);
     for (int i = 0; i < findings->rate_count; i++) {
@@ -172,10 +175,11 @@ void output_html(const struct result *result, FILE *out)
     if (result->strip_count)
         put_strips(out, result);
     fputs("<h2>How this was measured</h2>\n", out);
-    put_paragraph(out, " class=\"dim\"",
-                  format("tickwarp probe ran %s on a virtual clock, which advances by a chosen step "
-                         "with each frame, and compared the pictures that it drew. The speed of the "
-                         "machine plays no part.",
-                         result->command ? result->command : result->name));
+    put_paragraph(
+        out, " class=\"dim\"",
+        format("tickwarp probe ran %s on a virtual clock, which advances by a chosen step "
+               "with each frame, and compared the pictures that it drew. The speed of the "
+               "machine plays no part.",
+               result->command ? result->command : result->name));
     html_end(out);
 }

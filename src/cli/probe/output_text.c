@@ -21,7 +21,8 @@ static void put_paragraph(FILE *out, const char *text)
 static void put_rates(const struct result *result, FILE *out)
 {
     const struct findings *findings = &result->findings;
-    fprintf(out, "\n   FPS  speed, against %s FPS\n", words_fps(limit_reference_fps(findings->limit)));
+    fprintf(out, "\n   FPS  speed, against %s FPS\n",
+            words_fps(limit_reference_fps(findings->limit)));
     for (int i = 0; i < findings->rate_count; i++) {
         const struct rate *rate = &findings->rates[i];
         const char *remark = words_remark(result, rate);

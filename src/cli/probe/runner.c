@@ -239,9 +239,10 @@ static char *explain_exit(const struct runner *runner)
         return format("%s crashed (%s) %s", game, strsignal(WTERMSIG(runner->status)), when);
     if (runner->status != 0 || runner->frames)
         return format("%s exited with status %d %s", game, WEXITSTATUS(runner->status), when);
-    return format("%s exited %s. It may use Vulkan or software drawing, or have handed over to Steam "
-                  "or a running copy; for those, start it under tickwarp and use --live",
-                  game, when);
+    return format(
+        "%s exited %s. It may use Vulkan or software drawing, or have handed over to Steam "
+        "or a running copy; for those, start it under tickwarp and use --live",
+        game, when);
 }
 
 char *runner_explain(const struct runner *runner, enum run_state state)

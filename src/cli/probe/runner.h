@@ -1,4 +1,5 @@
-/* Plays a game from its start, once for each script, on a virtual clock that always starts alike. */
+/* Plays a game from its start, once for each script, on a virtual clock that always starts alike.
+ */
 #ifndef TICKWARP_CLI_PROBE_RUNNER_H
 #define TICKWARP_CLI_PROBE_RUNNER_H
 

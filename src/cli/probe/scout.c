@@ -64,7 +64,8 @@ static bool has_seen_enough(struct scout *scout, struct footage footage)
         return false;
     scout->looked = clock_now();
     struct opening opening = opening_find(footage, needed_s - 1);
-    return (opening.moves && opening.is_settled) || game_s > PATIENCE_S || real_s > (opening.moves ? SETTLING_REAL_S : PATIENCE_REAL_S);
+    return (opening.moves && opening.is_settled) || game_s > PATIENCE_S ||
+           real_s > (opening.moves ? SETTLING_REAL_S : PATIENCE_REAL_S);
 }
 
 static void write_script(struct scout *scout)

@@ -30,7 +30,8 @@
     "  --quiet            Print no warning and no progress bar.\n"                                 \
     "\n"                                                                                           \
     "The exit status is 0 with a verdict, 1 if the game fails or --expect is not met, and 2\n"     \
-    "for a bad option. The game runs with your own settings and saves. Do not probe online games.\n"
+    "for a bad option. The game runs with your own settings and saves. Do not probe online "       \
+    "games.\n"
 
 static bool read_number(double *out, const char *text, double low, double high)
 {
@@ -184,7 +185,8 @@ static bool take_flag(struct settings *settings, char ***words)
 
 bool settings_read(struct settings *settings, char **words)
 {
-    *settings = (struct settings){.rates = {20, 30, 60, 120, 240}, .rate_count = 5, .timeout_s = 20};
+    *settings =
+        (struct settings){.rates = {20, 30, 60, 120, 240}, .rate_count = 5, .timeout_s = 20};
     while (*words && **words == '-' && strcmp(*words, "--") != 0) {
         if (!take_flag(settings, &words))
             return false;
@@ -192,7 +194,8 @@ bool settings_read(struct settings *settings, char **words)
     words += *words && strcmp(*words, "--") == 0;
     settings->game = *words ? words : NULL;
     if (settings->live && settings->game)
-        say("--live tests a game that is already running, so it takes no game such as '%s'", *words);
+        say("--live tests a game that is already running, so it takes no game such as '%s'",
+            *words);
     else if (settings->live && settings->skip_s > 0)
         say("--skip does not go with --live, which tests the scene that is showing");
     else if (!settings->live && settings->pid)

@@ -33,7 +33,8 @@ struct study {
 
 static void keep_reference(struct study *study, struct footage footage)
 {
-    struct shot *copy = realloc((void *)study->reference.shots, (footage.count + 1) * sizeof(*copy));
+    struct shot *copy =
+        realloc((void *)study->reference.shots, (footage.count + 1) * sizeof(*copy));
     if (!copy)
         abort();
     memcpy(copy, footage.shots, footage.count * sizeof(*copy));
@@ -135,13 +136,15 @@ static bool play_rates(struct study *study)
     double all_frames = 0;
     double frames = 0;
     findings->method = METHOD_MATCH;
-    for (struct rate *rate = findings->rates; rate < findings->rates + findings->rate_count; rate++) {
+    for (struct rate *rate = findings->rates; rate < findings->rates + findings->rate_count;
+         rate++) {
         if (needs_run(findings, rate->fps))
             all_frames += frames_at(study, rate->fps);
         else
             measure(study, rate, script_footage(study->runner.film));
     }
-    for (struct rate *rate = findings->rates; rate < findings->rates + findings->rate_count; rate++) {
+    for (struct rate *rate = findings->rates; rate < findings->rates + findings->rate_count;
+         rate++) {
         if (!needs_run(findings, rate->fps))
             continue;
         frames += frames_at(study, rate->fps);
@@ -169,9 +172,10 @@ static void play_medley(struct study *study)
     struct medley medley;
     struct film *film = new_script(study);
     int64_t frame_ns = max64(study->scene.frame_ns, 1);
-    medley_script(&medley, film, study->findings,
-                  (unsigned)clamp64(MEDLEY_REAL_NS / frame_ns, MEDLEY_FRAMES_MIN, MEDLEY_FRAMES_MAX),
-                  frame_ns, 0);
+    medley_script(
+        &medley, film, study->findings,
+        (unsigned)clamp64(MEDLEY_REAL_NS / frame_ns, MEDLEY_FRAMES_MIN, MEDLEY_FRAMES_MAX),
+        frame_ns, 0);
     progress_stage(1, "all rates in one run");
     if (!play(study, study->scene.opening_frames + medley.frames))
         return;
@@ -194,7 +198,8 @@ static void conduct(struct study *study)
     findings_plan(findings);
     double highest = findings->rates[findings->rate_count - 1].fps;
     study->result->still_s =
-        (needs_run(findings, highest) ? seconds_at(study, highest) : study->scene.seconds) / STRIP_STILLS;
+        (needs_run(findings, highest) ? seconds_at(study, highest) : study->scene.seconds) /
+        STRIP_STILLS;
     if (!play_controls(study) || (findings->control != RUNS_DIFFER && !play_rates(study)))
         return;
     if (!has_every_speed(findings))

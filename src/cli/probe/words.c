@@ -54,10 +54,12 @@ static const char *limit_words(struct limit limit)
     if (limit.kind == LIMIT_NONE)
         return "none";
     if (limit.kind == LIMIT_VSYNC)
-        return isnan(limit.fps) ? "none but vsync"
-                                : format("%s FPS on a 60 Hz monitor, by vsync", words_fps(limit.fps));
+        return isnan(limit.fps)
+                   ? "none but vsync"
+                   : format("%s FPS on a 60 Hz monitor, by vsync", words_fps(limit.fps));
     bool is_wait = limit.kind < LIMIT_SPIN;
-    const char *manner = limit.rechecks ? " until the clock says that the time is up" : " each frame";
+    const char *manner =
+        limit.rechecks ? " until the clock says that the time is up" : " each frame";
     return format("%s FPS, by %s%s", words_fps(limit.fps), limiters[limit.kind].how,
                   is_wait ? manner : "");
 }
@@ -117,7 +119,8 @@ static const char *reason_words(const struct result *result)
         return format("This scene advances once a frame, so its speed follows the frame rate.%s",
                       example(result));
     case VERDICT_TIME_BASED:
-        return format("This scene follows the clock: it kept its speed from %s to %s FPS.", from, to);
+        return format("This scene follows the clock: it kept its speed from %s to %s FPS.", from,
+                      to);
     case VERDICT_MIXED:
         if (findings->right_from_fps == findings->right_to_fps)
             return format("This scene had its right speed only at %s FPS.%s", to, example(result));
@@ -132,9 +135,10 @@ static const char *scene_words(const struct result *result)
 {
     const struct findings *findings = &result->findings;
     const char *scene =
-        result->is_live ? "the scene that was showing"
-                        : format("one scene, from %.1f to %.1f s after the first frame, with no input",
-                                 findings->scene_from_s, findings->scene_to_s);
+        result->is_live
+            ? "the scene that was showing"
+            : format("one scene, from %.1f to %.1f s after the first frame, with no input",
+                     findings->scene_from_s, findings->scene_to_s);
     return format("This covers only %s. Other parts of the game may behave otherwise.", scene);
 }
 
@@ -144,25 +148,29 @@ static void add_notes(const struct result *result, const char **note)
     if (findings->doubt == DOUBT_FAILED || findings->doubt == DOUBT_SHORT)
         return;
     if (findings->drift)
-        *note++ = format("The speed is right, but the outcome is not the same: from %.1f s on, the "
-                         "run at %s FPS drifts apart from the one at %s, though two runs at one rate "
-                         "were identical. Physics or random effects depend on the frame rate.",
-                         findings->drift->drift_s, words_fps(findings->drift->fps),
-                         words_fps(limit_reference_fps(findings->limit)));
+        *note++ =
+            format("The speed is right, but the outcome is not the same: from %.1f s on, the "
+                   "run at %s FPS drifts apart from the one at %s, though two runs at one rate "
+                   "were identical. Physics or random effects depend on the frame rate.",
+                   findings->drift->drift_s, words_fps(findings->drift->fps),
+                   words_fps(limit_reference_fps(findings->limit)));
     if (!isnan(findings->tick_fps))
-        *note++ = format("Frames repeat: the picture changes only about %.0f times a second, which is "
-                         "likely the game's tick rate. More frames than that add no smoothness.",
-                         findings->tick_fps);
+        *note++ =
+            format("Frames repeat: the picture changes only about %.0f times a second, which is "
+                   "likely the game's tick rate. More frames than that add no smoothness.",
+                   findings->tick_fps);
     if (findings->verdict == VERDICT_TIME_BASED && findings->locked_share >= NOTABLE_SHARE)
         *note++ = format("About %.0f%% of what moves does advance once a frame.",
                          100 * findings->locked_share);
     if (findings->limit.rechecks && findings->verdict != VERDICT_INCONCLUSIVE)
-        *note++ = "The game's limiter checks the clock. Only moving the clock gets past it, as --uncap "
-                  "would, and that speeds up any game.";
+        *note++ =
+            "The game's limiter checks the clock. Only moving the clock gets past it, as --uncap "
+            "would, and that speeds up any game.";
     if (findings->method == METHOD_MOTION && !findings->doubt)
-        *note++ = format("%s the speeds are estimates, from how much the picture changed as the rate "
-                         "was varied within one run.",
-                         result->is_live ? "In a live probe" : "Runs could not be lined up, so");
+        *note++ =
+            format("%s the speeds are estimates, from how much the picture changed as the rate "
+                   "was varied within one run.",
+                   result->is_live ? "In a live probe" : "Runs could not be lined up, so");
     *note = scene_words(result);
 }
 
@@ -172,7 +180,8 @@ struct words words_for(const struct result *result)
     struct words words = {.reason = reason_words(result), .limit = limit_words(findings->limit)};
     add_notes(result, words.notes);
     if (!isnan(findings->suggest_fps))
-        words.suggest = format("tickwarp %s--fps %s %%command%%",
-                               findings->suggest_uncap ? "--uncap " : "", words_fps(findings->suggest_fps));
+        words.suggest =
+            format("tickwarp %s--fps %s %%command%%", findings->suggest_uncap ? "--uncap " : "",
+                   words_fps(findings->suggest_fps));
     return words;
 }

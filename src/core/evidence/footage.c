@@ -22,13 +22,22 @@ double footage_seconds(struct footage footage, size_t shot)
 
 size_t footage_at(struct footage footage, double seconds)
 {
-    size_t low = 0;
-    size_t high = footage.count - 1;
-    while (high - low > 1) {
-        size_t middle = (low + high) / 2;
-        *(footage_seconds(footage, middle) < seconds ? &low : &high) = middle;
-    }
-    return 2 * seconds < footage_seconds(footage, low) + footage_seconds(footage, high) ? low : high;
+    const struct shot *shots = footage.shots;
+    size_t last = footage.count - 1;
+    double at_ns = seconds * 1e9 + (double)(shots[0].game_ns - shots[0].held_ns);
+    if (!(at_ns > (double)shots[0].game_ns))
+        return 0;
+    if (at_ns >= (double)shots[last].game_ns)
+        return last;
+    /* Frames are nearly even, so this guess is a step or two off at most. */
+    int64_t ns = (int64_t)at_ns;
+    size_t shot = (size_t)((double)(ns - shots[0].game_ns) * (double)last /
+                           (double)(shots[last].game_ns - shots[0].game_ns));
+    while (shot > 0 && (shot >= last || shots[shot].game_ns > ns))
+        shot--;
+    while (shot + 1 < last && shots[shot + 1].game_ns < ns)
+        shot++;
+    return shot + (ns - shots[shot].game_ns > shots[shot + 1].game_ns - ns);
 }
 
 double footage_fps(struct footage footage)

@@ -29,7 +29,8 @@ static enum limit_kind kind_of(struct footage footage)
 static struct footage last_half(struct footage footage)
 {
     size_t intervals = footage.count / 2 / PATTERN * PATTERN;
-    return intervals ? footage_part(footage, footage.count - intervals - 1, footage.count) : footage;
+    return intervals ? footage_part(footage, footage.count - intervals - 1, footage.count)
+                     : footage;
 }
 
 static bool is_held(struct footage footage)

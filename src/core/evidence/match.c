@@ -158,7 +158,8 @@ static struct line best_line(const struct pair *pair, double span_s)
     struct line plain = by_frames.cost < by_time.cost ? by_frames : by_time;
     struct line best = plain;
     for (size_t i = 0; i < count; i++) {
-        struct line line = best_offset(pair, exp(lowest + range * (double)i / (double)count), span_s);
+        struct line line =
+            best_offset(pair, exp(lowest + range * (double)i / (double)count), span_s);
         costs[i] = line.cost;
         if (line.cost < best.cost)
             best = line;
@@ -184,7 +185,7 @@ static double settled_speed(const struct pair *pair, struct line whole)
     for (int percent = 90; percent <= 110; percent += 2) {
         for (int i = -offsets; i <= offsets / 2; i++) {
             double speed = percent / 100.0;
-            double from_s = late_s + SETTLED_PART * run_s * i / max64(offsets, 1);
+            double from_s = late_s + SETTLED_PART * run_s * i / fmax(offsets, 1);
             struct line line = {speed, from_s - speed * late_s, from_s, end_s(pair->reference), 0};
             line.cost = from_s < line.to_s ? line_cost(pair, &line) : INFINITY;
             if (line.cost < best.cost)
@@ -209,7 +210,8 @@ static double scene_scale(struct footage footage)
 }
 
 /* How far a picture lies outside all that the other run shows around the same time. */
-static double excess(const struct pair *pair, struct footage coarse, size_t shot, struct footage fine)
+static double excess(const struct pair *pair, struct footage coarse, size_t shot,
+                     struct footage fine)
 {
     double at_s = footage_seconds(coarse, shot);
     double reach_s = 1.25 * (pair->run_step_s + pair->reference_step_s);
@@ -263,8 +265,9 @@ static void fit_cells(const struct pair *pair, double speed, struct cell_fit *fi
         for (int cell = 0; cell < THUMB_CELLS; cell++) {
             int64_t error = INT16_MAX;
             for (int k = 0; k < 3; k++)
-                error = min64(error, abs(pair->run.shots[sample.run[k]].thumb.cells[cell] -
-                                         pair->reference.shots[sample.reference[k]].thumb.cells[cell]));
+                error =
+                    min64(error, abs(pair->run.shots[sample.run[k]].thumb.cells[cell] -
+                                     pair->reference.shots[sample.reference[k]].thumb.cells[cell]));
             fit->error[cell] += (float)error / SAMPLES;
             if (previous)
                 fit->motion[cell] +=

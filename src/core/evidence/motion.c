@@ -13,7 +13,8 @@
 unsigned motion_take_frames(double fps, double reference_fps)
 {
     double ratio = fps / reference_fps;
-    return LEAD_FRAMES + (unsigned)(ratio < 0.9 ? 5 : fmin(fmax(REFERENCE_FRAMES, 2 * ratio + 4), 20));
+    return LEAD_FRAMES +
+           (unsigned)(ratio < 0.9 ? 5 : fmin(fmax(REFERENCE_FRAMES, 2 * ratio + 4), 20));
 }
 
 void motion_add(struct motion *motion, struct footage take)

@@ -89,9 +89,10 @@ static enum behaviour side_behaviour(const struct findings *findings, double sid
     }
     if (squares < TELLING_RATE * TELLING_RATE)
         return UNTOLD;
-    if (fabs(products / squares) < SAME_POWER)
+    double power = products / squares;
+    if (power > -2 * SAME_POWER && power < SAME_POWER)
         return RIGHT;
-    return fabs(products / squares - 1) < SAME_POWER ? LOCKED : UNTOLD;
+    return power > 1 - SAME_POWER && power < 1 + 2 * SAME_POWER ? LOCKED : UNTOLD;
 }
 
 static enum behaviour behaviour_at(const struct findings *findings, const struct rate *rate)
@@ -117,7 +118,8 @@ static double right_until(const struct findings *findings, int direction)
 {
     double end = limit_reference_fps(findings->limit);
     for (int n = 0; n < findings->rate_count; n++) {
-        const struct rate *rate = &findings->rates[direction > 0 ? n : findings->rate_count - 1 - n];
+        const struct rate *rate =
+            &findings->rates[direction > 0 ? n : findings->rate_count - 1 - n];
         enum behaviour behaviour = behaviour_at(findings, rate);
         if (log_ratio(findings, rate->fps) * direction <= 0 || behaviour == UNTOLD)
             continue;
@@ -176,7 +178,8 @@ void verdict_reach(struct findings *findings)
         return;
     }
     findings->is_split = findings->verdict != VERDICT_MIXED &&
-                         findings->locked_share >= SPLIT_LOCKED_MIN && findings->locked_share <= SPLIT_LOCKED_MAX;
+                         findings->locked_share >= SPLIT_LOCKED_MIN &&
+                         findings->locked_share <= SPLIT_LOCKED_MAX;
     if (findings->is_split) {
         findings->verdict = VERDICT_MIXED;
         findings->right_from_fps = findings->right_to_fps = limit_reference_fps(findings->limit);

@@ -1,4 +1,4 @@
-#include "shim/objects.h"
+#include "os/objects.h"
 
 #include <string.h>
 #include <sys/auxv.h>

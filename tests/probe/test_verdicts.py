@@ -1,0 +1,133 @@
+"""What the probe finds in games whose tick is known."""
+import pytest
+
+from harness import DEMO, HELPERS, TICKER
+
+QUICK = ["--seconds", 1.5, "--rates", "20,120"]
+LANES = {"frame-locked": "frame-locked", "delta": "time-based", "accumulator": "time-based",
+         "interpolated": "time-based"}
+DEMO_LIMITERS = ["deadline", "sleep", "fixed", "recheck", "spin", "select", "condition", "none"]
+
+
+def speeds(result):
+    return {rate["fps"]: rate["speed"] for rate in result["rates"]}
+
+
+def test_a_frame_locked_game_behind_its_own_lock(box, display):
+    result = box.probe(display, TICKER, "tick=locked", "limiter=sleep-deadline", "fps=30")
+    assert result["verdict"] == "frame-locked"
+    assert (result["own_limit_fps"], result["limiter"]) == (30, "sleep")
+    assert speeds(result) == pytest.approx({20: 2 / 3, 30: 1, 60: 2, 120: 4, 240: 8}, rel=0.03)
+    assert result["suggest"] == "tickwarp --fps 30 %command%"
+
+
+def test_a_time_based_game_with_no_limit(box, display):
+    result = box.probe(display, TICKER)
+    assert (result["verdict"], result["own_limit_fps"]) == ("time-based", None)
+    assert list(speeds(result).values()) == pytest.approx([1] * 5, rel=0.03)
+    assert (result["drift_from_s"], result["tick_fps"]) == (None, None)
+    assert "safe" not in str(result) and "only one scene" in result["notes"][-1]
+
+
+@pytest.mark.parametrize("limiter, kind, rechecks", [
+    ("absolute-deadline", "sleep", False), ("condition-once", "condition", False),
+    ("sleep-recheck", "sleep", True), ("select-recheck", "select", True),
+    ("hybrid-recheck", "sleep-and-spin", True), ("spin-recheck", "spin", True)])
+def test_a_limiters_hold_is_not_taken_for_the_tick(box, display, limiter, kind, rechecks):
+    result = box.probe(display, *QUICK, TICKER, f"limiter={limiter}", "fps=30", "reads=3000")
+    assert result["verdict"] == "time-based"
+    assert result["own_limit_fps"] == pytest.approx(30, abs=0.2)
+    assert (result["limiter"], result["limiter_rechecks"]) == (kind, rechecks)
+    assert speeds(result)[120] == (None if rechecks else pytest.approx(1, rel=0.03))
+
+
+def test_a_rate_is_added_below_a_limit_that_bars_all_others(box, display):
+    result = box.probe(display, TICKER, "tick=locked", "limiter=spin-recheck", "fps=15")
+    assert result["verdict"] == "frame-locked"
+    assert speeds(result)[9] == pytest.approx(0.6, rel=0.05)
+
+
+@pytest.mark.parametrize("clamp, low, high", [("max=0.04", 25, 120), ("min=0.0125", 20, 80)])
+def test_a_clamped_step_is_right_only_in_a_range(box, display, clamp, low, high):
+    result = box.probe(display, *QUICK, TICKER, clamp)
+    assert result["verdict"] == "mixed"
+    assert [result["right_from_fps"], result["right_to_fps"]] == pytest.approx([low, high], 0.03)
+
+
+def test_a_picture_that_is_partly_frame_locked(box, display):
+    result = box.probe(display, *QUICK, TICKER, "locked=2")
+    assert result["verdict"] == "mixed"
+    assert result["locked_share"] == pytest.approx(0.4, abs=0.15)
+
+
+@pytest.mark.parametrize("tick", ["thread", "signal", "timerfd"])
+def test_ticks_from_another_thread_or_a_timer_follow_the_clock(box, display, tick):
+    assert box.probe(display, *QUICK, TICKER, f"tick={tick}")["verdict"] == "time-based"
+
+
+def test_physics_that_drifts_at_the_right_speed(box, display):
+    result = box.probe(display, "--rates", "20", TICKER, "tick=physics")
+    assert result["verdict"] == "time-based"
+    assert result["scene_from_s"] < result["drift_from_s"] < result["scene_to_s"]
+    assert result["suggest"] == "tickwarp --fps 60 %command%"
+
+
+@pytest.mark.parametrize("more", [[], ["bar=1"]])
+def test_a_loading_screen_is_passed(box, display, more):
+    result = box.probe(display, *QUICK, TICKER, "loading=240", *more)
+    assert result["verdict"] == "time-based" and result["scene_from_s"] > 3.8
+
+
+def test_skip_reaches_a_later_scene(box, display):
+    result = box.probe(display, *QUICK, "--skip", 50, TICKER, "loading=2900")
+    assert result["verdict"] == "time-based" and result["scene_from_s"] > 50
+
+
+def test_a_static_scene_is_inconclusive_even_after_a_loading_screen(box, display):
+    result = box.probe(display, TICKER, "tick=static", "loading=200")
+    assert (result["verdict"], result["suggest"]) == ("inconclusive", None)
+    assert "static" in result["reason"] and "--skip" in result["reason"]
+
+
+@pytest.mark.parametrize("ending", ["until=4", "frames=200"])
+def test_motion_or_a_game_that_ends_soon(box, display, ending):
+    assert box.probe(display, *QUICK, TICKER, ending)["verdict"] == "time-based"
+
+
+@pytest.mark.parametrize("seed", ["pid", "date", "read", "fread", "getrandom", "getentropy",
+                                  "syscall"])
+def test_runs_repeat_whatever_seeds_them(box, display, seed):
+    result = box.probe(display, "--seconds", 1, "--rates", 30, TICKER, f"seed={seed}")
+    assert (result["verdict"], result["method"]) == ("time-based", "match")
+
+
+@pytest.mark.parametrize("tick, verdict", [("delta", "time-based"), ("locked", "frame-locked")])
+def test_runs_that_cannot_repeat_still_get_a_verdict(box, display, tick, verdict):
+    result = box.probe(display, TICKER, "seed=unreachable", f"tick={tick}")
+    assert (result["verdict"], result["method"]) == (verdict, "motion")
+
+
+def test_a_clock_out_of_reach_is_not_taken_for_a_frame_lock(box, display):
+    result = box.probe(display, TICKER, "tick=real")
+    assert result["verdict"] == "inconclusive" and "cannot set" in result["reason"]
+
+
+@pytest.mark.parametrize("context", ["core", "compatibility", "es1", "es2", "es3"])
+def test_reading_frames_leaves_gl_state_and_errors(box, display, context):
+    result = box.probe(display, "--seconds", 1, "--rates", 30, HELPERS / "gl-state", context)
+    assert result["verdict"] == "frame-locked"
+
+
+def test_repeated_frames_give_the_tick_rate(box, display):
+    result = box.probe(display, *QUICK, DEMO, "--lane", "accumulator")
+    assert result["tick_fps"] == pytest.approx(30, rel=0.05)
+    assert "no smoothness" in result["notes"][0]
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("limiter", DEMO_LIMITERS)
+@pytest.mark.parametrize("lane", LANES)
+def test_each_lane_of_the_demo_behind_each_limiter(box, display, lane, limiter):
+    result = box.probe(display, DEMO, "--lane", lane, "--limiter", limiter)
+    assert result["verdict"] == LANES[lane]
+    assert result["own_limit_fps"] == (None if limiter == "none" else pytest.approx(30, abs=0.2))

@@ -1,0 +1,210 @@
+#include "core/vclock.h"
+#include "unit.h"
+
+#define START (100 * NS_PER_S)
+#define STEP (10 * MS)
+
+static struct vclock virtual;
+static struct timeline timeline;
+static struct vclock_thread threads[2];
+static int64_t real_ns;
+static bool driver_works;
+
+/* The other thread ticks every `tick_ns`, and runs whenever the driver naps. */
+static int64_t tick_ns;
+static struct game_time tick_due;
+static int ticks;
+
+static struct real_time fake_now(void)
+{
+    return (struct real_time){real_ns += 50};
+}
+
+static bool fake_is_at_work(int32_t thread)
+{
+    return driver_works;
+}
+
+static void fake_nap(void);
+
+static const struct vclock_user driver = {&virtual, &timeline, &threads[0], 1,
+                                          true,     fake_now,  fake_nap,    fake_is_at_work};
+static const struct vclock_user other = {&virtual, &timeline, &threads[1], 2,
+                                         false,    fake_now,  fake_nap,    fake_is_at_work};
+
+static struct moment now(void)
+{
+    return timeline_read(&timeline, fake_now);
+}
+
+static void fake_nap(void)
+{
+    const struct real_time never = {NS_FOREVER};
+    real_ns += 20 * US;
+    if (tick_ns && vclock_wait_expire(&other, WAIT_SLEEP, tick_due, never)) {
+        ticks++;
+        tick_due.ns = now().game.ns + tick_ns;
+    }
+    if (tick_ns)
+        vclock_wait_span(&other, now(), tick_due, never);
+}
+
+static struct vclock_frame frame(void)
+{
+    struct vclock_frame drawn = vclock_present(&driver);
+    vclock_step(&driver, STEP);
+    return drawn;
+}
+
+static void start(bool skips)
+{
+    virtual = (struct vclock){.skips = skips};
+    threads[0] = threads[1] = (struct vclock_thread){0};
+    real_ns = 5000 * NS_PER_S;
+    tick_ns = ticks = 0;
+    driver_works = false;
+    timeline_init(&timeline);
+    vclock_start_at(&virtual, &timeline, (struct game_time){START - STEP});
+    frame();
+}
+
+static int64_t read_at(uintptr_t site)
+{
+    struct moment moment = now();
+    vclock_read(&driver, moment, site);
+    return moment.game.ns;
+}
+
+/* Returns the real time that it took. */
+static int64_t wait_as(const struct vclock_user *user, enum wait_kind kind, int64_t span_ns)
+{
+    struct moment begun = now();
+    struct game_time deadline = {begun.game.ns + span_ns};
+    struct real_time due = vclock_wait_begin(user, kind, begun, deadline);
+    do
+        real_ns += vclock_wait_span(user, now(), deadline, due);
+    while (!vclock_wait_expire(user, kind, deadline, due));
+    return real_ns - begun.real.ns;
+}
+
+static void real_time_does_not_move_it(void **state)
+{
+    uint64_t seed = 1;
+    start(false);
+    for (int i = 0; i < 100; i++) {
+        real_ns += random_between(&seed, 0, 3 * NS_PER_S);
+        assert_int_equal(read_at(1), START + i * STEP);
+        frame();
+    }
+}
+
+static void a_heeded_sleep_takes_game_time_alone(void **state)
+{
+    start(false);
+    assert_between(wait_as(&driver, WAIT_SLEEP, 33 * MS), 0, 10 * US);
+    assert_int_equal(frame().holds, 1 << WAIT_SLEEP);
+    assert_int_equal(now().game.ns, START + 33 * MS);
+}
+
+static void a_running_deadline_is_skipped_however_far_ahead_it_gets(void **state)
+{
+    start(true);
+    for (int i = 1; i <= 500; i++) {
+        assert_between(wait_as(&driver, WAIT_SLEEP, START + 33 * MS * i - read_at(1)), 0, 10 * US);
+        frame();
+    }
+    assert_int_equal(now().game.ns, START + 500 * STEP);
+    assert_int_equal(virtual.owed_ns, START + 33 * MS * 500);
+}
+
+static void a_limiter_that_rechecks_gets_its_time(void **state)
+{
+    start(true);
+    while (read_at(1) < START + 33 * MS)
+        wait_as(&driver, WAIT_SLEEP, MS);
+    assert_int_equal(frame().drawn.ns, START + 33 * MS);
+}
+
+static void a_spin_gets_its_time_and_other_reads_none(void **state)
+{
+    start(true);
+    for (int i = 0; i < 10; i++) {
+        int64_t begun_ns = read_at(1);
+        for (int object = 0; object < 4000; object++)
+            assert_int_equal(read_at(2), begun_ns);
+        while (read_at(3) < begun_ns + 33 * MS) {
+        }
+        struct vclock_frame drawn = frame();
+        assert_between(drawn.drawn.ns - begun_ns, 33 * MS, 33 * MS + 50 * US);
+        assert_int_equal(drawn.holds, 1 << WAIT_SPIN);
+    }
+}
+
+static void a_wait_for_something_else_is_given_real_time(void **state)
+{
+    start(true);
+    assert_between(wait_as(&driver, WAIT_SYNC, 2 * NS_PER_S), 2 * NS_PER_S, 2001 * MS);
+    frame();
+    for (int i = 0; i < 6; i++) {
+        assert_between(wait_as(&driver, WAIT_DESCRIPTOR, 5 * MS), i < 3 ? 5 * MS : 0,
+                       i < 3 ? 6 * MS : 10 * US);
+        frame();
+    }
+    /* One that ends early shows that they are no limiter. */
+    vclock_wait_begin(&driver, WAIT_DESCRIPTOR, now(), (struct game_time){now().game.ns + MS});
+    assert_between(wait_as(&driver, WAIT_DESCRIPTOR, 5 * MS), 5 * MS, 6 * MS);
+}
+
+static void another_thread_gets_every_tick(void **state)
+{
+    start(false);
+    tick_ns = 3 * MS;
+    tick_due.ns = START + tick_ns;
+    fake_nap();
+    for (int i = 0; i < 30; i++)
+        frame();
+    assert_int_equal(ticks, 100);
+}
+
+static void a_sleeper_that_is_gone_holds_one_frame_briefly(void **state)
+{
+    start(false);
+    vclock_wait_span(&other, now(), (struct game_time){START + MS}, fake_now());
+    int64_t before_ns = real_ns;
+    for (int i = 0; i < 10; i++)
+        frame();
+    assert_between(real_ns - before_ns, 0, 60 * MS);
+    assert_int_equal(now().game.ns, START + 10 * STEP);
+}
+
+static void only_a_blocked_driver_lets_others_move_the_clock(void **state)
+{
+    start(false);
+    assert_between(wait_as(&other, WAIT_SLEEP, 5 * MS), 90 * MS, 110 * MS);
+    assert_int_equal(frame().holds, HOLD_ELSEWHERE);
+    driver_works = true;
+    assert_between(wait_as(&other, WAIT_SLEEP, 5 * MS), 1900 * MS, 2100 * MS);
+}
+
+static void a_running_clock_is_taken_and_handed_back_without_a_step(void **state)
+{
+    start(false);
+    timeline_init(&timeline);
+    timeline_set_speed(&timeline, 0.5, fake_now);
+    int64_t before_ns = now().game.ns;
+    vclock_start(&virtual, &timeline, fake_now);
+    real_ns += NS_PER_S;
+    frame();
+    vclock_stop(&virtual, &timeline, fake_now);
+    real_ns += 2 * NS_PER_S;
+    assert_between(now().game.ns - before_ns, STEP + NS_PER_S, STEP + NS_PER_S + 10 * US);
+}
+
+RUN_TESTS(TEST(real_time_does_not_move_it), TEST(a_heeded_sleep_takes_game_time_alone),
+          TEST(a_running_deadline_is_skipped_however_far_ahead_it_gets),
+          TEST(a_limiter_that_rechecks_gets_its_time),
+          TEST(a_spin_gets_its_time_and_other_reads_none),
+          TEST(a_wait_for_something_else_is_given_real_time), TEST(another_thread_gets_every_tick),
+          TEST(a_sleeper_that_is_gone_holds_one_frame_briefly),
+          TEST(only_a_blocked_driver_lets_others_move_the_clock),
+          TEST(a_running_clock_is_taken_and_handed_back_without_a_step))

@@ -1,0 +1,86 @@
+#include <math.h>
+
+#include "core/evidence/verdict.h"
+#include "unit.h"
+
+#define RATES 5
+
+static struct findings findings;
+
+static enum verdict judge(enum method method, double limit_fps, const double speeds[RATES])
+{
+    findings = findings_new((double[]){20, 30, 60, 120, 240}, RATES);
+    findings.limit = (struct limit){isnan(limit_fps) ? LIMIT_NONE : LIMIT_SLEEP, limit_fps, false};
+    findings.method = method;
+    for (int i = 0; i < RATES; i++)
+        findings.rates[i].speed = speeds[i];
+    verdict_reach(&findings);
+    return findings.verdict;
+}
+
+static void the_three_kinds_and_their_launch_lines(void **state)
+{
+    assert_int_equal(judge(METHOD_MATCH, 30, (double[]){0.67, 1, 2, 4, 8}), VERDICT_FRAME_LOCKED);
+    assert_true(findings.suggest_fps == 30 && !findings.suggest_uncap);
+    assert_int_equal(judge(METHOD_MATCH, 30, (double[]){1, 1, 0.96, 1, 1}), VERDICT_TIME_BASED);
+    assert_true(findings.suggest_fps == 240 && findings.suggest_uncap);
+    assert_int_equal(judge(METHOD_MATCH, 62.5, (double[]){0.96, 0.96, 0.96, 1.92, 3.84}),
+                     VERDICT_MIXED);
+    assert_true(findings.right_from_fps == 20 && findings.right_to_fps == 62.5);
+    assert_true(findings.suggest_fps == 62.5 && !findings.suggest_uncap);
+}
+
+static void a_clamp_shows_where_the_range_ends(void **state)
+{
+    assert_int_equal(judge(METHOD_MATCH, NAN, (double[]){0.8, 1, 1, 1.2, 2.4}), VERDICT_MIXED);
+    assert_between(findings.right_from_fps, 24.99, 25.01);
+    assert_between(findings.right_to_fps, 99.99, 100.01);
+}
+
+static void the_reference_alone_proves_nothing(void **state)
+{
+    assert_int_equal(judge(METHOD_MATCH, 30, (double[]){NAN, 1, NAN, NAN, NAN}),
+                     VERDICT_INCONCLUSIVE);
+    assert_true(findings.doubt == DOUBT_UNCLEAR && isnan(findings.suggest_fps));
+}
+
+static void rough_speeds_are_allowed_their_noise_but_not_guessed_at(void **state)
+{
+    assert_int_equal(judge(METHOD_MOTION, NAN, (double[]){0.8, 1.2, 1, 1.25, 0.8}),
+                     VERDICT_TIME_BASED);
+    assert_int_equal(judge(METHOD_MOTION, NAN, (double[]){0.4, 0.45, 1, 1.7, 4.6}),
+                     VERDICT_FRAME_LOCKED);
+    assert_int_equal(judge(METHOD_MOTION, NAN, (double[]){0.58, 0.7, 1, 1.4, 2}),
+                     VERDICT_INCONCLUSIVE);
+}
+
+static void drift_counts_only_if_control_runs_were_identical(void **state)
+{
+    judge(METHOD_MATCH, NAN, (double[]){1, 1, 1, 1, 1});
+    findings.rates[0].drift_s = 2;
+    findings.rates[4].drift_s = 1;
+    findings.control = RUNS_ALIKE;
+    verdict_reach(&findings);
+    assert_null(findings.drift);
+    findings.control = RUNS_IDENTICAL;
+    verdict_reach(&findings);
+    assert_ptr_equal(findings.drift, &findings.rates[4]);
+    assert_true(findings.suggest_fps == 60);
+}
+
+static void a_rate_is_added_only_if_none_can_tell(void **state)
+{
+    findings = findings_new((double[]){30, 60}, 2);
+    findings.limit = (struct limit){LIMIT_SLEEP, 30, false};
+    findings_plan(&findings);
+    assert_int_equal(findings.rate_count, 2);
+    findings.limit.rechecks = true;
+    findings_plan(&findings);
+    assert_true(findings.rate_count == 3 && findings.rates[0].fps == 18);
+}
+
+RUN_TESTS(TEST(the_three_kinds_and_their_launch_lines), TEST(a_clamp_shows_where_the_range_ends),
+          TEST(the_reference_alone_proves_nothing),
+          TEST(rough_speeds_are_allowed_their_noise_but_not_guessed_at),
+          TEST(drift_counts_only_if_control_runs_were_identical),
+          TEST(a_rate_is_added_only_if_none_can_tell))
