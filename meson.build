@@ -20,29 +20,57 @@ add_project_arguments(
   language: 'c',
 )
 
-foreach header : ['GL/glx.h', 'EGL/egl.h']
+foreach header : ['GL/glx.h', 'EGL/egl.h', 'vulkan/vk_layer.h']
   if not cc.has_header(header)
     error(header, 'is missing. scripts/install-packages installs it on Debian and Ubuntu.')
   endif
 endforeach
 
-src = include_directories('src')
+src = include_directories('src', '.')
 threads = dependency('threads')
 libdl = cc.find_library('dl', required: false)
 libm = cc.find_library('m')
 subdir('src')
 
-# The way from the command to the shim is relative, so an installed tree can be moved.
+has_i386 = false
+if host_machine.cpu_family() == 'x86_64' and not get_option('i386').disabled()
+  has_i386 = cc.links(
+    '#include <errno.h>\nint main(void) { return errno; }',
+    args: '-m32',
+    name: 'a 32-bit program',
+  )
+  if not has_i386
+    lack = 'this compiler cannot build for i386, so 32-bit games will not be hooked. Install gcc-multilib.'
+    assert(get_option('i386').auto(), lack)
+    warning(lack)
+  endif
+endif
+
 bindir = get_option('prefix') / get_option('bindir')
 libdir = get_option('prefix') / get_option('libdir')
-bindir_to_libdir = run_command(
-  'realpath', '-ms', '--relative-to', bindir, libdir,
-  check: true,
-).stdout().strip()
+datadir = get_option('prefix') / get_option('datadir')
+libdir32 = get_option('libdir32')
+if libdir32 == '' and libdir.contains('x86_64')
+  libdir32 = get_option('libdir').replace('x86_64', 'i386')
+elif libdir32 == ''
+  libdir32 = libdir.endswith('lib64') ? 'lib' : 'lib32'
+endif
+libdir32 = get_option('prefix') / libdir32
+platforms_dir = 'tickwarp-platforms'
+
+# The ways between the parts are relative, so an installed tree can be moved.
+relative = ['realpath', '-ms', '--relative-to']
 config = configuration_data()
 config.set_quoted('TICKWARP_VERSION', meson.project_version())
 config.set_quoted('TICKWARP_BINDIR', bindir)
-config.set_quoted('TICKWARP_BINDIR_TO_LIBDIR', bindir_to_libdir)
+config.set_quoted('TICKWARP_PLATFORMS_DIR', platforms_dir)
+foreach name, ends : {
+  'BINDIR_TO_LIBDIR': [bindir, libdir],
+  'LIBDIR_TO_DATADIR': [libdir, datadir],
+  'LIBDIR32_TO_DATADIR': [libdir32, datadir],
+}
+  config.set_quoted('TICKWARP_' + name, run_command(relative, ends, check: true).stdout().strip())
+endforeach
 configure_file(output: 'config.h', configuration: config)
 
 oldest_glibc = {'x86_64': 'GLIBC_2.2.5', 'x86': 'GLIBC_2.0'}
@@ -50,57 +78,64 @@ shim_args = []
 if host_machine.cpu_family() in oldest_glibc
   shim_args += '-DOLD_COND_VERSION="@0@"'.format(oldest_glibc[host_machine.cpu_family()])
 endif
-# Before glibc 2.34 the timers that the shim forwards to are in a library of their own.
-librt = cc.has_function('timer_create') ? [] : ['-Wl,--no-as-needed', '-lrt']
 versions = configure_file(
   input: 'src/shim/versions.map.in',
   output: 'versions.map',
   configuration: {'OLDEST': oldest_glibc.get(host_machine.cpu_family(), 'GLIBC_2.17')},
 )
 
-# Fortified headers would redefine the very functions that the libraries export.
-plain_libc = ['-U_FORTIFY_SOURCE', '-U_FILE_OFFSET_BITS', '-U_TIME_BITS']
+# Fortified headers, or a wider time_t, would redefine the very functions that the libraries export.
+library_args = ['-U_FORTIFY_SOURCE', '-U_TIME_BITS', '-ffunction-sections']
+# Small, except for the few files that say otherwise: a guest should take little room.
+library_args += get_option('optimization') in ['2', '3'] ? ['-Os'] : []
+library = {
+  'include_directories': src,
+  'gnu_symbol_visibility': 'hidden',
+  'override_options': ['b_lto=false'],
+  'install': true,
+}
+shim_link_args = ['-Wl,-Bsymbolic-functions', '-Wl,-z,nodelete', '-Wl,--gc-sections']
+entropy_support = files('src/core/text.c', 'src/os/file.c', 'src/os/objects.c')
 
 # All four are defined here so that they lie side by side in the build tree.
 shim = shared_library(
   'tickwarp',
   core_sources + os_sources + shim_sources,
-  include_directories: src,
-  c_args: shim_args + plain_libc + ['-ffunction-sections'],
-  link_args: librt + [
-    '-Wl,--version-script=' + meson.current_build_dir() / 'versions.map',
-    '-Wl,-Bsymbolic-functions',
-    '-Wl,-z,nodelete',
-    '-Wl,--gc-sections',
-  ],
+  c_args: library_args + shim_args,
+  link_args: shim_link_args + ['-Wl,--version-script=' + meson.current_build_dir() / 'versions.map'],
   link_depends: versions,
-  gnu_symbol_visibility: 'hidden',
-  dependencies: [threads, libdl],
-  override_options: ['b_lto=false'],
-  install: true,
+  dependencies: threads,
+  kwargs: library,
 )
 
 entropy = shared_library(
   'tickwarp-entropy',
-  entropy_sources + files('src/core/text.c', 'src/os/objects.c'),
-  include_directories: src,
-  c_args: plain_libc,
-  gnu_symbol_visibility: 'hidden',
-  dependencies: [threads, libdl],
-  install: true,
+  entropy_sources + entropy_support,
+  c_args: library_args,
+  link_args: '-Wl,--gc-sections',
+  dependencies: threads,
+  kwargs: library,
 )
+libraries = [shim, entropy]
+if has_i386
+  subdir('src/i386')
+endif
 
-launcher = executable(
-  'tickwarp',
-  core_sources + evidence_sources + os_sources + cli_sources,
-  include_directories: src,
-  dependencies: [
-    libm,
-    dependency('libcjson', include_type: 'system'),
-    dependency('libpng', version: '>=1.6.22', include_type: 'system'),
-  ],
-  install: true,
-)
+launcher = []
+if get_option('command')
+  launcher = executable(
+    'tickwarp',
+    core_sources + evidence_sources + os_sources + cli_sources,
+    include_directories: src,
+    dependencies: [
+      libm,
+      threads,
+      dependency('libcjson', include_type: 'system'),
+      dependency('libpng', version: '>=1.6.22', include_type: 'system'),
+    ],
+    install: true,
+  )
+endif
 
 gl = dependency('gl', required: get_option('demo'))
 x11 = dependency('x11', required: get_option('demo'))
@@ -115,4 +150,7 @@ if gl.found() and x11.found()
   )
 endif
 
+subdir('data')
 subdir('tests')
+
+summary({'32-bit shim': has_i386, 'demo': gl.found() and x11.found(), 'man pages': scdoc.found()}, bool_yn: true)

@@ -4,6 +4,7 @@ import json
 import os
 import statistics
 import subprocess
+import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -14,6 +15,8 @@ TICKWARP = BUILD / "tickwarp"
 GAME = HELPERS / "game"
 TICKER = HELPERS / "ticker"
 DEMO = BUILD / "tickwarp-demo"
+# The words that run a program of a cross build.
+EMULATOR = os.environ.get("EMULATOR", "").split()
 COLUMNS = "fps,frametime,game_dt,work,wait,swap,cap,speed,elapsed".split(",")
 
 
@@ -21,6 +24,17 @@ def median_fps(times_ns):
     """A rate that a few stalls of a busy machine do not move."""
     step = max(len(times_ns) // 10, 1)
     return 1e9 * step / statistics.median(b - a for a, b in zip(times_ns, times_ns[step:]))
+
+
+def mean_fps(times_ns):
+    return (len(times_ns) - 1) * 1e9 / (times_ns[-1] - times_ns[0])
+
+
+def read_frames(box):
+    """Each frame's real time and game time, from a ticker that traces to "frames"."""
+    path = box.path / "frames"
+    lines = path.read_text().split("\n")[:-1] if path.exists() else []
+    return [tuple(map(int, line.split())) for line in lines]
 
 
 def read_log(path):
@@ -82,19 +96,24 @@ class Box:
             "ALSOFT_DRIVERS": "null",
         }
 
-    def _settings(self, env, more):
-        return {"cwd": self.path, "env": {**self.env, **(env or {})}, "text": True,
+    def _settings(self, words, env, more):
+        words, env = [str(word) for word in words], {**self.env, **(env or {})}
+        if EMULATOR and words[0].startswith(str(BUILD)):
+            words = [*EMULATOR, "-E", f"LD_PRELOAD={env.pop('LD_PRELOAD', '')}", *words]
+        elif EMULATOR and ("LD_PRELOAD" in env or "LD_PRELOAD" in words[-1]):
+            raise unittest.SkipTest("needs a program of the build machine's under the shim")
+        return {"args": words, "cwd": self.path, "env": env, "text": True,
                 "stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE,
                 **more}
 
     def run(self, *words, env=None, status=0, timeout=60, **more):
-        done = subprocess.run([str(w) for w in words], timeout=timeout, **self._settings(env, more))
+        done = subprocess.run(timeout=timeout, **self._settings(words, env, more))
         assert status is None or done.returncode == status, (done.returncode, done.stderr)
         return done
 
     @contextlib.contextmanager
     def start(self, *words, env=None, **more):
-        with subprocess.Popen([str(w) for w in words], **self._settings(env, more)) as process:
+        with subprocess.Popen(**self._settings(words, env, more)) as process:
             try:
                 yield process
             finally:

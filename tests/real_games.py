@@ -25,7 +25,6 @@ COMMANDS = {
     "trackballs": "trackballs",
     "armagetronad": "armagetronad",
     "xscreensaver glmatrix": "/usr/libexec/xscreensaver/glmatrix -window -geometry 320x240",
-    "rss-glx flux": "/usr/libexec/xscreensaver/flux --geometry 320x240",
 }
 SETTINGS = {
     ".neverball/neverballrc":

@@ -104,7 +104,7 @@ bool flags_take(char ***words, const char *const *own_flags)
 
 bool flags_is_rate(const char *word)
 {
-    return word[0] >= '0' && word[0] <= '9' && word[strspn(word, "0123456789.,/")] == '\0';
+    return word[0] >= '0' && word[0] <= '9' && word[strspn(word, "0123456789.,/:")] == '\0';
 }
 
 /* Returns 0, or the error that creating the log would meet. */

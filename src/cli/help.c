@@ -5,7 +5,7 @@
 
 #include "core/options.h"
 
-#define TEXT_COLUMN 20
+#define TEXT_COLUMN 22
 
 static void print_option(const struct option_spec *spec)
 {
@@ -21,12 +21,13 @@ static void print_option(const struct option_spec *spec)
 
 void help_print(void)
 {
-    puts("Cap, uncap or time-dilate an OpenGL game, and log its frame times.\n"
+    puts("Cap, uncap or time-dilate an OpenGL or Vulkan game, and log its frame times.\n"
          "\n"
          "Usage:\n"
          "  tickwarp [OPTIONS] [--] GAME [ARGS]\n"
          "  tickwarp 60 GAME [ARGS]                 short for --fps 60\n"
          "  tickwarp probe GAME [ARGS]              is it frame-locked? See probe --help\n"
+         "  tickwarp doctor [GAME]                  check the installation, and a game\n"
          "  tickwarp demo [--seconds N] [OPTIONS]   see what frame rate does to a game\n"
          "\n"
          "Examples:\n"
@@ -38,8 +39,8 @@ void help_print(void)
          "Options:");
     for (const struct option_spec *spec = option_specs; spec->name; spec++)
         print_option(spec);
-    puts("  -h, --help        Print this text.\n"
-         "  --version         Print the version.\n"
+    puts("  -h, --help          Print this text.\n"
+         "  --version           Print the version.\n"
          "\n"
          "Each option is also a variable, which a flag beats: --fps 60 is TICKWARP_FPS=60.\n"
          "Switches take on/off, 1/0, yes/no or true/false, as in --finish=off.\n"

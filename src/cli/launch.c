@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "cli/battery.h"
 #include "cli/child.h"
 #include "cli/preload.h"
 #include "cli/say.h"
@@ -59,12 +60,15 @@ int launch_start(struct launch *launch, char *const *words, int output)
     int failure = child_start(words, output);
     if (failure)
         clean_up(launch);
+    else if (launch->page && launch->options.has_battery_fps)
+        battery_watch(launch->page);
     return failure;
 }
 
 int launch_wait(struct launch *launch)
 {
     int status = child_wait();
+    battery_stop();
     launch->left_running = launch->page && page_outlives_us(&launch->page, launch->page_name);
     clean_up(launch);
     return status;

@@ -4,6 +4,7 @@
 
 #include "cli/child.h"
 #include "cli/demo.h"
+#include "cli/doctor.h"
 #include "cli/flags.h"
 #include "cli/help.h"
 #include "cli/launch.h"
@@ -20,6 +21,8 @@ static int run_command(char **words)
         return demo_main(words + 1);
     if (strcmp(words[0], "probe") == 0)
         return probe_main(words + 1);
+    if (strcmp(words[0], "doctor") == 0)
+        return doctor_main(words + 1);
     say("this version has no '%s' command; for a game of that name, write: tickwarp -- %s",
         words[0], words[0]);
     return EXIT_USAGE;

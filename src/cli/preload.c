@@ -3,6 +3,7 @@
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <unistd.h>
 
 #include "cli/say.h"
@@ -33,16 +34,40 @@ char *preload_locate(const char *file, const char *directory)
 }
 
 /* In /tmp, which Steam's container shares. */
-static const char *make_link(const char *library, const char *file)
+static char *make_link(const char *directory)
 {
-    char directory[] = "/tmp/tickwarp-XXXXXX";
-    if (link_count < COUNT_OF(links) && mkdtemp(directory)) {
-        char *link = links[link_count++] = format("%s/%s", directory, file);
-        if (symlink(library, link) == 0)
+    char place[] = "/tmp/tickwarp-XXXXXX";
+    if (link_count < COUNT_OF(links) && mkdtemp(place)) {
+        char *link = links[link_count++] = format("%s/lib", place);
+        if (symlink(directory, link) == 0)
             return link;
     }
-    say("LD_PRELOAD cannot hold the path %s, and a link to it in /tmp failed: %m", library);
+    say("LD_PRELOAD cannot hold the path %s, and a link to it in /tmp failed: %m", directory);
     return NULL;
+}
+
+static bool has_platform(const char *directory, const char *platform, const char *file)
+{
+    char *path = format("%s/" TICKWARP_PLATFORMS_DIR "/%s/%s", directory, platform ? platform : "-", file);
+    bool found = access(path, R_OK) == 0;
+    free(path);
+    return found;
+}
+
+char *preload_shim_directory(void)
+{
+    char *shim = preload_locate(SHIM_FILE, TICKWARP_BINDIR_TO_LIBDIR);
+    if (shim)
+        *strrchr(shim, '/') = '\0';
+    return shim;
+}
+
+bool preload_has_i386(void)
+{
+    char *directory = preload_shim_directory();
+    bool found = directory && has_platform(directory, "i686", SHIM_FILE);
+    free(directory);
+    return found;
 }
 
 static void put_first(const char *library, const char *file)
@@ -65,13 +90,22 @@ static void put_first(const char *library, const char *file)
 bool preload_add(const char *file)
 {
     char *library = preload_locate(file, TICKWARP_BINDIR_TO_LIBDIR);
-    const char *path =
-        library && strpbrk(library, SEPARATORS "$") ? make_link(library, file) : library;
-    bool usable = path;
-    if (usable)
-        put_first(path, file);
+    if (!library)
+        return false;
+    char *name = strrchr(library, '/');
+    *name++ = '\0';
+    /* The loader of each process picks the build that suits it, and so has nothing to complain of. */
+    bool by_platform = has_platform(library, "i686", file) &&
+                       has_platform(library, (const char *)getauxval(AT_PLATFORM), file);
+    const char *directory = strpbrk(library, SEPARATORS "$") ? make_link(library) : library;
+    if (directory) {
+        char *entry = by_platform ? format("%s/" TICKWARP_PLATFORMS_DIR "/$PLATFORM/%s", directory, file)
+                                  : format("%s/%s", directory, name);
+        put_first(entry, file);
+        free(entry);
+    }
     free(library);
-    return usable;
+    return directory != NULL;
 }
 
 void preload_clean_up(void)

@@ -14,6 +14,12 @@ char *preload_locate(const char *file, const char *directory);
  * failure. */
 bool preload_add(const char *file);
 
+/* Where the shim is, as a new string; NULL, having said why, if it is missing. */
+char *preload_shim_directory(void);
+
+/* Whether the 32-bit shim is installed beside it. */
+bool preload_has_i386(void);
+
 /* Removes what preload_add had to create. */
 void preload_clean_up(void);
 

@@ -9,6 +9,7 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
+#include "cli/preload.h"
 #include "cli/say.h"
 
 static bool is_runnable(const char *path)
@@ -48,23 +49,60 @@ static const char *privilege_obstacle(const char *path)
     return NULL;
 }
 
-static const char *format_obstacle(int fd)
+/* Program headers of both sizes begin with their type. */
+static bool has_interpreter(int fd, off_t offset, size_t size, size_t count)
 {
-    ElfW(Ehdr) header;
-    if (pread(fd, &header, sizeof(header), 0) != sizeof(header) ||
-        memcmp(header.e_ident, ELFMAG, SELFMAG) != 0)
-        return NULL;
-    if (header.e_ident[EI_CLASS] != (sizeof(void *) == 8 ? ELFCLASS64 : ELFCLASS32))
-        return sizeof(void *) == 8 ? "is a 32-bit program, and this tickwarp is 64-bit"
-                                   : "is a 64-bit program, and this tickwarp is 32-bit";
-    for (size_t i = 0; i < header.e_phnum; i++) {
-        ElfW(Phdr) segment;
-        off_t offset = (off_t)(header.e_phoff + i * sizeof(segment));
-        if (pread(fd, &segment, sizeof(segment), offset) != sizeof(segment) ||
-            segment.p_type == PT_INTERP)
-            return NULL;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t type;
+        if (pread(fd, &type, sizeof(type), offset + (off_t)(i * size)) != sizeof(type) ||
+            type == PT_INTERP)
+            return true;
     }
-    return "is statically linked, so nothing can be preloaded into it";
+    return false;
+}
+
+struct program_format program_format(const char *path)
+{
+    extern const ElfW(Ehdr) __ehdr_start;
+    union {
+        Elf32_Ehdr narrow;
+        Elf64_Ehdr wide;
+    } header = {0};
+    struct program_format found = {0};
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0)
+        return found;
+    const char *start = (const char *)&header;
+    bool is_whole = pread(fd, &header, sizeof(header), 0) == sizeof(header);
+    found.is_script = memcmp(start, "#!", 2) == 0;
+    found.is_windows = memcmp(start, "MZ", 2) == 0;
+    if (is_whole && memcmp(start, ELFMAG, SELFMAG) == 0) {
+        found.bits = start[EI_CLASS] == ELFCLASS64 ? 64 : 32;
+        found.is_ours = header.wide.e_machine == __ehdr_start.e_machine &&
+                        start[EI_CLASS] == __ehdr_start.e_ident[EI_CLASS];
+        found.is_i386 = header.wide.e_machine == EM_386;
+        found.is_static = found.bits == 64
+                              ? !has_interpreter(fd, (off_t)header.wide.e_phoff,
+                                                 header.wide.e_phentsize, header.wide.e_phnum)
+                              : !has_interpreter(fd, header.narrow.e_phoff, header.narrow.e_phentsize,
+                                                 header.narrow.e_phnum);
+    }
+    close(fd);
+    return found;
+}
+
+static const char *format_obstacle(const char *path)
+{
+    struct program_format found = program_format(path);
+    if (found.is_static)
+        return "is statically linked, so nothing can be preloaded into it; look for a dynamic build";
+    if (!found.bits || found.is_ours)
+        return NULL;
+    if (!found.is_i386)
+        return "is for another processor than this tickwarp; build the shim for that one";
+    return preload_has_i386() ? NULL
+                              : "is a 32-bit program, and the 32-bit shim is not installed; install "
+                                "gcc-multilib and build tickwarp again";
 }
 
 const char *program_obstacle(const char *name)
@@ -72,12 +110,9 @@ const char *program_obstacle(const char *name)
     char *path = program_find(name);
     if (!path)
         return NULL;
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    const char *obstacle = fd < 0 ? NULL : format_obstacle(fd);
+    const char *obstacle = format_obstacle(path);
     if (!obstacle)
         obstacle = privilege_obstacle(path);
-    if (fd >= 0)
-        close(fd);
     free(path);
     return obstacle;
 }

@@ -2,8 +2,21 @@
 #ifndef TICKWARP_CLI_PROGRAM_H
 #define TICKWARP_CLI_PROGRAM_H
 
+#include <stdbool.h>
+
 /* The file that execvp would run, as a new string; NULL if there is none. */
 char *program_find(const char *name);
+
+struct program_format {
+    int bits; /* 0 if it is not ELF */
+    bool is_ours; /* for the same processor as this command */
+    bool is_i386;
+    bool is_static;
+    bool is_script;
+    bool is_windows;
+};
+
+struct program_format program_format(const char *path);
 
 /* Why the loader would not preload into it, worded to follow the program's name; or NULL. */
 const char *program_obstacle(const char *name);

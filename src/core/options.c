@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/strangle.h"
 #include "core/timeline.h"
 
 #define FPS_MIN 0.01
@@ -29,14 +30,38 @@ static bool parse_number(struct ratio *out, const char *text, const char *unit)
     return rest && text_is(rest, unit);
 }
 
+static bool parse_rate(struct ratio *out, const char *text)
+{
+    *out = (struct ratio){0, 1};
+    if (!text_is(text, "off") && !parse_number(out, text, ""))
+        return false;
+    return out->num == 0 || (ratio_value(*out) >= FPS_MIN && ratio_value(*out) <= FPS_MAX);
+}
+
+static bool parse_battery_fps(struct options *options, const char *text)
+{
+    struct ratio fps;
+    if (!parse_rate(&fps, text))
+        return false;
+    options->battery_fps = fps;
+    options->has_battery_fps = options->has_own_battery_fps = true;
+    return true;
+}
+
+/* "60:30" also sets the rate on battery, unless that has a variable of its own. */
 static bool parse_fps(struct options *options, const char *text)
 {
-    struct ratio fps = {0, 1};
-    if (!text_is(text, "off") && !parse_number(&fps, text, ""))
-        return false;
-    if (fps.num != 0 && (ratio_value(fps) < FPS_MIN || ratio_value(fps) > FPS_MAX))
+    const char *colon = strchr(text, ':');
+    char first[32] = "";
+    struct ratio fps;
+    struct ratio second;
+    if (colon && (size_t)(colon - text) < sizeof(first))
+        memcpy(first, text, (size_t)(colon - text));
+    if (!parse_rate(&fps, colon ? first : text) || (colon && !parse_rate(&second, colon + 1)))
         return false;
     options->fps = fps;
+    if (colon && !(options->given & option_bit(option_find("battery-fps", strlen("battery-fps")))))
+        parse_battery_fps(options, colon + 1);
     return true;
 }
 
@@ -67,6 +92,7 @@ static bool parse_vsync(struct options *options, const char *text)
         options->vsync = (int)every.num;
     else
         return false;
+    options->vulkan_vsync = VSYNC_UNSET;
     return true;
 }
 
@@ -213,6 +239,9 @@ const struct option_spec option_specs[] = {
     {"fps", OPTION_PREFIX "FPS", "RATE", NULL,
      "a rate from 0.01 to 100000 (60, 59.94, 60000/1001), 0 or off",
      "Cap the frame rate, in real time: 60, 59.94, 60000/1001, off.", parse_fps},
+    {"battery-fps", OPTION_PREFIX "BATTERY_FPS", "RATE", NULL,
+     "a rate from 0.01 to 100000 (30, 29.97), 0 or off",
+     "The cap while on battery. --fps 60:30 sets both.", parse_battery_fps},
     {"pace", OPTION_PREFIX "PACE", "MODE", NULL, "auto, smooth or latency",
      "Where the cap waits. smooth: before showing a frame, for even\n"
      "frames. latency: after it, for fresh ones. auto (the default):\n"
@@ -306,7 +335,7 @@ enum variable_result options_apply_variable(struct options *options, const char 
 {
     const size_t prefix = strlen(OPTION_PREFIX);
     if (strncmp(entry, OPTION_PREFIX, prefix) != 0)
-        return VARIABLE_FINE;
+        return entry[0] == 'S' ? strangle_apply_variable(options, entry, why, size) : VARIABLE_FINE;
     size_t length = strcspn(entry, "=");
     if (!entry[length] || !entry[length + 1] || names_equal(entry, length, PAGE_VARIABLE))
         return VARIABLE_FINE;
@@ -315,8 +344,11 @@ enum variable_result options_apply_variable(struct options *options, const char 
     for (const struct option_spec *spec = option_specs; spec->name; spec++) {
         if (!names_equal(entry, length, spec->variable))
             continue;
-        if (spec->parse(options, value))
+        if (spec->parse(options, value)) {
+            options->is_asked = true;
+            options->given |= option_bit(spec);
             return VARIABLE_FINE;
+        }
         option_explain(spec, spec->variable, value, why, size);
         return VARIABLE_BAD;
     }
@@ -344,6 +376,11 @@ int options_vsync(const struct options *options)
     if (options->vsync == VSYNC_UNSET && options->uncap != UNCAP_OFF)
         return VSYNC_OFF;
     return options->vsync;
+}
+
+int options_vulkan_vsync(const struct options *options)
+{
+    return options->vulkan_vsync == VSYNC_UNSET ? options_vsync(options) : options->vulkan_vsync;
 }
 
 bool options_bend_time(const struct options *options)

@@ -24,8 +24,12 @@ enum {
 
 struct options {
     struct ratio fps; /* zero: no cap */
+    struct ratio battery_fps;
+    bool has_battery_fps;
+    bool has_own_battery_fps; /* from one of our variables, in either form */
     enum pace pace;
     int vsync;
+    int vulkan_vsync; /* if Vulkan's differs */
     enum uncap uncap;
     double speed;
     /* Each of these is 0 when off. */
@@ -42,11 +46,13 @@ struct options {
     bool quiet;
     bool verbose;
     bool disable;
+    bool is_asked;  /* some variable was set */
+    uint32_t given; /* the options that our own variables set, by option_bit */
 };
 
 #define OPTIONS_DEFAULT                                                                            \
     {                                                                                              \
-        .fps = {0, 1}, .vsync = VSYNC_UNSET, .speed = 1.0                                          \
+        .fps = {0, 1}, .vsync = VSYNC_UNSET, .vulkan_vsync = VSYNC_UNSET, .speed = 1.0                                          \
     }
 
 struct option_spec {
@@ -62,6 +68,11 @@ struct option_spec {
 
 /* Ends with an entry whose name is NULL. */
 extern const struct option_spec option_specs[];
+
+static inline uint32_t option_bit(const struct option_spec *spec)
+{
+    return UINT32_C(1) << (spec - option_specs);
+}
 
 const struct option_spec *option_find(const char *name, size_t length);
 const struct option_spec *option_nearest(const char *name, size_t length);
@@ -85,6 +96,7 @@ bool options_list_names(const char *list, const char *path);
 
 /* The vsync mode to force, or VSYNC_UNSET: uncapping lifts vsync unless told otherwise. */
 int options_vsync(const struct options *options);
+int options_vulkan_vsync(const struct options *options);
 
 /* Whether these options can take the game's clock away from real time. */
 bool options_bend_time(const struct options *options);

@@ -1,6 +1,5 @@
 #include "core/pacer.h"
 
-#define SPIN_MAX_NS (250 * NS_PER_US)
 #define SPIN_OUTLIERS 4
 #define WORK_SPIKES 4
 #define WORK_MARGIN_NS (150 * NS_PER_US)
@@ -134,7 +133,7 @@ struct real_time pacer_presented(struct pacer *pacer, enum pace pace, struct rea
 struct real_time pacer_wake_time(const struct pacer *pacer, struct real_time until)
 {
     return (struct real_time){until.ns -
-                              min64(window_longest(&pacer->oversleep, SPIN_OUTLIERS), SPIN_MAX_NS)};
+                              min64(window_longest(&pacer->oversleep, SPIN_OUTLIERS), PACER_SPIN_MAX_NS)};
 }
 
 void pacer_woke(struct pacer *pacer, int64_t late_ns)

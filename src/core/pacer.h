@@ -10,6 +10,8 @@
 #include "core/units.h"
 #include "core/window.h"
 
+#define PACER_SPIN_MAX_NS (250 * NS_PER_US)
+
 enum pace {
     PACE_AUTO,
     PACE_SMOOTH,

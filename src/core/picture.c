@@ -1,3 +1,5 @@
+#include "core/fast.h"
+
 #include "core/picture.h"
 
 #include <string.h>

@@ -20,6 +20,9 @@ static inline double ratio_value(struct ratio ratio)
  * starts with none of these. Decimals past the sixth are ignored. */
 const char *text_read_ratio(const char *text, struct ratio *out);
 
+/* The whole number at the start, after any blanks; 0 if there is none. */
+int64_t text_number(const char *text);
+
 /* Whether `text` is the lower-case `word`, in any case and with any blanks around it. */
 bool text_is(const char *text, const char *word);
 

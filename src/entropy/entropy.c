@@ -16,7 +16,9 @@
 #include <unistd.h>
 
 #include "entropy/entropy.h"
+#include "os/file.h"
 #include "os/objects.h"
+#include "core/text.h"
 
 #define EXPORT __attribute__((visibility("default")))
 #define CALLER __builtin_return_address(0)
@@ -59,7 +61,7 @@ static uint64_t draw(void)
 {
     if (!process_seed) {
         const char *seed = getenv(ENTROPY_VARIABLE);
-        uint64_t mixed = seed ? strtoull(seed, NULL, 16) : 0;
+        uint64_t mixed = seed ? (uint64_t)text_number(seed) : 0;
         for (const char *name = program_invocation_short_name; *name; name++)
             mixed = scramble(mixed + (uint8_t)*name);
         process_seed = mixed | 1;
@@ -114,7 +116,7 @@ static bool is_random_device(int fd)
 {
     struct stat status;
     int saved_errno = errno;
-    bool is_device = fstat(fd, &status) == 0 && S_ISCHR(status.st_mode);
+    bool is_device = file_status(fd, "", &status) == 0 && S_ISCHR(status.st_mode);
     errno = saved_errno;
     return is_device && (status.st_rdev == makedev(1, 8) || status.st_rdev == makedev(1, 9));
 }
@@ -204,15 +206,16 @@ static FILE *note_stream(FILE *stream)
     return stream;
 }
 
-EXPORT FILE *fopen(const char *restrict path, const char *restrict mode)
-{
-    return note_stream(NEXT(fopen)(path, mode));
-}
+/* The headers would give both the second name. */
+#define OPEN_HOOK(name)                                                                            \
+    EXPORT FILE *name##_hook(const char *path, const char *mode) __asm__(#name);                   \
+    FILE *name##_hook(const char *path, const char *mode)                                          \
+    {                                                                                              \
+        return note_stream(NEXT(name)(path, mode));                                                \
+    }
 
-EXPORT FILE *fopen64(const char *restrict path, const char *restrict mode)
-{
-    return note_stream(NEXT(fopen64)(path, mode));
-}
+OPEN_HOOK(fopen)
+OPEN_HOOK(fopen64)
 
 EXPORT int fclose(FILE *stream)
 {

@@ -3,7 +3,7 @@
 #define TICKWARP_ENTROPY_ENTROPY_H
 
 #define ENTROPY_FILE "libtickwarp-entropy.so"
-/* The seed, in hexadecimal. It is no option, and so does not have their prefix. */
+/* The seed, in decimal. It is no option, and so does not have their prefix. */
 #define ENTROPY_VARIABLE "_TICKWARP_SEED"
 
 #endif

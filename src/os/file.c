@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "core/text.h"
@@ -29,6 +30,18 @@ const char *file_value(const char *path, const char *key, char *text, size_t siz
     return NULL;
 }
 
+#ifdef SYS_fstatat64
+#define STATUS_CALL SYS_fstatat64
+#else
+#define STATUS_CALL SYS_newfstatat
+#endif
+_Static_assert(sizeof(off_t) == 8, "only then is struct stat the kernel's");
+
+int file_status(int fd, const char *path, struct stat *status)
+{
+    return (int)syscall(STATUS_CALL, fd, path, status, fd == AT_FDCWD ? 0 : AT_EMPTY_PATH);
+}
+
 int file_descriptor_named(const char *path)
 {
     if (strcmp(path, "/dev/stdout") == 0)
@@ -36,6 +49,6 @@ int file_descriptor_named(const char *path)
     if (strcmp(path, "/dev/stderr") == 0)
         return STDERR_FILENO;
     if (text_starts_with(path, "/dev/fd/") || text_starts_with(path, "/proc/self/fd/"))
-        return (int)strtol(text_basename(path), NULL, 10);
+        return (int)text_number(text_basename(path));
     return -1;
 }

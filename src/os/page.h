@@ -47,6 +47,7 @@ struct page {
     _Atomic int32_t prober;        /* the pid that may write the next two */
     _Atomic uint32_t film_serial;  /* while not 0, the game is to play that film */
     char film_name[SHM_NAME_MAX];
+    _Atomic uint32_t on_battery;
 };
 
 /* These two allocate nothing. They return NULL, with errno set, on failure. */

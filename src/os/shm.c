@@ -15,6 +15,7 @@
 
 #include "core/text.h"
 #include "os/clock.h"
+#include "os/file.h"
 
 #define SHM_DIR "/dev/shm/"
 #define SHM_PREFIX "tickwarp-"
@@ -66,7 +67,7 @@ void *shm_create(char name[SHM_NAME_MAX], size_t size)
 
 static bool is_own_file(int fd, struct stat *status)
 {
-    return fstat(fd, status) == 0 && S_ISREG(status->st_mode) && status->st_uid == geteuid();
+    return file_status(fd, "", status) == 0 && S_ISREG(status->st_mode) && status->st_uid == geteuid();
 }
 
 void *shm_map(const char *name, size_t size)
@@ -114,9 +115,9 @@ void shm_each(void (*visit)(const char *name, void *data), void *data)
  * and other pid namespaces. */
 static void remove_if_dead(const char *name, void *unused)
 {
-    char *end;
-    long owner = strtol(name + strlen(SHM_PREFIX), &end, 10);
-    if (owner <= 0 || *end != '-' || kill((pid_t)owner, 0) == 0)
+    const char *digits = name + strlen(SHM_PREFIX);
+    int64_t owner = text_number(digits);
+    if (owner <= 0 || digits[strspn(digits, "0123456789")] != '-' || kill((pid_t)owner, 0) == 0)
         return;
     struct stat status;
     int fd = open_by_name(name, 0);

@@ -32,13 +32,13 @@ void background_start(const struct background *job)
     sigset_t before;
     pthread_t thread;
     sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
+    sigprocmask(SIG_SETMASK, &all, &before);
     errno = next.pthread_create(&thread, NULL, run, (void *)job);
     if (errno == 0)
         pthread_detach(thread);
     else
         message(MESSAGE_ERROR, "cannot start the thread %s: %m", job->name);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    sigprocmask(SIG_SETMASK, &before, NULL);
 }
 
 bool background_is_alone(void)
@@ -49,5 +49,5 @@ bool background_is_alone(void)
     if (!state || *state != 'Z')
         return false;
     const char *threads = file_value("/proc/self/status", "Threads", text, sizeof(text));
-    return threads && strtol(threads, NULL, 10) <= running + 1;
+    return threads && text_number(threads) <= running + 1;
 }

@@ -14,6 +14,8 @@ static const char *const real_prefixes[] = {
     "libnvidia-", "libGLX_nvidia", "libEGL_nvidia", "libcuda.",
     /* Mesa and AMD */
     "libGLX_mesa", "libEGL_mesa", "libgallium", "libvulkan_", "libdrm", "libgbm.", "amdvlk",
+    /* overlays and tracers, which show real frame times */
+    "libMangoHud", "gameoverlayrenderer", "glxtrace.", "egltrace.", "libVkLayer_",
     /* sound */
     "libasound", "libpulse", "libpipewire", "libspa-", "libjack", "libopenal", "libportaudio",
     "libsndio"};

@@ -1,3 +1,5 @@
+#include "core/fast.h"
+
 #include "shim/clocks.h"
 
 #include "shim/next.h"

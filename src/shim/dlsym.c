@@ -16,6 +16,7 @@ struct lookup {
 
 void *dlsym_route(struct lookup *lookup, const void *caller);
 void *dlvsym_route(struct lookup *lookup, const void *caller);
+void *dlsym_before_overlay_route(struct lookup *lookup, const void *caller);
 
 static void *identity(void *value)
 {
@@ -110,6 +111,19 @@ void *dlsym_route(struct lookup *lookup, const void *caller)
     void *target = hook ? route_gl(lookup, hook, caller) : route_glibc(lookup);
     errno = saved_errno;
     return target;
+}
+
+void *dlsym_before_overlay_route(struct lookup *lookup, const void *caller)
+{
+    static void *_Atomic found;
+    if (!found)
+        found = overlay_symbol("dlsym");
+    __typeof__(dlsym) *overlays = found ? (void *)found : (void *)next.dlsym;
+    if (!lookup->name || lookup->handle == RTLD_NEXT)
+        return overlays;
+    imports_hook_new();
+    const struct hook *hook = route_hook_named(lookup->name);
+    return hook ? answer(lookup, route_wrap(hook, overlays(lookup->handle, lookup->name))) : overlays;
 }
 
 /* Overlays find "the real dlsym" with dlvsym, which passes over ours since it has no version. One

@@ -74,5 +74,7 @@
     .text
     entry dlsym, dlsym_route
     entry dlvsym, dlvsym_route
+    entry dlsym_before_overlay, dlsym_before_overlay_route
+    .hidden dlsym_before_overlay
 
     .section .note.GNU-stack, "", %progbits

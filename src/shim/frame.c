@@ -193,8 +193,9 @@ static void before_present(struct frame *frame)
         frame->submitted = clock_now();
     }
 
-    bool capped = session.options.fps.num > 0;
-    pacer_set_cap(&surface->pacer, session.options.fps);
+    struct ratio cap = session_cap();
+    bool capped = cap.num > 0;
+    pacer_set_cap(&surface->pacer, cap);
     prepare_driver(frame, capped && pace_here() != PACE_LATENCY);
     if (capped)
         wait_for_deadline(frame);
@@ -221,7 +222,7 @@ static void record(const struct frame *frame, struct moment now)
         .wait_ns = surface->held_ns + frame->waited_ns,
         .swap_ns = now.real.ns - frame->submitted.ns,
         .elapsed_ns = now.real.ns,
-        .cap = (float)ratio_value(session.options.fps),
+        .cap = (float)ratio_value(surface->pacer.fps.num ? surface->pacer.fps : (struct ratio){0, 1}),
         .speed = (float)now.speed,
     };
     if (surface->presented.real.ns == 0) {

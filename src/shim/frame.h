@@ -28,7 +28,7 @@ struct frame_api {
     void (*describe)(struct frame *frame, struct log_system *system);
     /* Runs after prepare. Returns how long the setting may be trusted to last. */
     int64_t (*set_vsync)(struct frame *frame, int vsync);
-    /* Runs after prepare. Returns false if the picture cannot be had. */
+    /* Runs after prepare. Returns false if the picture cannot be had. NULL if it never can. */
     bool (*read_back)(struct frame *frame, struct picture *picture);
 };
 

@@ -7,7 +7,7 @@
 #include "shim/next.h"
 #include "shim/route.h"
 
-#define IMPORTS_MAX 32
+#define IMPORTS_MAX 128
 
 #ifdef __LP64__
 typedef Elf64_Rela relocation;
@@ -28,26 +28,48 @@ enum {
 #endif
 
 struct import {
-    const struct hook *hook;
+    const struct hook *hook; /* NULL for dlsym */
     void **slot;
     bool is_call; /* the slot is the PLT's, and may not be bound yet */
 };
 
 struct survey {
     int first_index;
+    bool has_overlay;
     int count;
     struct import imports[IMPORTS_MAX];
 };
+
+static bool is_preload_ahead(const struct object *object)
+{
+    return object->index > 0 && object->index < next.self.index &&
+           next.self.index < next.glibc_index;
+}
+
+void *overlay_symbol(const char *name)
+{
+    struct object object;
+    void *first = objects_find(name, 0).address;
+    return object_at(first, &object) && is_preload_ahead(&object) ? first : NULL;
+}
+
+static bool is_overlay(const struct object *object, void *data)
+{
+    return is_preload_ahead(object) &&
+           (object_symbol(object, "glXSwapBuffers") || object_symbol(object, "eglSwapBuffers") ||
+            object_symbol(object, "dlsym")) &&
+           strcmp(object->name, next.self.name) != 0;
+}
 
 static void survey_table(struct survey *survey, const struct object *object,
                          const relocation *table, size_t from, size_t size, bool is_call)
 {
     for (size_t i = from; table && i < size / sizeof(*table) && survey->count < IMPORTS_MAX; i++) {
         const ElfW(Sym) *symbol = &object->symbols[SYMBOL_OF(table[i].r_info)];
-        const struct hook *hook = symbol->st_shndx == SHN_UNDEF
-                                      ? route_hook_named(object->strings + symbol->st_name)
-                                      : NULL;
-        if (hook && !hook->exported)
+        const char *name = symbol->st_shndx == SHN_UNDEF ? object->strings + symbol->st_name : "";
+        const struct hook *hook = route_hook_named(name);
+        if ((hook && !hook->exported) ||
+            (survey->has_overlay && (hook || strcmp(name, "dlsym") == 0) && overlay_symbol(name)))
             survey->imports[survey->count++] =
                 (struct import){hook, (void **)(object->base + table[i].r_offset), is_call};
     }
@@ -56,7 +78,8 @@ static void survey_table(struct survey *survey, const struct object *object,
 static bool survey_object(const struct object *object, void *data)
 {
     struct survey *survey = data;
-    if (object->index < survey->first_index || !object->symbols || !object->strings)
+    if (object->index < survey->first_index || !object->symbols || !object->strings ||
+ is_preload_ahead(object) || object->index == next.self.index)
         return false;
     survey_table(survey, object, object_table(object, DT_JMPREL), 0,
                  object_number(object, DT_PLTRELSZ), true);
@@ -89,11 +112,13 @@ static void hook_import(const struct import *import)
     void *handle = is_permanent ? NULL : dlopen(object.path, RTLD_LAZY | RTLD_NOLOAD);
     if (!is_permanent && !handle)
         return;
-    void *target = next.glibc_dlsym(RTLD_DEFAULT, import->hook->name);
+    const char *name = import->hook ? import->hook->name : "dlsym";
+    void *target = next.glibc_dlsym(RTLD_DEFAULT, name);
     if (!target)
-        target = route_in_local_scope(import->hook->name, import->slot);
+        target = route_in_local_scope(name, import->slot);
     if (target && (import->is_call || *import->slot == target))
-        store(&object, import->slot, route_wrap(import->hook, target));
+        store(&object, import->slot,
+              import->hook ? route_wrap(import->hook, target) : (void *)dlsym_before_overlay);
     if (handle)
         dlclose(handle);
     dlerror();
@@ -126,8 +151,10 @@ void imports_hook_new(void)
         return;
     int saved_errno = errno;
     unsigned new_loads = loads - atomic_exchange(&loads_seen, loads);
-    if (objects_each(provides_extension, NULL)) {
-        struct survey survey = {0};
+    bool has_overlay = objects_each(is_overlay, NULL);
+    if (has_overlay || objects_each(provides_extension, NULL)) {
+        static struct survey survey;
+        survey = (struct survey){.has_overlay = has_overlay};
         objects_each(count_object, &survey.first_index);
         survey.first_index -= (int)(new_loads + objects_loads() - loads);
         objects_each(survey_object, &survey);

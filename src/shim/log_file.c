@@ -44,12 +44,12 @@ static int open_unused(const char *path)
 {
     struct stat status;
     int fd = -1;
-    if (stat(path, &status) != 0 || (S_ISREG(status.st_mode) && status.st_size == 0)) {
+    if (file_status(AT_FDCWD, path, &status) != 0 || (S_ISREG(status.st_mode) && status.st_size == 0)) {
         fd = open(path, OPEN_FLAGS | O_CREAT, 0666);
         if (fd < 0)
             return -1;
         bool locked = flock(fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
-        if (locked && fstat(fd, &status) == 0 && status.st_size == 0)
+        if (locked && file_status(fd, "", &status) == 0 && status.st_size == 0)
             return fd;
         close(fd);
     }
@@ -73,7 +73,7 @@ static int open_target(struct log_file *file, const char *target)
 {
     struct stat status;
     char wanted[sizeof(file->path) - 16];
-    bool exists = stat(target, &status) == 0;
+    bool exists = file_status(AT_FDCWD, target, &status) == 0;
     if (exists && S_ISDIR(status.st_mode))
         name_in_directory(wanted, sizeof(wanted), target);
     else
@@ -98,7 +98,7 @@ static int open_target(struct log_file *file, const char *target)
 static bool is_still_ours(const struct log_file *file)
 {
     struct stat status;
-    return file->is_open && fstat(file->fd, &status) == 0 && status.st_dev == file->device &&
+    return file->is_open && file_status(file->fd, "", &status) == 0 && status.st_dev == file->device &&
            status.st_ino == file->inode;
 }
 
@@ -120,7 +120,7 @@ static bool ensure_open(struct log_file *file, const char *target)
     struct stat status;
     int fd = again ? open(file->path, OPEN_FLAGS) : open_target(file, target);
     fd = above_standard_streams(fd);
-    if (fd < 0 || fstat(fd, &status) != 0)
+    if (fd < 0 || file_status(fd, "", &status) != 0)
         return false;
     file->fd = fd;
     file->device = status.st_dev;
@@ -138,7 +138,7 @@ static bool ensure_open(struct log_file *file, const char *target)
 static void undo_write(const struct log_file *file, size_t length)
 {
     struct stat status;
-    if (length > 0 && file->is_regular && fstat(file->fd, &status) == 0 &&
+    if (length > 0 && file->is_regular && file_status(file->fd, "", &status) == 0 &&
         ftruncate(file->fd, status.st_size - (off_t)length) != 0)
         message(MESSAGE_ERROR, "the last row of %s may be cut: %m", file->path);
 }

@@ -20,10 +20,10 @@ static void write_guarded(const char *text, size_t length)
     sigemptyset(&fatal);
     sigaddset(&fatal, SIGPIPE);
     sigaddset(&fatal, SIGXFSZ);
-    pthread_sigmask(SIG_BLOCK, &fatal, &before);
+    sigprocmask(SIG_BLOCK, &fatal, &before);
     if (write(STDERR_FILENO, text, length) < 0 && (errno == EPIPE || errno == EFBIG))
         next.sigtimedwait(&fatal, NULL, &(struct timespec){0, 0});
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    sigprocmask(SIG_SETMASK, &before, NULL);
 }
 
 void message(enum message_level level, const char *format, ...)

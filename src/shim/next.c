@@ -81,6 +81,12 @@ void next_resolve(void)
     resolved = true;
 }
 
+void next_resolve_again(void)
+{
+    resolved = false;
+    next_resolve();
+}
+
 static void **slot_named(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(functions); i++) {

@@ -74,6 +74,9 @@ extern struct next next;
 /* Any thread may call this, at any time and again. Allocates nothing and keeps dlerror. */
 void next_resolve(void);
 
+/* Libraries that have the functions which were missing have been loaded. */
+void next_resolve_again(void);
+
 /* Our hook for `name`, if `function` is what that hook stands in for; otherwise NULL. */
 void *next_hook_for(const char *name, const void *function);
 bool next_is_hooked(const char *name);

@@ -45,7 +45,7 @@ static int count_in_use(int count)
     const char *slots =
         count > FD_SETSIZE ? file_value("/proc/self/status", "FDSize", text, sizeof(text)) : NULL;
     errno = saved_errno;
-    return (int)min64(count, slots ? strtol(slots, NULL, 10) : FD_SETSIZE);
+    return (int)min64(count, slots ? text_number(slots) : FD_SETSIZE);
 }
 
 EXPORT int select(int count, fd_set *restrict reads, fd_set *restrict writes,

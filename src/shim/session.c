@@ -4,11 +4,14 @@
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "os/clock.h"
+#include "os/power.h"
+#include "shim/environment.h"
 #include "shim/identity.h"
+#include "shim/layer_switch.h"
+#include "shim/old_glibc.h"
 #include "shim/message.h"
 #include "shim/next.h"
 
@@ -23,32 +26,11 @@ struct session session = {
 };
 THREAD_LOCAL struct thread this_thread;
 
-/* Not getenv and setenv: bash, for one, has its own, which do not work before its main. */
-static char **find_variable(const char *name_and_sign)
-{
-    char **entry = environ;
-    while (entry && *entry && strncmp(*entry, name_and_sign, strlen(name_and_sign)) != 0)
-        entry++;
-    return entry;
-}
-
 static void export_page_name(void)
 {
     static char variable[sizeof(PAGE_VARIABLE "=") + SHM_NAME_MAX];
     snprintf(variable, sizeof(variable), PAGE_VARIABLE "=%s", session.page_name);
-    char **entry = find_variable(PAGE_VARIABLE "=");
-    if (entry && *entry) {
-        *entry = variable;
-        return;
-    }
-    size_t count = (size_t)(entry - environ);
-    char **longer = mmap(NULL, (count + 2) * sizeof(*longer), PROT_READ | PROT_WRITE,
-                         MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (!entry || longer == MAP_FAILED)
-        return;
-    memcpy(longer, environ, count * sizeof(*longer));
-    longer[count] = variable;
-    environ = longer;
+    environment_put(variable);
 }
 
 /* Returns whether any variable is bad or unknown. */
@@ -79,10 +61,10 @@ static const char *keep_log_path(const char *path)
 
 static bool inherit_page(void)
 {
-    char **entry = find_variable(PAGE_VARIABLE "=");
-    if (!entry || !*entry)
+    const char *name = environment_get(PAGE_VARIABLE);
+    if (!name)
         return false;
-    snprintf(session.page_name, sizeof(session.page_name), "%s", strchr(*entry, '=') + 1);
+    snprintf(session.page_name, sizeof(session.page_name), "%s", name);
     struct page *page = page_open(session.page_name);
     if (!page)
         return false;
@@ -132,6 +114,7 @@ static void apply_choice(void)
     if (!chosen)
         session.options = (struct options){.fps = {0, 1},
                                            .vsync = VSYNC_UNSET,
+ .vulkan_vsync = VSYNC_UNSET,
                                            .speed = 1.0,
                                            .verbose = session.options.verbose,
                                            .disable = true};
@@ -175,9 +158,14 @@ __attribute__((constructor)) static void session_construct(void)
 {
     int saved_errno = errno;
     next_resolve();
+    old_glibc_complete();
     start();
-    if (page_is_new)
+    /* Not if the Vulkan loader has opened us, in a process that may have other threads by now. */
+    bool is_preloaded = next.self.index < next.glibc_index;
+    if (page_is_new && is_preloaded)
         export_page_name();
+    if ((session.options.is_asked || session.page != &private_page) && is_preloaded)
+        layer_switch_on();
     message(MESSAGE_DETAIL, "loaded into %s (pid %d)%s", program_invocation_short_name, getpid(),
             session.options.disable ? ", which is left alone" : "");
     errno = saved_errno;
@@ -189,6 +177,8 @@ void session_share(void)
         session.timeline = &session.page->timeline;
     if (!session.page->has_launcher)
         shm_sweep();
+    if (session.options.has_battery_fps && !session.page->has_launcher)
+        session.page->on_battery = power_is_on_battery();
 }
 
 void session_end(void)

@@ -49,6 +49,12 @@ static inline void session_ensure(void)
 /* For the first frame: gives the process a shared page, if it has none yet. Allocates. */
 void session_share(void);
 
+static inline struct ratio session_cap(void)
+{
+    const struct options *options = &session.options;
+    return options->has_battery_fps && session.page->on_battery ? options->battery_fps : options->fps;
+}
+
 /* The process is about to end. Safe in a signal handler and after vfork. */
 void session_end(void);
 

@@ -34,7 +34,7 @@ static void lock(sigset_t *before)
 {
     sigset_t all;
     sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, before);
+    sigprocmask(SIG_BLOCK, &all, before);
     while (atomic_flag_test_and_set(&busy))
         delay_roughly((struct real_time){clock_now().ns + 10 * NS_PER_US}, clock_now());
 }
@@ -42,7 +42,7 @@ static void lock(sigset_t *before)
 static void unlock(const sigset_t *before)
 {
     atomic_flag_clear(&busy);
-    pthread_sigmask(SIG_SETMASK, before, NULL);
+    sigprocmask(SIG_SETMASK, before, NULL);
 }
 
 static struct timer *find(const struct timer_kind *kind, intptr_t id)

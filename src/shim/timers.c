@@ -40,7 +40,7 @@ static clockid_t clock_of_fd(int fd, const struct timespec *deadline)
     const char *clock = file_value(path, "clockid", text, sizeof(text));
     errno = saved_errno;
     if (clock)
-        return (clockid_t)strtol(clock, NULL, 10);
+        return (clockid_t)text_number(clock);
     bool is_date = ns_from_timespec(deadline) > clock_read_ns(CLOCK_REALTIME) / 2;
     return is_date ? CLOCK_REALTIME : CLOCK_MONOTONIC;
 }

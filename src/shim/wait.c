@@ -115,7 +115,7 @@ const sigset_t *wait_block(struct wait *wait, const sigset_t *mask)
         return mask;
     sigset_t all;
     sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &wait->mask_before);
+    sigprocmask(SIG_BLOCK, &all, &wait->mask_before);
     wait->blocks_signals = true;
     return mask ? mask : &wait->mask_before;
 }
@@ -124,7 +124,7 @@ void wait_unblock(struct wait *wait)
 {
     int saved_errno = errno;
     if (wait->blocks_signals)
-        pthread_sigmask(SIG_SETMASK, &wait->mask_before, NULL);
+        sigprocmask(SIG_SETMASK, &wait->mask_before, NULL);
     errno = saved_errno;
 }
 

@@ -9,7 +9,7 @@
 #include "raw.h"
 
 struct old_time {
-    time_t seconds;
+    long seconds;
     unsigned short ms;
     short unused[2];
 };
@@ -49,20 +49,22 @@ static int64_t by_ftime(clockid_t clock)
 static int64_t by_syscall(clockid_t clock)
 {
     struct timespec now;
-    return syscall(SYS_clock_gettime, clock, &now) == 0 ? ns_of(now) : 0;
+    return syscall(CALL_CLOCK_GETTIME, clock, &now) == 0 ? ns_of(now) : 0;
 }
 
 static int64_t by_syscall_gettimeofday(clockid_t clock)
 {
-    struct timeval now;
-    return syscall(SYS_gettimeofday, &now, NULL) == 0 ? of_timeval(now) : 0;
+    struct raw_time now = {0, 0};
+    syscall(SYS_gettimeofday, &now, NULL);
+    return of_timeval((struct timeval){now.seconds, now.fraction});
 }
 
 static int64_t by_dlsym(clockid_t clock)
 {
-    struct timespec now;
-    __typeof__(clock_gettime) *read_clock = dlsym(dlopen("libc.so.6", RTLD_NOW), "clock_gettime");
-    return read_clock(clock, &now) == 0 ? ns_of(now) : 0;
+    struct raw_time now = {0, 0};
+    int (*read_clock)(clockid_t, struct raw_time *) = dlsym(dlopen("libc.so.6", RTLD_NOW), "clock_gettime");
+    read_clock(clock, &now);
+    return ns_of((struct timespec){now.seconds, now.fraction});
 }
 
 static const struct {

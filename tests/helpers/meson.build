@@ -44,8 +44,20 @@ helpers = [
     link_args: '-Wl,--no-as-needed',
     build_by_default: false,
   ),
+  executable('vulkan-host', 'vulkan_host.c', kwargs: helper),
   executable('static', 'static.c', link_args: '-static', build_by_default: false),
 ]
+
+foreach kind, flags : has_i386 ? {'i386': [], 'i386-time64': ['-D_TIME_BITS=64']} : {}
+  helper32 = helper + {'c_args': helper_args + flags + ['-m32'], 'link_args': '-m32'}
+  foreach name : ['clocks', 'waits']
+    helpers += executable(name + '-' + kind, name + '.c', kwargs: helper32)
+  endforeach
+  if kind == 'i386'
+    helpers += executable('starter-i386', 'starter.c', kwargs: helper32)
+    helpers += shared_library('fake-ntsync-i386', 'fake_ntsync.c', kwargs: helper32)
+  endif
+endforeach
 
 if gl.found() and x11.found()
   helpers += executable(

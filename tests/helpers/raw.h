@@ -29,6 +29,17 @@ static inline long raw_call(long number, long a, long b, long c)
 #endif
 }
 
+/* The system calls that take this program's struct timespec. */
+#if defined(__i386__) && defined(__USE_TIME_BITS64)
+#define CALL_FUTEX SYS_futex_time64
+#define CALL_CLOCK_GETTIME SYS_clock_gettime64
+#define CALL_CLOCK_NANOSLEEP SYS_clock_nanosleep_time64
+#else
+#define CALL_FUTEX SYS_futex
+#define CALL_CLOCK_GETTIME SYS_clock_gettime
+#define CALL_CLOCK_NANOSLEEP SYS_clock_nanosleep
+#endif
+
 static inline int64_t ns_of(struct timespec time)
 {
     return time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
@@ -39,11 +50,17 @@ static inline struct timespec timespec_of(int64_t ns)
     return (struct timespec){(time_t)(ns / 1000000000), (long)(ns % 1000000000)};
 }
 
+/* What the oldest system calls take, however wide time_t is. */
+struct raw_time {
+    long seconds;
+    long fraction;
+};
+
 static inline int64_t raw_clock_ns(clockid_t clock)
 {
-    struct timespec now = {0, 0};
+    struct raw_time now = {0, 0};
     raw_call(SYS_clock_gettime, clock, (long)&now, 0);
-    return ns_of(now);
+    return now.seconds * INT64_C(1000000000) + now.fraction;
 }
 
 static inline int64_t raw_ns(void)
@@ -53,7 +70,7 @@ static inline int64_t raw_ns(void)
 
 static inline void raw_sleep_until(int64_t ns)
 {
-    struct timespec deadline = timespec_of(ns);
+    struct raw_time deadline = {(long)(ns / 1000000000), (long)(ns % 1000000000)};
     while (raw_ns() < ns)
         raw_call(SYS_clock_nanosleep, CLOCK_MONOTONIC, TIMER_ABSTIME, (long)&deadline);
 }

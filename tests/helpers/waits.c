@@ -24,7 +24,7 @@
 int epoll_pwait2(int fd, struct epoll_event *events, int capacity, const struct timespec *timeout,
                  const sigset_t *mask);
 int __poll_chk(struct pollfd *fds, nfds_t count, int timeout_ms, size_t size);
-int __ppoll_chk(struct pollfd *fds, nfds_t count, const struct timespec *timeout,
+int __ppoll_chk(struct pollfd *fds, nfds_t count, const struct raw_time *timeout,
                 const sigset_t *mask, size_t size);
 
 static int span_ms;
@@ -82,6 +82,21 @@ static bool by_condition(clockid_t attribute, bool clockwait)
                                    : pthread_cond_timedwait(&cond, &mutex, until));
 }
 
+static const struct raw_time *raw_span(void)
+{
+    static _Thread_local struct raw_time raw;
+    raw = (struct raw_time){(long)span.tv_sec, span.tv_nsec};
+    return &raw;
+}
+
+static bool by_raw_nanosleep(void)
+{
+    struct raw_time rest = {0, 0};
+    long result = syscall(SYS_nanosleep, raw_span(), &rest);
+    left = (struct timespec){rest.seconds, rest.fraction};
+    return result == 0;
+}
+
 static bool timed_out(long result)
 {
     return result == -1 && errno == ETIMEDOUT;
@@ -89,7 +104,7 @@ static bool timed_out(long result)
 
 static bool by_futex(int command, const struct timespec *timeout)
 {
-    return timed_out(syscall(SYS_futex, &(int){0}, command, 0, timeout, NULL, ~0));
+    return timed_out(syscall(CALL_FUTEX, &(int){0}, command, 0, timeout, NULL, ~0));
 }
 
 static bool by_futex_waitv(void)
@@ -99,7 +114,8 @@ static bool by_futex_waitv(void)
         uint64_t value, address;
         uint32_t flags, reserved;
     } waiter = {0, (uintptr_t)&word, 2 | FUTEX_PRIVATE_FLAG, 0};
-    long result = syscall(449, &waiter, 1, 0, due(CLOCK_MONOTONIC), CLOCK_MONOTONIC);
+    int64_t until[] = {due(CLOCK_MONOTONIC)->tv_sec, deadline.tv_nsec};
+    long result = syscall(449, &waiter, 1, 0, until, CLOCK_MONOTONIC);
     return result == -1 && errno == ENOSYS ? nanosleep(&span, NULL) == 0 : timed_out(result);
 }
 
@@ -208,14 +224,14 @@ static bool by_setitimer(void)
     X(sleep_until_monotonic, !clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, due(CLOCK_MONOTONIC), NULL)) \
     X(sleep_until_wall, !clock_nanosleep(CLOCK_REALTIME, TIMER_ABSTIME, due(CLOCK_REALTIME), NULL)) \
     X(sleep_until_boottime, !clock_nanosleep(CLOCK_BOOTTIME, TIMER_ABSTIME, due(CLOCK_BOOTTIME), NULL)) \
-    X(syscall_nanosleep, syscall(SYS_nanosleep, &span, &left) == 0) \
-    X(syscall_clock_nanosleep, syscall(SYS_clock_nanosleep, CLOCK_MONOTONIC, 0, &span, &left) == 0) \
+    X(syscall_nanosleep, by_raw_nanosleep()) \
+    X(syscall_clock_nanosleep, syscall(CALL_CLOCK_NANOSLEEP, CLOCK_MONOTONIC, 0, &span, &left) == 0) \
     X(select, by_select()) \
     X(pselect, pselect(silent + 1, selected(), NULL, NULL, &span, NULL) == 0) \
     X(poll, poll(polled(), 1, span_ms) == 0) \
     X(ppoll, ppoll(polled(), 1, &span, NULL) == 0) \
     X(poll_chk, __poll_chk(polled(), 1, span_ms, sizeof(struct pollfd)) == 0) \
-    X(ppoll_chk, __ppoll_chk(polled(), 1, &span, NULL, sizeof(struct pollfd)) == 0) \
+    X(ppoll_chk, __ppoll_chk(polled(), 1, raw_span(), NULL, sizeof(struct pollfd)) == 0) \
     X(epoll_wait, epoll_wait(epoll_create1(0), EVENT, 1, span_ms) == 0) \
     X(epoll_pwait, epoll_pwait(epoll_create1(0), EVENT, 1, span_ms, NULL) == 0) \
     X(cond_wall, by_condition(CLOCK_REALTIME, false)) \

@@ -86,8 +86,10 @@ def test_help_and_version(box):
 
 
 def test_the_shim_is_added_once_beside_other_preloads(box):
+    has_platforms = (BUILD / "tickwarp-platforms").exists()
     seen = environment_of(box, TICKWARP, env={"LD_PRELOAD": f"libm.so.6 {SHIM}::libdl.so.2"})
-    assert seen["LD_PRELOAD"] == f"{SHIM}:libm.so.6:libdl.so.2"
+    shim = f"{BUILD}/tickwarp-platforms/$PLATFORM/{SHIM.name}" if has_platforms else SHIM
+    assert seen["LD_PRELOAD"] == f"{shim}:libm.so.6:libdl.so.2"
     assert "LD_PRELOAD" not in environment_of(box, "--disable")
 
 
@@ -96,7 +98,8 @@ def test_an_installed_copy_finds_its_own_shim(box, place):
     box.run("meson", "install", "-C", BUILD, "--no-rebuild", "--destdir", box.path / place)
     (installed,) = (box.path / place).rglob("bin/tickwarp")
     (box.path / "link").symlink_to(installed)
-    done = box.run(box.path / "link", "sh", "-c", f'realpath "$LD_PRELOAD"; {GAME} >/dev/null')
+    done = box.run(box.path / "link", "sh", "-c",
+                   f"grep -o '/.*libtickwarp.so' /proc/$$/maps; {GAME} >/dev/null")
     assert done.stdout.startswith(str(box.path / place))
     assert "100 frames" in done.stderr
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import GAME, HELPERS, SHIM, values
+from harness import EMULATOR, GAME, HELPERS, SHIM, values
 
 
 def calls(trace):
@@ -55,10 +55,11 @@ def test_exports_and_needs_are_the_allowed_ones(box):
     assert set(re.findall(r" [^A] (\w+)", symbols)) == set(allowed)
     needed = re.findall(r"NEEDED.*\[(.*)\]", box.run("readelf", "-d", SHIM).stdout)
     assert "libc.so.6" in needed
-    assert set(needed) <= {"libc.so.6", "libdl.so.2", "libpthread.so.0", "librt.so.1"}
+    assert set(needed) <= {"libc.so.6", "libpthread.so.0"}
     assert "GLIBC_PRIVATE" not in box.run("readelf", "-V", SHIM).stdout
 
 
+@pytest.mark.skipif(EMULATOR, reason="there is no jemalloc for the other processor")
 @pytest.mark.parametrize("ours_first", [True, False])
 def test_starts_beside_jemalloc(box, ours_first):
     jemalloc = ctypes.util.find_library("jemalloc")

@@ -102,7 +102,6 @@ def test_a_game_that_fails_gets_a_clear_message(box, display, words, parts):
     assert processes_of(box) == []
 
 
-@pytest.mark.long
 def test_a_vulkan_game_is_named_as_one(box, display):
     assert "Vulkan" in box.probe(display, "--timeout", 3, "vkcube", status=1)["reason"]
 

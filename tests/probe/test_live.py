@@ -5,36 +5,29 @@ import time
 
 import pytest
 
-from harness import SHIM, TICKER, TICKWARP, median_fps
-
-
-def frames(box):
-    """Each frame's real time and game time."""
-    path = box.path / "frames"
-    lines = path.read_text().split("\n")[:-1] if path.exists() else []
-    return [tuple(map(int, line.split())) for line in lines]
+from harness import SHIM, TICKER, TICKWARP, median_fps, read_frames
 
 
 @contextlib.contextmanager
 def playing(box, display, *words, env=None):
     env = {"DISPLAY": display, "TICKER_TRACE": str(box.path / "frames"), **(env or {})}
     with box.start(*words, env=env) as game:
-        while len(frames(box)) < 20:
+        while len(read_frames(box)) < 20:
             assert game.poll() is None
             time.sleep(0.02)
         yield game
 
 
 def assert_restored(box, fps, speed=1):
-    start = len(frames(box))
+    start = len(read_frames(box))
     time.sleep(1)
-    real, game = zip(*frames(box)[start + 1:])
+    real, game = zip(*read_frames(box)[start + 1:])
     assert median_fps(real) == pytest.approx(fps, rel=0.2)
     assert (game[-1] - game[0]) / (real[-1] - real[0]) == pytest.approx(speed, rel=0.1)
 
 
 def longest_step_s(box):
-    _, game = zip(*frames(box)[10:])
+    _, game = zip(*read_frames(box)[10:])
     steps = [b - a for a, b in zip(game, game[1:])]
     assert min(steps) >= 0
     return max(steps) / 1e9

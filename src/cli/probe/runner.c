@@ -41,10 +41,11 @@ static bool set_environment(const struct runner *runner)
         if (strcmp(spec->name, "only") != 0 && strcmp(spec->name, "except") != 0)
             unsetenv(spec->variable);
     }
+    unsetenv("STRANGLE_GLFINISH");
     uint64_t seed = (uint64_t)clock_now().ns;
     if (getrandom(&seed, sizeof(seed), GRND_NONBLOCK) < 0)
         seed ^= (uint64_t)getpid();
-    char *text = format("%llx", (unsigned long long)seed);
+    char *text = format("%llu", (unsigned long long)(seed >> 8));
     setenv(ENTROPY_VARIABLE, text, 1);
     free(text);
     setenv(OPTION_PREFIX "VSYNC", "off", 1);

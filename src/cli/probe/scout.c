@@ -58,7 +58,8 @@ static bool has_seen_enough(struct scout *scout, struct footage footage)
     double needed_s = seconds_for(scout, footage) + 1;
     double done = fmin(fmax(game_s / AHEAD_S, real_s / AHEAD_REAL_S), game_s / needed_s);
     progress_show(done);
-    if (footage.count >= FILM_SHOTS - 4 * LIMIT_FRAMES || real_s > SLOW_REAL_S)
+    if (footage.count >= FILM_SHOTS - 4 * LIMIT_FRAMES || real_s > SLOW_REAL_S ||
+        (scout->runner->film->trouble && real_s > MOMENT_REAL_S))
         return true;
     if (done < 1 || real_s < MOMENT_REAL_S || clock_now().ns - scout->looked.ns < LOOK_NS)
         return false;

@@ -1,0 +1,77 @@
+#include "core/strangle.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* Its numbers mean one thing in OpenGL and another in Vulkan. */
+static bool parse_vsync(struct options *options, const char *text)
+{
+    static const int in_vulkan[] = {VSYNC_OFF, VSYNC_MAILBOX, VSYNC_ON, VSYNC_ADAPTIVE};
+    const struct option_spec *ours = option_find("vsync", strlen("vsync"));
+    if (!ours->parse(options, text_is(text, "-1") ? "adaptive" : text))
+        return false;
+    struct ratio number;
+    if (text_read_ratio(text, &number) && options->vsync < (int)COUNT_OF(in_vulkan))
+        options->vulkan_vsync = in_vulkan[options->vsync];
+    return true;
+}
+
+static void take_fps(struct options *to, const struct options *from)
+{
+    to->fps = from->fps;
+    if (from->has_battery_fps && !to->has_battery_fps) {
+        to->has_battery_fps = true;
+        to->battery_fps = from->battery_fps;
+    }
+}
+
+static void take_battery_fps(struct options *to, const struct options *from)
+{
+    to->has_battery_fps = true;
+    to->battery_fps = from->battery_fps;
+}
+
+static void take_vsync(struct options *to, const struct options *from)
+{
+    to->vsync = from->vsync;
+    to->vulkan_vsync = from->vulkan_vsync;
+}
+
+static void take_finish(struct options *to, const struct options *from)
+{
+    to->finish = from->finish;
+}
+
+enum variable_result strangle_apply_variable(struct options *options, const char *entry, char *why,
+                                             size_t size)
+{
+    static const struct {
+        const char *start;
+        const char *option;
+        void (*take)(struct options *to, const struct options *from);
+    } variables[] = {
+        {"STRANGLE_FPS=", "fps", take_fps},
+        {"STRANGLE_FPS_BATTERY=", "battery-fps", take_battery_fps},
+        {"STRANGLE_VSYNC=", "vsync", take_vsync},
+        {"STRANGLE_GLFINISH=", "finish", take_finish},
+    };
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        const char *start = variables[i].start;
+        if (!text_starts_with(entry, start) || !entry[strlen(start)])
+            continue;
+        const char *value = entry + strlen(start);
+        const struct option_spec *spec = option_find(variables[i].option, strlen(variables[i].option));
+        struct options theirs = OPTIONS_DEFAULT;
+        if (!(variables[i].take == take_vsync ? parse_vsync : spec->parse)(&theirs, value)) {
+            char name[32];
+            snprintf(name, sizeof(name), "%.*s", (int)strlen(start) - 1, start);
+            option_explain(spec, name, value, why, size);
+            return VARIABLE_BAD;
+        }
+        if (!(options->given & option_bit(spec)) &&
+            !(variables[i].take == take_battery_fps && options->has_own_battery_fps))
+            variables[i].take(options, &theirs);
+        options->is_asked = true;
+    }
+    return VARIABLE_FINE;
+}

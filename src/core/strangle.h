@@ -1,0 +1,11 @@
+/* libstrangle's variables, so that launch options written for it keep working. */
+#ifndef TICKWARP_CORE_STRANGLE_H
+#define TICKWARP_CORE_STRANGLE_H
+
+#include "core/options.h"
+
+/* As options_apply_variable. Ours take precedence, in whatever order they come. */
+enum variable_result strangle_apply_variable(struct options *options, const char *entry, char *why,
+                                             size_t size);
+
+#endif

@@ -1,0 +1,77 @@
+"""32-bit programs, with either width of time_t."""
+import shutil
+
+import pytest
+
+from harness import (BUILD, HELPERS, ROOT, SHIM, TICKWARP, median_fps, mean_fps, read_frames,
+                     values)
+
+SHIM32 = BUILD / "src" / "i386" / "libtickwarp.so"
+MS = 1000000
+pytestmark = pytest.mark.skipif(not SHIM32.exists(), reason="built without the 32-bit shim")
+WIDTHS = pytest.mark.parametrize("kind", ["i386", "i386-time64"])
+
+
+def run32(box, kind, name, *words, **options):
+    env = {"LD_PRELOAD": f"{SHIM32}:{HELPERS}/libfake-ntsync-i386.so" if name == "waits"
+           else str(SHIM32)}
+    done = box.preloaded(HELPERS / f"{name}-{kind}", *words, env=env, **options)
+    assert done.stderr == ""
+    return values(done.stdout)
+
+
+@WIDTHS
+@pytest.mark.parametrize("speed", [0.25, 100])
+def test_every_clock_runs_at_the_speed(box, kind, speed):
+    readings = run32(box, kind, "clocks", 300, speed=speed)
+    passed = {way: second - first for way, (first, second) in readings.items()}
+    for way, ns in passed.items():
+        if not way.startswith(("real", "cpu")):
+            grain = {"wall-time": 1000 * MS, "wall-ftime": MS}.get(way, 0)
+            assert ns == pytest.approx(passed["real"] * speed, rel=0.1, abs=grain), way
+
+
+@WIDTHS
+@pytest.mark.parametrize("speed, span_ms", [(0.25, 100), (20, 8000)])
+def test_every_wait_lasts_its_game_time(box, kind, speed, span_ms):
+    results = run32(box, kind, "waits", span_ms, speed=speed)
+    assert len(results) == 48
+    for way, (timed_out, real_ns, game_ns, _, _) in results.items():
+        assert timed_out and game_ns >= span_ms * MS and 399 * MS <= real_ns <= 650 * MS, way
+
+
+@WIDTHS
+def test_a_plain_cap_leaves_the_clocks_alone(box, kind):
+    readings = run32(box, kind, "clocks", 50, fps=30)
+    assert readings["real"][0] <= readings["monotonic"][0] <= readings["real"][1]
+
+
+def test_a_launch_of_both_kinds_has_one_timeline_and_says_nothing(box):
+    script = f"sleep 5; {HELPERS}/starter-i386 {HELPERS}/clocks 10"
+    done = box.tickwarp("--speed", 20, "--quiet", "sh", "-c", script)
+    seen = values(done.stdout)
+    assert done.stderr == ""
+    assert 4500 * MS < seen["starter"][0] - seen["starter"][1]
+    assert 0 <= seen["monotonic"][0] - seen["starter"][0] < 10000 * MS
+
+
+def test_without_the_32_bit_shim_the_launcher_says_so(box):
+    for path in (TICKWARP, SHIM):
+        shutil.copy(path, box.path)
+    done = box.run(box.path / "tickwarp", HELPERS / "clocks-i386", 1)
+    assert "32-bit shim is not installed" in done.stderr
+
+
+@pytest.mark.long
+def test_a_game_on_32_bit_mesa_holds_a_cap_and_can_be_probed(box, display):
+    sources = [ROOT / "tests" / "helpers" / name for name in ("ticker.c", "seeds.c", "limiters.c")]
+    box.run("gcc", "-m32", "-D_GNU_SOURCE", "-I", ROOT / "src", *sources,
+            ROOT / "src/demo/window.c", "-o", "game32", "-l:libGL.so.1", "-l:libX11.so.6", "-lm")
+    done = box.tickwarp("--fps", 50, "./game32", "frames=250",
+                        env={"DISPLAY": display, "TICKER_TRACE": "frames"})
+    assert len(done.stderr.splitlines()) == 1 and "250 frames" in done.stderr
+    times = [real for real, _ in read_frames(box)]
+    print(f"i386 Mesa at 50: {mean_fps(times[20:]):.3f} FPS")
+    assert median_fps(times) == pytest.approx(50, rel=0.02)
+    result = box.probe(display, "--rates", 30, "./game32", "tick=locked", "seed=getrandom")
+    assert (result["verdict"], result["method"]) == ("frame-locked", "match")

@@ -1,0 +1,90 @@
+"""Manuals, completions, and tickwarp as installed far from its checkout."""
+import re
+import shutil
+
+import pytest
+
+from harness import ROOT, mean_fps, median_fps
+from real_games import watch
+
+DATA = ROOT / "data"
+COMPLETIONS = DATA / "completions"
+
+
+def flags_in(text):
+    return set(re.findall(r"--([a-z][a-z-]+)", text))
+
+
+def test_manuals_and_completions_name_every_flag(box):
+    launcher = flags_in(box.tickwarp("--help").stdout)
+    probe = flags_in(box.tickwarp("probe", "--help").stdout)
+    assert len(launcher) > 15 and len(probe) > 8
+    assert launcher <= flags_in((DATA / "man" / "tickwarp.1.scd").read_text())
+    assert probe <= flags_in((DATA / "man" / "tickwarp-probe.1.scd").read_text())
+    for path in COMPLETIONS.iterdir():
+        assert launcher | probe <= flags_in(path.read_text().replace("-l ", "--")), path
+
+
+CASES = [("tickwarp --max", "--max-dt"), ("tickwarp --fps 60 --pace sm", "smooth"),
+         ("tickwarp probe --expect mi", "mixed"), ("tickwarp doct", "doctor")]
+
+
+@pytest.mark.parametrize("line, expected", CASES)
+def test_bash_completes(box, line, expected):
+    script = (f". {COMPLETIONS}/tickwarp; COMP_WORDS=({line}); "
+              'COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _tickwarp; echo "${COMPREPLY[@]}"')
+    assert expected in box.run("bash", "-c", script).stdout.split()
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("line, expected", CASES)
+def test_fish_completes(box, line, expected):
+    script = f"source {COMPLETIONS}/tickwarp.fish; complete -C '{line}'"
+    assert expected in box.run("fish", "-c", script).stdout.split()
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("line, expected", CASES)
+def test_zsh_completes(box, line, expected):
+    setup = f"fpath+={COMPLETIONS}; autoload compinit; compinit -u"
+    script = (f"zmodload zsh/zpty; zpty z zsh -fi; zpty -w z '{setup}'; sleep 1.5; "
+              f"zpty -wn z $'{line}\\t'; sleep 1.5; while zpty -rt z text; do print $text; done")
+    assert expected in box.run("zsh", "-fc", script).stdout
+
+
+def assert_works(box, display, command):
+    for game in ("glxgears", "vkcube"):
+        presents = watch(box, display, [command, "--fps", 40, game], 4)
+        print(f"installed, {game} at 40: {mean_fps(presents.real_ns):.3f} FPS")
+        assert median_fps(presents.real_ns) == pytest.approx(40, rel=0.02)
+    assert "10.0" in box.run(command, "demo", "--fps", 30).stdout
+    report = box.run(command, "doctor").stdout
+    assert "missing" not in report and str(ROOT) not in report
+
+
+def files_under(path):
+    return sorted(p for p in path.rglob("*") if p.is_symlink() or not p.is_dir())
+
+
+@pytest.mark.long
+def test_from_a_clone_into_the_home_and_out_again(box, display):
+    prefix = box.path / ".local"
+    box.run("git", "clone", f"file://{ROOT}", "clone")
+    box.run("meson", "setup", "clone/build", "clone", f"--prefix={prefix}", "-Dtests=disabled")
+    box.run("meson", "dist", "-C", "clone/build", "--no-tests", timeout=300)
+    box.run("meson", "install", "-C", "clone/build", timeout=300)
+    shutil.move(box.path / "clone", box.path / "away")
+    assert_works(box, display, prefix / "bin" / "tickwarp")
+    shutil.move(box.path / "away", box.path / "clone")
+    box.run("ninja", "-C", "clone/build", "uninstall")
+    assert files_under(prefix) == []
+
+
+@pytest.mark.long
+def test_the_debian_package(box, display):
+    package = box.run(ROOT / "scripts" / "deb", timeout=600).stdout.strip()
+    box.run("dpkg-deb", "-x", package, "root")
+    assert "libcjson1" in box.run("dpkg-deb", "-f", package, "Depends").stdout
+    names = {path.name for path in files_under(box.path / "root")}
+    assert {"tickwarp.1.gz", "_tickwarp", "tickwarp-i386.json", "copyright"} <= names
+    assert_works(box, display, box.path / "root/usr/bin/tickwarp")

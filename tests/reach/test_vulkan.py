@@ -1,0 +1,97 @@
+"""The Vulkan layer, between stand-ins and under vkcube on lavapipe."""
+import shutil
+
+import pytest
+
+from harness import BUILD, HELPERS, SHIM, TICKWARP, median_fps, values
+from real_games import watch
+
+IMMEDIATE, MAILBOX, FIFO, RELAXED = range(4)
+HOST = HELPERS / "vulkan-host"
+CUBE = ["vkcube", "--width", 200, "--height", 200]
+
+
+@pytest.mark.parametrize("options, supported, mode, remark", [
+    ({}, "0123", FIFO, ""), ({"vsync": "off"}, "0123", IMMEDIATE, ""),
+    ({"uncap": 1}, "12", MAILBOX, ""), ({"vsync": "off"}, "2", FIFO, "own stays"),
+    ({"vsync": "mailbox"}, "0123", MAILBOX, ""), ({"vsync": "adaptive"}, "23", RELAXED, ""),
+    ({"vsync": "adaptive"}, "02", FIFO, "nearest"), ({"vsync": 2}, "02", FIFO, "Nth refresh")])
+def test_vsync_picks_only_a_mode_that_the_surface_has(box, options, supported, mode, remark):
+    done = box.preloaded(HOST, supported, **options)
+    assert values(done.stdout)["mode"] == mode
+    assert remark in done.stderr and bool(remark) == bool(done.stderr)
+
+
+@pytest.mark.parametrize("number, mode", [(0, IMMEDIATE), (1, MAILBOX), (2, FIFO), (3, RELAXED)])
+def test_libstrangles_numbers_keep_their_vulkan_meaning(box, number, mode):
+    done = box.preloaded(HOST, "0123", env={"STRANGLE_VSYNC": str(number)})
+    assert values(done.stdout)["mode"] == mode
+
+
+def test_a_game_that_switches_modes_is_held_to_ours(box):
+    seen = values(box.preloaded(HOST, "0123", "switching", vsync="off").stdout)
+    assert (seen["allowed"], seen["chosen"], seen["lists_kept"]) == ([1, IMMEDIATE], IMMEDIATE, 1)
+    seen = values(box.preloaded(HOST, "0123", "switching", fps=1000).stdout)
+    assert (seen["allowed"], seen["chosen"]) == ([2, FIFO], RELAXED)
+
+
+def test_results_pass_through_and_nothing_is_left_or_invented(box):
+    seen = values(box.preloaded(HOST, "2", fps=1000, finish=1).stdout)
+    assert (seen["results_kept"], seen["idles"], seen["fences"]) == (20, 20, [1, 0])
+    seen = values(box.preloaded(HOST, "2").stdout)
+    assert (seen["idles"], seen["fences"]) == (0, [0, 0])
+    assert values(box.preloaded(HOST, "2", "headless").stdout)["presents"] == 0
+
+
+@pytest.mark.parametrize("pace", ["auto", "smooth", "latency"])
+def test_vkcube_holds_a_cap(box, display, pace):
+    presents = watch(box, display, [TICKWARP, "--fps", 40, "--pace", pace, *CUBE], 1, 0.3)
+    assert median_fps(presents.real_ns) == pytest.approx(40, rel=0.04)
+
+
+def test_the_bare_preload_turns_the_layer_on_and_time_options_apply(box, display):
+    box.preloaded(*CUBE, "--c", 30, env={"DISPLAY": display}, dt="1/20", log="log.csv")
+    assert [row["game_dt"] for row in box.log()[1:]] == [50] * 29
+    assert "llvmpipe" in (box.path / "log.csv").read_text().splitlines()[1]
+
+
+def test_it_is_clean_under_the_validation_layer(box, display):
+    env = {"DISPLAY": display, "VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation",
+           "VK_LOADER_DEBUG": "layer"}
+    done = box.tickwarp("--fps", 200, "--uncap", "--finish", *CUBE, "--c", 60, env=env)
+    assert "60 frames" in done.stderr
+    assert 'Insert instance layer "VK_LAYER_KHRONOS_validation"' in done.stderr
+    assert "Validation" not in done.stdout + done.stderr
+
+
+def test_it_is_not_loaded_unless_tickwarp_is_in_use(box, display):
+    env = {"DISPLAY": display, "XDG_DATA_DIRS": f"/usr/share:{BUILD}/share", "LD_DEBUG": "files"}
+    assert "libtickwarp" not in box.run(*CUBE, "--c", 3, env=env).stderr
+
+
+def test_another_installations_manifest_leads_to_the_preloaded_shim(box, display):
+    shutil.copytree(BUILD / "share", box.path / "share")
+    shutil.copy(SHIM, box.path)
+    env = {"DISPLAY": display, "XDG_DATA_DIRS": f"{box.path}/share:/usr/share"}
+    done = box.tickwarp("--log", "log.csv", *CUBE, "--c", 30, env=env)
+    assert len(box.log()) == 30 and "30 frames" in done.stderr
+
+
+def test_gl_on_zink_counts_and_waits_once(box, display):
+    env = {"DISPLAY": display, "LIBGL_ALWAYS_SOFTWARE": "1", "GALLIUM_DRIVER": "zink",
+           "MESA_LOADER_DRIVER_OVERRIDE": "zink", "TICKER_TRACE": "frames"}
+    box.tickwarp("--fps", 40, "--log", "log.csv", HELPERS / "ticker", "frames=40", env=env)
+    assert "zink" in (box.path / "log.csv").read_text().splitlines()[1]
+    assert len(box.log()) == 40
+    times = [int(line.split()[0]) for line in (box.path / "frames").read_text().splitlines()]
+    assert median_fps(times) == pytest.approx(40, rel=0.1)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("speed", [0.05, 10])
+def test_vkcube_runs_dilated_for_minutes(box, display, speed):
+    words = [TICKWARP, "--fps", 60, "--speed", speed, *CUBE]
+    presents = watch(box, display, words, 120, env={"STAMP_CLOCK": "1"})
+    print(f"vkcube at x{speed}: {presents.fps:.3f} FPS, clock x{presents.clock_rate:.3f}")
+    assert presents.fps == pytest.approx(60, rel=0.03)
+    assert presents.clock_rate == pytest.approx(speed, rel=0.02)
