@@ -71,7 +71,7 @@ def watch(box, display, words, seconds, settle=1.5, env=None):
     path = box.path / "stamps"
     path.unlink(missing_ok=True)
     env = {"DISPLAY": display, "STAMP_FILE": str(path), **(env or {})}
-    env["LD_PRELOAD"] = f"{env.get('LD_PRELOAD', '')}:{HELPERS / 'libstamp.so'}".lstrip(":")
+    env["LD_PRELOAD"] = f"{HELPERS / 'libstamp.so'}:{env.get('LD_PRELOAD', '')}".rstrip(":")
     with open(box.path / "output", "w") as output:
         with box.start(*words, env=env, stdout=output, stderr=subprocess.STDOUT) as process:
             give_up = time.monotonic() + START_TIMEOUT_S

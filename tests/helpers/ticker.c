@@ -89,6 +89,21 @@ static int start_ticks(void)
     return fd;
 }
 
+/* One over the frame rate, as last counted over a second. */
+static double counted_step(double dt)
+{
+    static double step = 1.0 / 60;
+    static double seconds;
+    static int frames;
+    frames++;
+    seconds += dt;
+    if (seconds >= 1) {
+        step = seconds / frames;
+        seconds = frames = 0;
+    }
+    return step;
+}
+
 /* The time that the world has reached. */
 static double advance(double world, double dt, int timer)
 {
@@ -101,6 +116,10 @@ static double advance(double world, double dt, int timer)
         return world + 1 / number("fps", 60);
     if (tick_is("real"))
         return (double)raw_ns() / 1e9;
+    if (tick_is("whole"))
+        return world + floor(dt * 150) / 150;
+    if (tick_is("counted"))
+        return world + counted_step(dt);
     if (tick_is("static"))
         return 0;
     return world + fmax(fmin(dt, number("max", 1)), number("min", 0));
@@ -138,6 +157,10 @@ static void draw(long frame, double world, double dt)
         box(-0.9, 0.92, 1.8 * fmin((double)frame / (double)loading, 1), 0.06, 0.5F);
     if (frame < loading)
         return;
+    if (number("beat", 0) > 0)
+        world = floor(world * number("beat", 0)) / number("beat", 0);
+    for (int i = 0; i < (int)number("sparks", 0); i++)
+        box(drand48() * 2 - 1, drand48() * 2 - 1, 0.04, 0.04, 1);
     int locked = (int)number("locked", 0);
     draw_balls((double)frame / 60, 0, locked);
     draw_balls(fmin(world, number("until", 1e12)), tick_is("physics") ? 3 : locked, BALLS);

@@ -42,6 +42,11 @@ def test_a_verdict_and_then_the_game_goes_on_as_before(box, display, tick, verdi
     assert longest_step_s(box) < 0.3  # the sleep that was skipped is not paid back in one jump
 
 
+def test_a_game_that_counts_its_frame_rate_is_not_called_frame_locked(box, display):
+    with playing(box, display, TICKWARP, "--fps", 60, TICKER, "tick=counted") as game:
+        assert box.probe(display, "--live", "--pid", game.pid)["verdict"] != "frame-locked"
+
+
 def test_the_bare_preload_keeps_its_cap_and_speed(box, display):
     env = {"LD_PRELOAD": str(SHIM), "TICKWARP_FPS": "50", "TICKWARP_SPEED": "0.5"}
     with playing(box, display, TICKER, env=env) as game:

@@ -54,6 +54,16 @@ def test_a_clamped_step_is_right_only_in_a_range(box, display, clamp, low, high)
     assert [result["right_from_fps"], result["right_to_fps"]] == pytest.approx([low, high], 0.03)
 
 
+def test_a_step_that_is_rounded_to_nothing(box, display):
+    result = box.probe(display, "--seconds", 1.5, "--rates", "30,240", TICKER, "tick=whole")
+    assert (result["verdict"], speeds(result)[240]) == ("mixed", 0)
+
+
+@pytest.mark.parametrize("words", [["beat=5"], ["sparks=300"], ["tick=counted"]])
+def test_slow_ticks_sparks_and_a_counted_rate_follow_the_clock(box, display, words):
+    assert box.probe(display, "--rates", "20,120,240", TICKER, *words)["verdict"] == "time-based"
+
+
 def test_a_picture_that_is_partly_frame_locked(box, display):
     result = box.probe(display, *QUICK, TICKER, "locked=2")
     assert result["verdict"] == "mixed"

@@ -36,7 +36,7 @@ def test_obstacles_in_a_game(box):
         (box.path / name).chmod(0o755)
     for game, status, words in [(HELPERS / "static", 1, "statically linked"),
                                 ("./foreign", 1, "another processor"), ("nothing", 1, "not found"),
-                                ("script", 1, "./NAME"), ("./script", 0, "reset LD_PRELOAD")]:
+                                ("foreign", 1, "./NAME"), ("./script", 0, "reset LD_PRELOAD")]:
         assert words in box.tickwarp("doctor", game, status=status).stdout
 
 

@@ -50,8 +50,15 @@ static void rough_speeds_are_allowed_their_noise_but_not_guessed_at(void **state
                      VERDICT_TIME_BASED);
     assert_int_equal(judge(METHOD_MOTION, NAN, (double[]){0.4, 0.45, 1, 1.7, 4.6}),
                      VERDICT_FRAME_LOCKED);
-    assert_int_equal(judge(METHOD_MOTION, NAN, (double[]){0.58, 0.7, 1, 1.4, 2}),
+    assert_int_equal(judge(METHOD_MOTION, NAN, (double[]){0.58, 0.707, 1, 1.414, 2}),
                      VERDICT_INCONCLUSIVE);
+}
+
+static void a_rough_speed_that_is_far_off_is_not_called_right(void **state)
+{
+    assert_int_equal(judge(METHOD_MOTION, NAN, (double[]){0.66, 1, 1, 1, 1}), VERDICT_MIXED);
+    assert_int_equal(judge(METHOD_MOTION, NAN, (double[]){1, 1, 1, 0.66, 0}), VERDICT_MIXED);
+    assert_true(findings.suggest_fps == 60);
 }
 
 static void drift_counts_only_if_control_runs_were_identical(void **state)
@@ -82,5 +89,5 @@ static void a_rate_is_added_only_if_none_can_tell(void **state)
 RUN_TESTS(TEST(the_three_kinds_and_their_launch_lines), TEST(a_clamp_shows_where_the_range_ends),
           TEST(the_reference_alone_proves_nothing),
           TEST(rough_speeds_are_allowed_their_noise_but_not_guessed_at),
-          TEST(drift_counts_only_if_control_runs_were_identical),
+          TEST(a_rough_speed_that_is_far_off_is_not_called_right), TEST(drift_counts_only_if_control_runs_were_identical),
           TEST(a_rate_is_added_only_if_none_can_tell))

@@ -13,6 +13,7 @@ enum {
     PART_NONE = -1,
     PART_REFERENCE = RATES_MAX + 1,
     PART_STALLED,
+    PART_LASTING, /* the end of one long turn at a low rate */
     PART_COUNT
 };
 
@@ -22,6 +23,11 @@ enum {
 #define STALL_MIN_NS (8 * NS_PER_MS)
 #define STALLED_FRAMES 4
 #define STALLED_SPEED_MAX 1.9
+#define LASTING_SHARE (1 / 3.0)
+#define LASTING_LEAD_FRAMES 42
+#define LASTING_FRAMES 16
+#define ADAPTED_PROGRESS 1.8
+#define PLAUSIBLE_ERROR 1.45
 #define SHOTS_MIN 40
 
 struct writer {
@@ -71,35 +77,73 @@ static void add_round(const struct writer *writer, int round, int64_t stall_ns)
     add_part(writer, PART_STALLED, reference_fps)->real_ns = stall_ns;
 }
 
+/* A game that averages its frame times looks frame-locked in short turns. */
+static void add_lasting(const struct writer *writer)
+{
+    double fps = LASTING_SHARE * limit_reference_fps(writer->findings->limit);
+    add_part(writer, PART_NONE, fps)->frames = LASTING_LEAD_FRAMES;
+    add_part(writer, PART_LASTING, fps)->frames = LASTING_FRAMES;
+}
+
 void medley_script(struct medley *medley, struct film *film, const struct findings *findings,
                    unsigned frames, int64_t frame_ns, int64_t real_ns)
 {
     struct writer writer = {medley, film, findings, real_ns};
     int64_t stall_ns = max64(STALL_FACTOR * max64(frame_ns, real_ns), STALL_MIN_NS);
     unsigned first = film->take_count;
-    unsigned room = FILM_TAKES - 3 * (RATES_MAX + 3);
+    unsigned room = FILM_TAKES - 3 * (RATES_MAX + 4);
     int rounds = 0;
     memset(medley->parts, PART_NONE, sizeof(medley->parts));
     medley->frames = 0;
     while ((rounds < ROUNDS_MIN || medley->frames < frames) && film->take_count < room)
         add_round(&writer, rounds++, stall_ns);
+    add_lasting(&writer);
     for (unsigned i = 0; i < STRIP_STILLS; i++)
         film->takes[first + i * (film->take_count - first) / STRIP_STILLS].still_ns = NS_FOREVER;
+}
+
+/* A longer step never moves a scene less. One that seems to has landed on a pattern that repeats. */
+static void drop_implausible(struct findings *findings)
+{
+    double reference_fps = limit_reference_fps(findings->limit);
+    for (int direction = -1; direction <= 1; direction += 2) {
+        double inner = 1 / reference_fps;
+        for (int n = 0; n < findings->rate_count; n++) {
+            struct rate *rate = &findings->rates[direction > 0 ? n : findings->rate_count - 1 - n];
+            double progress = rate->speed / rate->fps;
+            if ((rate->fps - reference_fps) * direction <= 0 || isnan(progress))
+                continue;
+            if (direction > 0 ? progress > inner * PLAUSIBLE_ERROR : progress < inner / PLAUSIBLE_ERROR)
+                rate->speed = NAN;
+            else
+                inner = progress;
+        }
+    }
 }
 
 static void measure_rates(const struct motion *parts, struct findings *findings)
 {
     const struct motion *reference = &parts[PART_REFERENCE];
+    double most_changes = 0;
     for (int i = 0; i < findings->rate_count; i++) {
         struct rate *rate = &findings->rates[i];
         const struct motion *motion = &parts[i];
         if (findings_is_reference(findings, rate->fps) || findings_is_barred(findings, rate->fps))
             motion = reference;
-        if (findings_note_reached(rate, motion_fps(motion))) {
-            rate->speed = motion_speed(reference, motion);
+        if (!findings_note_reached(rate, motion_fps(motion)))
+            continue;
+        rate->speed = motion_speed(reference, motion);
+        if (!isnan(motion_tick_rate(motion)) && motion->changes > most_changes) {
+            most_changes = motion->changes;
             findings->tick_fps = motion_tick_rate(motion);
         }
     }
+    drop_implausible(findings);
+    struct findings trial = *findings;
+    verdict_reach(&trial);
+    if (trial.verdict == VERDICT_FRAME_LOCKED &&
+        motion_speed(reference, &parts[PART_LASTING]) > LASTING_SHARE * ADAPTED_PROGRESS)
+        findings->doubt = DOUBT_ADAPTS;
 }
 
 void medley_measure(const struct medley *medley, const struct film *film, struct findings *findings)

@@ -27,7 +27,7 @@ static double plot_x(const struct plot *plot, double fps)
 
 static double plot_y(const struct plot *plot, double speed)
 {
-    return PLOT_BOTTOM - (PLOT_BOTTOM - PLOT_TOP) * log(speed / plot->low_speed) /
+    return PLOT_BOTTOM - (PLOT_BOTTOM - PLOT_TOP) * log(fmax(speed / plot->low_speed, 1)) /
                              log(plot->high_speed / plot->low_speed);
 }
 
@@ -40,7 +40,8 @@ static struct plot plot_for(const struct findings *findings)
     plot.low_speed = plot.low_fps / reference;
     plot.high_speed = plot.high_fps / reference;
     for (int i = 0; i < findings->rate_count; i++) {
-        plot.low_speed = fmin(plot.low_speed, findings->rates[i].speed / 1.15);
+        if (findings->rates[i].speed > 0)
+            plot.low_speed = fmin(plot.low_speed, findings->rates[i].speed / 1.15);
         plot.high_speed = fmax(plot.high_speed, findings->rates[i].speed * 1.15);
     }
     return plot;

@@ -12,6 +12,7 @@
 #include "cli/probe/script.h"
 #include "cli/program.h"
 #include "cli/say.h"
+#include "core/evidence/motion.h"
 #include "core/text.h"
 #include "os/clock.h"
 
@@ -19,6 +20,7 @@
 #define SCENE_REAL_NS (20 * NS_PER_S)
 /* One at a high rate compares less game time if it would take longer than this, but a second. */
 #define HIGH_RATE_REAL_NS (3 * NS_PER_S)
+#define LATE_PART 0.3
 #define MEDLEY_REAL_NS (6 * NS_PER_S)
 #define MEDLEY_FRAMES_MIN 600
 #define MEDLEY_FRAMES_MAX 1600
@@ -29,6 +31,7 @@ struct study {
     struct findings *findings;
     struct scouting scene;
     struct footage reference; /* our own copy */
+    double late_speeds[RATES_MAX + 1]; /* rough, from the last part of each run */
 };
 
 static void keep_reference(struct study *study, struct footage footage)
@@ -112,6 +115,14 @@ static bool play_controls(struct study *study)
     return true;
 }
 
+static double late_speed(struct footage reference, struct footage run)
+{
+    struct motion motions[2] = {0};
+    motion_add(&motions[0], reference);
+    motion_add(&motions[1], footage_part(run, (size_t)((1 - LATE_PART) * (double)run.count), run.count));
+    return motion_speed(&motions[0], &motions[1]);
+}
+
 static void measure(struct study *study, struct rate *rate, struct footage run)
 {
     struct findings *findings = study->findings;
@@ -119,6 +130,7 @@ static void measure(struct study *study, struct rate *rate, struct footage run)
         return;
     struct match match = match_run(study->reference, run);
     rate->speed = match.speed;
+    study->late_speeds[rate - findings->rates] = late_speed(study->reference, run);
     rate->drift_s = match.drift_s + findings->scene_from_s;
     findings->tick_fps = match_tick_rate(run);
     if (!isnan(match.locked_share))
@@ -157,14 +169,38 @@ static bool play_rates(struct study *study)
     return true;
 }
 
-static bool has_every_speed(const struct findings *findings)
+static bool has_most_speeds(const struct findings *findings)
 {
+    int balance = 0;
     for (int i = 0; i < findings->rate_count; i++) {
         const struct rate *rate = &findings->rates[i];
-        if (isnan(rate->speed) && findings_was_reached(rate))
-            return false;
+        if (needs_run(findings, rate->fps) && findings_was_reached(rate))
+            balance += isnan(rate->speed) ? -1 : 1;
     }
-    return findings->method == METHOD_MATCH;
+    return findings->method == METHOD_MATCH && balance > 0;
+}
+
+/* A game that measures its frame rate once a second is wrong only until it has. By then its run may
+ * have left the reference behind, so only the rough speeds can show that; and they must all agree. */
+static void allow_for_adapting(const struct study *study)
+{
+    struct findings *findings = study->findings;
+    struct findings late = *findings;
+    int wrong = 0;
+    late.method = METHOD_MOTION;
+    late.locked_share = NAN;
+    late.adapts = true;
+    late.control = RUNS_ALIKE; /* its drift has that cause, and needs no note of its own */
+    for (int i = 0; i < late.rate_count; i++) {
+        if (!findings_is_wrong(findings, &findings->rates[i]))
+            continue;
+        late.rates[i].speed = study->late_speeds[i];
+        if (!(fabs(log(late.rates[i].speed)) < 0.25 * fabs(log(findings->rates[i].speed))))
+            return;
+        wrong++;
+    }
+    if (wrong >= 2)
+        *findings = late;
 }
 
 static void play_medley(struct study *study)
@@ -202,7 +238,9 @@ static void conduct(struct study *study)
         STRIP_STILLS;
     if (!play_controls(study) || (findings->control != RUNS_DIFFER && !play_rates(study)))
         return;
-    if (!has_every_speed(findings))
+    if (has_most_speeds(findings))
+        allow_for_adapting(study);
+    else
         play_medley(study);
 }
 

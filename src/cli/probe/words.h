@@ -5,7 +5,7 @@
 
 #include "cli/probe/result.h"
 
-#define NOTES_MAX 6
+#define NOTES_MAX 7
 
 struct words {
     const char *reason;

@@ -12,6 +12,7 @@
 /* The best line's cost, as a share of a typical line's. */
 #define CLEAR_COST 0.35
 #define WEAK_COST 0.8
+#define SMOOTH_SHARE 0.75
 #define HAIR 0.02
 #define SETTLED_PART 0.4
 #define SETTLED_COST 0.3
@@ -144,6 +145,18 @@ static bool rates_are_distinct(const struct pair *pair)
     return fabs(log(rate_ratio(pair))) > log(DISTINCT_RATIO);
 }
 
+/* Whether most of the picture's change is drawn anew for each frame, as sparks and static are. */
+static bool is_noisy(struct footage footage)
+{
+    double near = 0;
+    double far = 0;
+    for (size_t i = 4; i < footage.count; i++) {
+        near += footage_step(footage, i);
+        far += shot_distance(&footage.shots[i - 4], &footage.shots[i]);
+    }
+    return near > SMOOTH_SHARE * far;
+}
+
 /* The best line. Its cost is a share of the typical one, and infinite if it tells nothing. */
 static struct line best_line(const struct pair *pair, double span_s)
 {
@@ -165,6 +178,12 @@ static struct line best_line(const struct pair *pair, double span_s)
             best = line;
     }
     double typical = quantile(costs, count, 0.5);
+    /* Such noise repeats frame for frame in any game. What matters is the motion beneath it. */
+    if (rates_are_distinct(pair) && by_frames.cost < by_time.cost && by_frames.cost > 0.03 * typical &&
+        typical - by_time.cost > 0.4 * by_frames.cost && is_noisy(pair->reference)) {
+        by_time.cost = 0;
+        return by_time;
+    }
     /* Among many lines some other will fit by a hair's breadth better. */
     if (plain.cost <= best.cost + HAIR * (typical - best.cost))
         best = plain;
@@ -286,7 +305,7 @@ static bool moves_smoothly(struct footage footage, int cell)
         near += abs(footage.shots[i].thumb.cells[cell] - footage.shots[i - 1].thumb.cells[cell]);
         far += abs(footage.shots[i].thumb.cells[cell] - footage.shots[i - 4].thumb.cells[cell]);
     }
-    return near < 0.75 * far;
+    return near < SMOOTH_SHARE * far;
 }
 
 static double locked_share(const struct pair *pair)
@@ -308,6 +327,14 @@ static double locked_share(const struct pair *pair)
     return locked + timed >= CELLS_MIN ? (double)locked / (locked + timed) : NAN;
 }
 
+static bool has_frozen(const struct pair *pair)
+{
+    struct footage run = footage_part(pair->run, 2, pair->run.count);
+    size_t covered = footage_at(pair->reference, end_s(run) * fmin(rate_ratio(pair), 1));
+    return covered > MATCH_SHOTS_MIN && scene_scale(run) == 0 &&
+           scene_scale(footage_part(pair->reference, covered / 2, covered)) > 0;
+}
+
 struct match match_run(struct footage reference, struct footage run)
 {
     struct match match = {NAN, NAN, NAN};
@@ -322,6 +349,10 @@ struct match match_run(struct footage reference, struct footage run)
     if (!pair.distances || !(pair.run_step_s > 0 && pair.reference_step_s > 0)) {
         free(pair.distances);
         return match;
+    }
+    if (has_frozen(&pair)) {
+        free(pair.distances);
+        return (struct match){0, NAN, NAN}; /* a step so short that the game rounds it to nothing */
     }
     /* Runs that drift apart are still alike at first. */
     struct line best = {.cost = INFINITY};

@@ -65,6 +65,9 @@ static double log_lag_for(const struct motion *reference, int lags, double chang
 
 double motion_speed(const struct motion *reference, const struct motion *motion)
 {
+    if (motion->changes == 0 && motion->seconds * reference->changes > TICKS_MIN * reference->seconds &&
+        motion_fps(motion) > motion_fps(reference))
+        return 0;
     int lags = 1;
     while (has_lag(reference, lags) && has_lag(reference, lags + 1) &&
            growth(reference, lags) > GROWTH_MIN)

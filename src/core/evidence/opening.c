@@ -5,35 +5,39 @@
 
 #define SETTLE_S 0.4
 #define LASTING_S 1.5
-#define CUT_NEIGHBOURS 8
+#define CUT_AROUND_S 0.3
 #define CUT_OVER_CALM 5
 #define CUT_OVER_BUSY 2
 #define CUT_MIN_LEVELS 0.05
-#define CUTS_MAX 256
+#define SAME_SIZE 1.6
 #define SAME_CHANGE 0.25
 #define RECURRENCES 3
 #define SAME_CELL (4 * THUMB_LEVEL)
 /* Up to this much real time, replaying more of the opening costs too little to take a risk. */
 #define CHEAP_NS (1200 * NS_PER_MS)
 
-/* How much most frames change, among a few from `from` on. */
-static double activity(struct footage footage, int64_t from)
+/* How much a picture often changes between two shots: the second largest step, so that a scene which
+ * ticks only now and then counts as moving. */
+static double activity(const double *steps, size_t from, size_t to)
 {
-    double steps[CUT_NEIGHBOURS];
-    size_t count = 0;
-    for (int64_t i = max64(from, 1); i < min64(from + CUT_NEIGHBOURS, (int64_t)footage.count); i++)
-        steps[count++] = footage_step(footage, (size_t)i);
-    return count ? quantile(steps, count, 0.8) : 0;
+    double largest = 0;
+    double second = 0;
+    for (size_t i = from; i < to; i++) {
+        second = fmax(second, fmin(largest, steps[i]));
+        largest = fmax(largest, steps[i]);
+    }
+    return second;
 }
 
-static bool is_cut(struct footage footage, size_t shot)
+static bool is_cut(struct footage footage, const double *steps, size_t shot)
 {
-    double step = footage_step(footage, shot);
-    if (step < CUT_MIN_LEVELS)
+    if (steps[shot] < CUT_MIN_LEVELS)
         return false;
-    double before = activity(footage, (int64_t)shot - CUT_NEIGHBOURS);
-    double after = activity(footage, (int64_t)shot + 1);
-    return step > CUT_OVER_CALM * fmin(before, after) && step > CUT_OVER_BUSY * fmax(before, after);
+    double at_s = footage_seconds(footage, shot);
+    double before = activity(steps, footage_at(footage, at_s - CUT_AROUND_S), shot);
+    double after = activity(steps, shot + 1, footage_at(footage, at_s + CUT_AROUND_S) + 1);
+    return steps[shot] > CUT_OVER_CALM * fmin(before, after) &&
+           steps[shot] > CUT_OVER_BUSY * fmax(before, after);
 }
 
 /* Whether the pictures change alike at two shots, either way round. */
@@ -52,23 +56,33 @@ static bool is_same_change(struct footage footage, size_t a, size_t b)
     return fmin(same, opposite) < SAME_CHANGE * size;
 }
 
-/* Blinking text and things that wrap around jump too, but they do so again and again. */
-static size_t last_cut(struct footage footage)
+/* Blinking text, things that wrap around and a slow tick jump too, but they do so again and again:
+ * alike, or by about as much and still after `tail`. */
+static size_t last_cut(struct footage footage, size_t tail)
 {
-    size_t cuts[CUTS_MAX];
+    double steps[FILM_SHOTS];
+    size_t cuts[FILM_SHOTS];
     size_t count = 0;
-    for (size_t shot = footage.count - 1; shot > 0 && count < CUTS_MAX; shot--) {
-        if (is_cut(footage, shot))
+    for (size_t shot = 0; shot < footage.count; shot++)
+        steps[shot] = footage_step(footage, shot);
+    for (size_t shot = footage.count - 1; shot > 0; shot--) {
+        if (is_cut(footage, steps, shot))
             cuts[count++] = shot;
     }
     for (size_t i = 0; i < count; i++) {
-        int times = 0;
-        for (size_t j = 0; j < count && times < RECURRENCES; j++)
-            times += is_same_change(footage, cuts[i], cuts[j]);
-        if (times < RECURRENCES)
+        int as_large = 0;
+        int alike = 0;
+        bool goes_on = false;
+        for (size_t j = 1; j < footage.count; j++) {
+            bool is_as_large = fmax(steps[j], steps[cuts[i]]) < SAME_SIZE * fmin(steps[j], steps[cuts[i]]);
+            as_large += is_as_large;
+            goes_on |= is_as_large && j > tail && j != cuts[i];
+            alike += is_as_large && alike < RECURRENCES && is_same_change(footage, cuts[i], j);
+        }
+        if (alike < RECURRENCES && !(goes_on && as_large > RECURRENCES))
             return cuts[i];
     }
-    return count == CUTS_MAX ? cuts[count - 1] : 0;
+    return 0;
 }
 
 /* A fade or a progress bar may end without a cut. It shows in the backdrop: the cells that are
@@ -114,7 +128,7 @@ struct opening opening_find(struct footage footage, double seconds)
     size_t last = footage.count - 1;
     double end_s = footage_seconds(footage, last);
     size_t tail = footage_at(footage, fmax(end_s - seconds, fmin(SETTLE_S, end_s / 4)));
-    size_t cut = last_cut(footage);
+    size_t cut = last_cut(footage, tail);
     size_t start = backdrop_start(footage, cut, tail, true);
     if (footage.shots[start].real_ns - footage.shots[0].real_ns > CHEAP_NS)
         start = backdrop_start(footage, cut, tail, false);

@@ -7,8 +7,9 @@
 #define SAME_RATE 0.01
 #define SAME_SPEED 0.08
 #define TELLING_RATE 0.35
-/* For rough speeds: how far from 0 or 1 the power may be with which they follow the rate. */
-#define SAME_POWER 0.35
+#define SAME_ROUGH_SPEED 0.36
+/* A rough speed at a rate this near the reference's is easily mistaken. */
+#define NEAR_RATE 0.5
 /* A little that follows frames spoils a scene; a little that follows time, as a clock on the screen
  * does, does not redeem one. */
 #define SPLIT_LOCKED_MIN 0.08
@@ -74,25 +75,30 @@ enum behaviour {
     OTHER,
 };
 
-/* Rough speeds are judged together, all on one side of the reference. */
-static enum behaviour side_behaviour(const struct findings *findings, double side)
+static bool has_far_speed(const struct findings *findings)
 {
-    double products = 0;
-    double squares = 0;
     for (int i = 0; i < findings->rate_count; i++) {
         const struct rate *rate = &findings->rates[i];
-        double ratio = log_ratio(findings, rate->fps);
-        if (isnan(rate->speed) || ratio * side <= 0)
-            continue;
-        products += ratio * log(rate->speed);
-        squares += ratio * ratio;
+        if (!isnan(rate->speed) && fabs(log_ratio(findings, rate->fps)) > NEAR_RATE)
+            return true;
     }
-    if (squares < TELLING_RATE * TELLING_RATE)
-        return UNTOLD;
-    double power = products / squares;
-    if (power > -2 * SAME_POWER && power < SAME_POWER)
+    return false;
+}
+
+/* By the power with which the speed follows the rate: 0 if it is right, and 1 if it is locked. */
+static enum behaviour rough_behaviour(const struct findings *findings, double speed, double ratio)
+{
+    double power = log(speed) / ratio;
+    double outwards = SAME_ROUGH_SPEED / fabs(ratio);
+    double inwards = fmin(outwards, 0.45);
+    if (fabs(ratio) <= NEAR_RATE)
+        inwards = has_far_speed(findings) ? 0.12 : 0.4;
+    if (power > -outwards && power < inwards)
         return RIGHT;
-    return power > 1 - SAME_POWER && power < 1 + 2 * SAME_POWER ? LOCKED : UNTOLD;
+    if (power > 1 - fmax(inwards, fabs(ratio) > NEAR_RATE ? 0.3 : 0) && power < 1 + fmax(outwards, 0.3))
+        return LOCKED;
+    /* Speeds that lag are plausible; a game that gains from long steps or short ones is not. */
+    return fabs(ratio) > NEAR_RATE && (speed < 1 || (power > 0 && power < 1)) ? OTHER : UNTOLD;
 }
 
 static enum behaviour behaviour_at(const struct findings *findings, const struct rate *rate)
@@ -101,7 +107,7 @@ static enum behaviour behaviour_at(const struct findings *findings, const struct
     if (isnan(rate->speed) || fabs(ratio) < 2 * SAME_SPEED)
         return UNTOLD;
     if (findings->method == METHOD_MOTION)
-        return side_behaviour(findings, ratio);
+        return rough_behaviour(findings, rate->speed, ratio);
     if (fabs(log(rate->speed)) < SAME_SPEED)
         return RIGHT;
     return fabs(log(rate->speed) - ratio) < SAME_SPEED ? LOCKED : OTHER;
@@ -110,6 +116,13 @@ static enum behaviour behaviour_at(const struct findings *findings, const struct
 bool findings_is_wrong(const struct findings *findings, const struct rate *rate)
 {
     return behaviour_at(findings, rate) > RIGHT;
+}
+
+static bool is_locked_beyond(const struct findings *findings, const struct rate *rate, int direction)
+{
+    ptrdiff_t next = rate - findings->rates + direction;
+    const struct rate *outer = next >= 0 && next < findings->rate_count ? &findings->rates[next] : rate;
+    return fabs(log(outer->speed / outer->fps * rate->fps / rate->speed)) < SAME_SPEED;
 }
 
 /* Walks away from the reference. Past the last right rate a game is usually frame-locked, as when
@@ -126,7 +139,7 @@ static double right_until(const struct findings *findings, int direction)
         if (behaviour != RIGHT) {
             double turn = rate->fps / rate->speed;
             bool is_between = (turn - end) * direction > 0 && (rate->fps - turn) * direction > 0;
-            return behaviour == OTHER && is_between ? turn : end;
+            return behaviour == OTHER && is_between && is_locked_beyond(findings, rate, direction) ? turn : end;
         }
         end = rate->fps;
     }
@@ -138,7 +151,7 @@ static enum verdict verdict_of(const struct findings *findings)
     int counts[OTHER + 1] = {0};
     for (int i = 0; i < findings->rate_count; i++)
         counts[behaviour_at(findings, &findings->rates[i])]++;
-    if (counts[RIGHT] + counts[LOCKED] + counts[OTHER] == 0)
+    if (counts[RIGHT] + counts[LOCKED] + (findings->method == METHOD_MOTION ? 0 : counts[OTHER]) == 0)
         return VERDICT_INCONCLUSIVE;
     if (counts[OTHER] || (counts[RIGHT] && counts[LOCKED]))
         return VERDICT_MIXED;
@@ -177,6 +190,8 @@ void verdict_reach(struct findings *findings)
         findings->doubt = findings->doubt ? findings->doubt : DOUBT_UNCLEAR;
         return;
     }
+    if (findings->verdict != VERDICT_TIME_BASED)
+        findings->tick_fps = NAN;
     findings->is_split = findings->verdict != VERDICT_MIXED &&
                          findings->locked_share >= SPLIT_LOCKED_MIN &&
                          findings->locked_share <= SPLIT_LOCKED_MAX;
