@@ -25,7 +25,6 @@ void battery_watch(struct page *page)
 {
     sigset_t all;
     sigset_t before;
-    page->on_battery = power_is_on_battery();
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     is_watching = pthread_create(&watcher, NULL, watch, page) == 0;

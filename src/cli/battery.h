@@ -4,7 +4,7 @@
 
 #include "os/page.h"
 
-/* Looks now, and then every second on a thread, until battery_stop. */
+/* Looks every second, on a thread, until battery_stop. */
 void battery_watch(struct page *page);
 void battery_stop(void);
 

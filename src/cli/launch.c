@@ -7,6 +7,7 @@
 #include "cli/child.h"
 #include "cli/preload.h"
 #include "cli/say.h"
+#include "os/power.h"
 
 /* We have said these already, and the shim would say them again. */
 static void mention_unknown_variables(struct page *page)
@@ -35,6 +36,7 @@ static void share_page(struct launch *launch)
         return;
     }
     launch->page->has_launcher = 1;
+    launch->page->on_battery = launch->options.has_battery_fps && power_is_on_battery();
     mention_unknown_variables(launch->page);
     setenv(PAGE_VARIABLE, launch->page_name, 1);
 }
