@@ -50,8 +50,9 @@ static void check_i386(const char *directory)
     if (realpath(format("%s/" TICKWARP_PLATFORMS_DIR "/i686/" SHIM_FILE, directory), path))
         report(FINE, "32-bit shim", "%s", path);
     else
-        report(NOTE, "32-bit shim", "missing, so 32-bit games are not hooked. Install gcc-multilib, "
-                                    "then build and install tickwarp again");
+        report(NOTE, "32-bit shim",
+               "missing, so 32-bit games are not hooked. Install gcc-multilib, "
+               "then build and install tickwarp again");
 #endif
 }
 
@@ -59,11 +60,14 @@ static void check_layer(const char *shim)
 {
     char home[PATH_MAX];
     if (!layer_find_home(shim, home))
-        report(PROBLEM, "Vulkan layer", "its manifest, " LAYER_MANIFEST ", is missing. Install tickwarp again");
+        report(PROBLEM, "Vulkan layer",
+               "its manifest, " LAYER_MANIFEST ", is missing. Install tickwarp again");
     else if (getenv(LAYER_DISABLE))
-        report(PROBLEM, "Vulkan layer", LAYER_DISABLE " is set, so Vulkan games are not hooked. Unset it");
+        report(PROBLEM, "Vulkan layer",
+               LAYER_DISABLE " is set, so Vulkan games are not hooked. Unset it");
     else if (strchr(home, ':'))
-        report(PROBLEM, "Vulkan layer", "XDG_DATA_DIRS cannot hold %s, which has a colon. Install tickwarp elsewhere", home);
+        report(PROBLEM, "Vulkan layer",
+               "XDG_DATA_DIRS cannot hold %s, which has a colon. Install tickwarp elsewhere", home);
     else
         report(FINE, "Vulkan layer", "%s/" LAYER_MANIFEST, home);
 }
@@ -79,8 +83,9 @@ static void check_installation(void)
     char *shim = format("%s/" SHIM_FILE, directory);
     report(FINE, subject, "%s", shim);
     if (strpbrk(directory, " :$"))
-        report(NOTE, "its path", "has a space, colon or $, which LD_PRELOAD cannot hold. tickwarp "
-                                 "uses a link in /tmp; for a bare preload, install it elsewhere");
+        report(NOTE, "its path",
+               "has a space, colon or $, which LD_PRELOAD cannot hold. tickwarp "
+               "uses a link in /tmp; for a bare preload, install it elsewhere");
     check_i386(directory);
     check_layer(shim);
 }
@@ -89,8 +94,9 @@ static void check_page(void)
 {
     char name[SHM_NAME_MAX];
     if (!page_create(name, 1.0)) {
-        report(PROBLEM, "/dev/shm", "%m, so the processes of a launch cannot share a clock. Mount a "
-                                    "writable tmpfs there, or make room in it");
+        report(PROBLEM, "/dev/shm",
+               "%m, so the processes of a launch cannot share a clock. Mount a "
+               "writable tmpfs there, or make room in it");
         return;
     }
     shm_remove(name);
@@ -108,8 +114,9 @@ static void check_sleep(void)
     }
     double usual = quantile(late_us, SLEEPS, 0.9);
     bool is_covered = usual * NS_PER_US <= PACER_SPIN_MAX_NS;
-    report(is_covered ? FINE : NOTE, "sleeps", "end late by %.0f us (median), %.0f (p90), %.0f (p99)%s",
-           quantile(late_us, SLEEPS, 0.5), usual, quantile(late_us, SLEEPS, 0.99),
+    report(is_covered ? FINE : NOTE, "sleeps",
+           "end late by %.0f us (median), %.0f (p90), %.0f (p99)%s", quantile(late_us, SLEEPS, 0.5),
+           usual, quantile(late_us, SLEEPS, 0.99),
            is_covered ? ", which the cap spins away"
                       : ", too much for the cap to spin away. Close busy programs, or choose a "
                         "performance power profile");
@@ -123,8 +130,9 @@ static void check_script(const char *path)
         bool keeps = strstr(line, "$LD_PRELOAD") || strstr(line, "${LD_PRELOAD");
         if (line[strspn(line, " \t")] != '#' && !keeps &&
             (strstr(line, "LD_PRELOAD=") || strstr(line, "unset LD_PRELOAD"))) {
-            report(NOTE, "game", "the script seems to reset LD_PRELOAD. Make it keep the old value, or "
-                                 "put tickwarp on the line that starts the game");
+            report(NOTE, "game",
+                   "the script seems to reset LD_PRELOAD. Make it keep the old value, or "
+                   "put tickwarp on the line that starts the game");
             return;
         }
     }
@@ -137,9 +145,11 @@ static void check_game(const char *game)
     struct program_format found = program_format(path ? path : game);
     const char *obstacle = program_obstacle(game);
     if (found.is_windows)
-        report(FINE, "game", "%s is a Windows program; put tickwarp before wine, or before %%command%%", game);
+        report(FINE, "game",
+               "%s is a Windows program; put tickwarp before wine, or before %%command%%", game);
     else if (!path && access(game, F_OK) == 0)
-        report(PROBLEM, "game", "%s cannot be run. Give its path, as ./NAME, and make it executable", game);
+        report(PROBLEM, "game",
+               "%s cannot be run. Give its path, as ./NAME, and make it executable", game);
     else if (!path)
         report(PROBLEM, "game", "%s is not found. Give its path", game);
     else if (obstacle)

@@ -48,7 +48,8 @@ static char *make_link(const char *directory)
 
 static bool has_platform(const char *directory, const char *platform, const char *file)
 {
-    char *path = format("%s/" TICKWARP_PLATFORMS_DIR "/%s/%s", directory, platform ? platform : "-", file);
+    char *path =
+        format("%s/" TICKWARP_PLATFORMS_DIR "/%s/%s", directory, platform ? platform : "-", file);
     bool found = access(path, R_OK) == 0;
     free(path);
     return found;
@@ -94,13 +95,15 @@ bool preload_add(const char *file)
         return false;
     char *name = strrchr(library, '/');
     *name++ = '\0';
-    /* The loader of each process picks the build that suits it, and so has nothing to complain of. */
+    /* The loader of each process picks the build that suits it, and so has nothing to complain of.
+     */
     bool by_platform = has_platform(library, "i686", file) &&
                        has_platform(library, (const char *)getauxval(AT_PLATFORM), file);
     const char *directory = strpbrk(library, SEPARATORS "$") ? make_link(library) : library;
     if (directory) {
-        char *entry = by_platform ? format("%s/" TICKWARP_PLATFORMS_DIR "/$PLATFORM/%s", directory, file)
-                                  : format("%s/%s", directory, name);
+        char *entry = by_platform
+                          ? format("%s/" TICKWARP_PLATFORMS_DIR "/$PLATFORM/%s", directory, file)
+                          : format("%s/%s", directory, name);
         put_first(entry, file);
         free(entry);
     }

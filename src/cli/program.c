@@ -84,8 +84,8 @@ struct program_format program_format(const char *path)
         found.is_static = found.bits == 64
                               ? !has_interpreter(fd, (off_t)header.wide.e_phoff,
                                                  header.wide.e_phentsize, header.wide.e_phnum)
-                              : !has_interpreter(fd, header.narrow.e_phoff, header.narrow.e_phentsize,
-                                                 header.narrow.e_phnum);
+                              : !has_interpreter(fd, header.narrow.e_phoff,
+                                                 header.narrow.e_phentsize, header.narrow.e_phnum);
     }
     close(fd);
     return found;
@@ -95,14 +95,16 @@ static const char *format_obstacle(const char *path)
 {
     struct program_format found = program_format(path);
     if (found.is_static)
-        return "is statically linked, so nothing can be preloaded into it; look for a dynamic build";
+        return "is statically linked, so nothing can be preloaded into it; look for a dynamic "
+               "build";
     if (!found.bits || found.is_ours)
         return NULL;
     if (!found.is_i386)
         return "is for another processor than this tickwarp; build the shim for that one";
-    return preload_has_i386() ? NULL
-                              : "is a 32-bit program, and the 32-bit shim is not installed; install "
-                                "gcc-multilib and build tickwarp again";
+    return preload_has_i386()
+               ? NULL
+               : "is a 32-bit program, and the 32-bit shim is not installed; install "
+                 "gcc-multilib and build tickwarp again";
 }
 
 const char *program_obstacle(const char *name)

@@ -8,7 +8,7 @@
 char *program_find(const char *name);
 
 struct program_format {
-    int bits; /* 0 if it is not ELF */
+    int bits;     /* 0 if it is not ELF */
     bool is_ours; /* for the same processor as this command */
     bool is_i386;
     bool is_static;

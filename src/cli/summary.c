@@ -41,8 +41,7 @@ static void explain_no_frame(const struct launch *launch, int status)
     else if (launch->page->chosen == 0 && (launch->options.only || launch->options.except))
         say(NO_FRAME "--only and --except left out every process; --verbose lists them");
     else if (WIFSIGNALED(status))
-        say(NO_FRAME "%s died (%s) before it drew any frame", program,
-            strsignal(WTERMSIG(status)));
+        say(NO_FRAME "%s died (%s) before it drew any frame", program, strsignal(WTERMSIG(status)));
     else if (WEXITSTATUS(status) != 0)
         say(NO_FRAME "%s failed (status %d) before it drew any frame", program,
             WEXITSTATUS(status));

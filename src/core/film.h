@@ -59,7 +59,7 @@ enum film_state {
 enum film_trouble {
     TROUBLE_NONE,
     TROUBLE_UNREADABLE, /* the last frame that was to be read could not be */
-    TROUBLE_VULKAN, /* it was drawn through Vulkan */
+    TROUBLE_VULKAN,     /* it was drawn through Vulkan */
     TROUBLE_OWN_TIME,   /* the process keeps a timeline of its own */
 };
 

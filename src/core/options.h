@@ -52,7 +52,7 @@ struct options {
 
 #define OPTIONS_DEFAULT                                                                            \
     {                                                                                              \
-        .fps = {0, 1}, .vsync = VSYNC_UNSET, .vulkan_vsync = VSYNC_UNSET, .speed = 1.0                                          \
+        .fps = {0, 1}, .vsync = VSYNC_UNSET, .vulkan_vsync = VSYNC_UNSET, .speed = 1.0             \
     }
 
 struct option_spec {

@@ -132,8 +132,8 @@ struct real_time pacer_presented(struct pacer *pacer, enum pace pace, struct rea
 
 struct real_time pacer_wake_time(const struct pacer *pacer, struct real_time until)
 {
-    return (struct real_time){until.ns -
-                              min64(window_longest(&pacer->oversleep, SPIN_OUTLIERS), PACER_SPIN_MAX_NS)};
+    return (struct real_time){
+        until.ns - min64(window_longest(&pacer->oversleep, SPIN_OUTLIERS), PACER_SPIN_MAX_NS)};
 }
 
 void pacer_woke(struct pacer *pacer, int64_t late_ns)

@@ -60,7 +60,8 @@ enum variable_result strangle_apply_variable(struct options *options, const char
         if (!text_starts_with(entry, start) || !entry[strlen(start)])
             continue;
         const char *value = entry + strlen(start);
-        const struct option_spec *spec = option_find(variables[i].option, strlen(variables[i].option));
+        const struct option_spec *spec =
+            option_find(variables[i].option, strlen(variables[i].option));
         struct options theirs = OPTIONS_DEFAULT;
         if (!(variables[i].take == take_vsync ? parse_vsync : spec->parse)(&theirs, value)) {
             char name[32];

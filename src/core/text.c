@@ -145,7 +145,8 @@ const char *text_program_name(const char *path)
 int64_t text_number(const char *text)
 {
     int64_t number = 0;
-    for (text += strspn(text, " \t"); *text >= '0' && *text <= '9' && number < INT64_MAX / 100; text++)
+    for (text += strspn(text, " \t"); *text >= '0' && *text <= '9' && number < INT64_MAX / 100;
+         text++)
         number = number * 10 + (*text - '0');
     return number;
 }

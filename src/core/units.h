@@ -56,7 +56,8 @@ static inline bool timespec_is_valid(const struct timespec *time)
 /* Negative times become zero. */
 static inline struct timespec timespec_from_ns(int64_t ns)
 {
-    uint64_t whole = (uint64_t)clamp64(ns, 0, sizeof(time_t) == 8 ? INT64_MAX : INT32_MAX * NS_PER_S);
+    uint64_t whole =
+        (uint64_t)clamp64(ns, 0, sizeof(time_t) == 8 ? INT64_MAX : INT32_MAX * NS_PER_S);
     return (struct timespec){(time_t)(whole / NS_PER_S), (long)(whole % NS_PER_S)};
 }
 

@@ -9,7 +9,8 @@
 #define LAYER_DISABLE "DISABLE_VK_LAYER_TICKWARP"
 #define LAYER_MANIFEST "vulkan/implicit_layer.d/tickwarp.json"
 
-/* Finds the data directory that holds the manifest for the shim at this path, built or installed. */
+/* Finds the data directory that holds the manifest for the shim at this path, built or installed.
+ */
 bool layer_find_home(const char *shim, char home[PATH_MAX]);
 
 #endif

@@ -67,7 +67,8 @@ void *shm_create(char name[SHM_NAME_MAX], size_t size)
 
 static bool is_own_file(int fd, struct stat *status)
 {
-    return file_status(fd, "", status) == 0 && S_ISREG(status->st_mode) && status->st_uid == geteuid();
+    return file_status(fd, "", status) == 0 && S_ISREG(status->st_mode) &&
+           status->st_uid == geteuid();
 }
 
 void *shm_map(const char *name, size_t size)

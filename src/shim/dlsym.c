@@ -118,12 +118,15 @@ void *dlsym_before_overlay_route(struct lookup *lookup, const void *caller)
     static void *_Atomic found;
     if (!found)
         found = overlay_symbol("dlsym");
-    __typeof__(dlsym) *overlays = found ? (void *)found : (void *)next.dlsym;
+    __typeof__(dlsym) *overlays = found;
+    if (!overlays)
+        overlays = next.dlsym;
     if (!lookup->name || lookup->handle == RTLD_NEXT)
         return overlays;
     imports_hook_new();
     const struct hook *hook = route_hook_named(lookup->name);
-    return hook ? answer(lookup, route_wrap(hook, overlays(lookup->handle, lookup->name))) : overlays;
+    return hook ? answer(lookup, route_wrap(hook, overlays(lookup->handle, lookup->name)))
+                : (void *)overlays;
 }
 
 /* Overlays find "the real dlsym" with dlvsym, which passes over ours since it has no version. One

@@ -222,7 +222,8 @@ static void record(const struct frame *frame, struct moment now)
         .wait_ns = surface->held_ns + frame->waited_ns,
         .swap_ns = now.real.ns - frame->submitted.ns,
         .elapsed_ns = now.real.ns,
-        .cap = (float)ratio_value(surface->pacer.fps.num ? surface->pacer.fps : (struct ratio){0, 1}),
+        .cap =
+            (float)ratio_value(surface->pacer.fps.num ? surface->pacer.fps : (struct ratio){0, 1}),
         .speed = (float)now.speed,
     };
     if (surface->presented.real.ns == 0) {

@@ -79,7 +79,7 @@ static bool survey_object(const struct object *object, void *data)
 {
     struct survey *survey = data;
     if (object->index < survey->first_index || !object->symbols || !object->strings ||
- is_preload_ahead(object) || object->index == next.self.index)
+        is_preload_ahead(object) || object->index == next.self.index)
         return false;
     survey_table(survey, object, object_table(object, DT_JMPREL), 0,
                  object_number(object, DT_PLTRELSZ), true);

@@ -44,7 +44,8 @@ static int open_unused(const char *path)
 {
     struct stat status;
     int fd = -1;
-    if (file_status(AT_FDCWD, path, &status) != 0 || (S_ISREG(status.st_mode) && status.st_size == 0)) {
+    if (file_status(AT_FDCWD, path, &status) != 0 ||
+        (S_ISREG(status.st_mode) && status.st_size == 0)) {
         fd = open(path, OPEN_FLAGS | O_CREAT, 0666);
         if (fd < 0)
             return -1;
@@ -98,8 +99,8 @@ static int open_target(struct log_file *file, const char *target)
 static bool is_still_ours(const struct log_file *file)
 {
     struct stat status;
-    return file->is_open && file_status(file->fd, "", &status) == 0 && status.st_dev == file->device &&
-           status.st_ino == file->inode;
+    return file->is_open && file_status(file->fd, "", &status) == 0 &&
+           status.st_dev == file->device && status.st_ino == file->inode;
 }
 
 /* A game started with stdout closed must not print into the log. */

@@ -30,7 +30,7 @@ void old_glibc_complete(void)
         if (!real)                                                                                 \
             found = real = objects_find(#name, next.self.index).address;                           \
         if (!real)                                                                                 \
-            found = real = objects_find(#name, -1).address;                                             \
+            found = real = objects_find(#name, -1).address;                                        \
         return real ? real arguments : otherwise;                                                  \
     }
 

@@ -11,9 +11,9 @@
 #include "shim/environment.h"
 #include "shim/identity.h"
 #include "shim/layer_switch.h"
-#include "shim/old_glibc.h"
 #include "shim/message.h"
 #include "shim/next.h"
+#include "shim/old_glibc.h"
 
 static struct page private_page;
 static char log_path[2 * PATH_MAX];
@@ -114,7 +114,7 @@ static void apply_choice(void)
     if (!chosen)
         session.options = (struct options){.fps = {0, 1},
                                            .vsync = VSYNC_UNSET,
- .vulkan_vsync = VSYNC_UNSET,
+                                           .vulkan_vsync = VSYNC_UNSET,
                                            .speed = 1.0,
                                            .verbose = session.options.verbose,
                                            .disable = true};

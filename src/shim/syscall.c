@@ -40,7 +40,8 @@ static long futex_wait(long number, long a[ARGUMENTS], bool relative, clockid_t 
     do {
         const struct timespec *try = relative ? wait_span(&wait) : wait_deadline(&wait, clock);
         struct timespec64 wide = time64_widen(try);
-        result = next.syscall(number, a[0], a[1], a[2], is_wide ? (void *)&wide : (void *)try, a[4], a[5]);
+        result = next.syscall(number, a[0], a[1], a[2], is_wide ? (void *)&wide : (void *)try, a[4],
+                              a[5]);
     } while (result < 0 && errno == ETIMEDOUT && !wait_expire(&wait));
     return result;
 }
@@ -98,7 +99,8 @@ EXPORT long syscall(long number, ...)
     case SYS_clock_gettime64:
         return __clock_gettime64((clockid_t)a[0], (void *)a[1]);
     case SYS_clock_nanosleep_time64:
-        return setting_errno(__clock_nanosleep_time64((clockid_t)a[0], (int)a[1], (void *)a[2], (void *)a[3]));
+        return setting_errno(
+            __clock_nanosleep_time64((clockid_t)a[0], (int)a[1], (void *)a[2], (void *)a[3]));
     case SYS_futex_time64:
 #endif
     case SYS_futex:

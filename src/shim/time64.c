@@ -39,7 +39,8 @@ static void widen_timer(struct itimerspec64 *out, const struct itimerspec *timer
 
 static void widen_alarm(struct itimerval64 *out, const struct itimerval *timer)
 {
-    *out = (struct itimerval64){widen_timeval(&timer->it_interval), widen_timeval(&timer->it_value)};
+    *out =
+        (struct itimerval64){widen_timeval(&timer->it_interval), widen_timeval(&timer->it_value)};
 }
 
 /* The body follows. It runs unless time is real for the caller or `unless` holds. */
@@ -65,7 +66,7 @@ static void widen_alarm(struct itimerval64 *out, const struct itimerval *timer)
 #define WAIT64(type, name, narrow_name, parameters, arguments)                                     \
     HOOK64(type, name, (UNPACK parameters, TIME), (UNPACK arguments, when), !when)                 \
     {                                                                                              \
-        return narrow_name(UNPACK arguments, (struct timespec[]){time64_narrow(when)});                                              \
+        return narrow_name(UNPACK arguments, (struct timespec[]){time64_narrow(when)});            \
     }
 
 #define LOCK64(kind, verb, type)                                                                   \
@@ -112,7 +113,8 @@ POLL64(__ppoll64, ppoll, (struct pollfd * fds, nfds_t count), (fds, count))
 POLL64(__epoll_pwait2_time64, epoll_pwait2, (int fd, struct epoll_event *events, int capacity),
        (fd, events, capacity))
 
-HOOK64(int, __ppoll64_chk, (struct pollfd * fds, nfds_t count, TIME, const sigset_t *mask, size_t size),
+HOOK64(int, __ppoll64_chk,
+       (struct pollfd * fds, nfds_t count, TIME, const sigset_t *mask, size_t size),
        (fds, count, when, mask, size), false)
 {
     return __ppoll_chk(fds, count, NARROW, mask, size);
@@ -237,8 +239,8 @@ HOOK64(int, __getitimer64, (int which, struct itimerval64 *value), (which, value
 }
 
 /* Only its name differs. The third argument lies in the same place whether or not it is named. */
-HOOK64(int, __ioctl_time64, (int fd, unsigned long request, void *argument), (fd, request, argument),
-       false)
+HOOK64(int, __ioctl_time64, (int fd, unsigned long request, void *argument),
+       (fd, request, argument), false)
 {
     return ioctl(fd, request, argument);
 }

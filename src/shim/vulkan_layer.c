@@ -182,7 +182,8 @@ static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL find_for_instance(VkInstance han
         return (PFN_vkVoidFunction)create_device;
     PFN_vkVoidFunction always = find_for_device(NULL, name);
     const struct entry *entry = handle && !always ? entry_of(handle) : NULL;
-    return entry ? hook_if_found(name, entry->instance.find(handle, name), &entry->instance) : always;
+    return entry ? hook_if_found(name, entry->instance.find(handle, name), &entry->instance)
+                 : always;
 }
 
 static bool find_preloaded(const struct object *object, void *found)

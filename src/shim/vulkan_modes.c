@@ -33,7 +33,8 @@ static bool can_change(const struct mode_list *list)
     return !object_at(list, &object) || (uintptr_t)list >= object.relro_end;
 }
 
-static bool supports(const struct vulkan_device *device, VkSurfaceKHR surface, VkPresentModeKHR mode)
+static bool supports(const struct vulkan_device *device, VkSurfaceKHR surface,
+                     VkPresentModeKHR mode)
 {
     VkPresentModeKHR modes[MODES_MAX];
     uint32_t count = MODES_MAX;
@@ -65,7 +66,8 @@ static VkPresentModeKHR choose_mode(const struct vulkan_device *device,
     bool has_second = supports(device, info->surface, second);
     /* Where nothing may tear, as under Wayland, mailbox is what off means. */
     if (!has_second || vsync != VSYNC_OFF)
-        message(MESSAGE_NOTICE, "this window has no Vulkan mode for the vsync that was asked, so %s",
+        message(MESSAGE_NOTICE,
+                "this window has no Vulkan mode for the vsync that was asked, so %s",
                 has_second ? "the nearest one is used" : "the game's own stays");
     return has_second ? second : info->presentMode;
 }
@@ -74,7 +76,8 @@ static void hold(struct vulkan_device *device, VkSwapchainKHR swapchain, VkPrese
 {
     for (int i = 0; i < VULKAN_SWAPCHAINS; i++) {
         uint64_t none = 0;
-        if (atomic_compare_exchange_strong(&device->held[i].swapchain, &none, (uint64_t)swapchain)) {
+        if (atomic_compare_exchange_strong(&device->held[i].swapchain, &none,
+                                           (uint64_t)swapchain)) {
             device->held[i].mode = mode;
             return;
         }

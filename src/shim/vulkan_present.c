@@ -20,7 +20,8 @@ static void prepare(struct frame *frame)
 static bool submit_fence(struct vulkan_device *device, VkQueue queue)
 {
     const VkFenceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-    if (!device->fence && device->CreateFence(device->handle, &info, NULL, &device->fence) != VK_SUCCESS) {
+    if (!device->fence &&
+        device->CreateFence(device->handle, &info, NULL, &device->fence) != VK_SUCCESS) {
         device->fence = VK_NULL_HANDLE;
         return false;
     }
@@ -28,7 +29,8 @@ static bool submit_fence(struct vulkan_device *device, VkQueue queue)
         (device->GetFenceStatus(device->handle, device->fence) != VK_SUCCESS ||
          device->ResetFences(device->handle, 1, &device->fence) != VK_SUCCESS))
         return false;
-    return device->fence_submitted = device->QueueSubmit(queue, 0, NULL, device->fence) == VK_SUCCESS;
+    return device->fence_submitted =
+               device->QueueSubmit(queue, 0, NULL, device->fence) == VK_SUCCESS;
 }
 
 static void flush(struct frame *frame, bool fenced)

@@ -62,7 +62,8 @@ static int64_t by_syscall_gettimeofday(clockid_t clock)
 static int64_t by_dlsym(clockid_t clock)
 {
     struct raw_time now = {0, 0};
-    int (*read_clock)(clockid_t, struct raw_time *) = dlsym(dlopen("libc.so.6", RTLD_NOW), "clock_gettime");
+    int (*read_clock)(clockid_t, struct raw_time *) =
+        dlsym(dlopen("libc.so.6", RTLD_NOW), "clock_gettime");
     read_clock(clock, &now);
     return ns_of((struct timespec){now.seconds, now.fraction});
 }

@@ -1,5 +1,6 @@
 /* Plays the Vulkan loader above the layer and a driver below it, and prints what the driver gets.
- * Usage: vulkan-host MODES [switching|headless]. MODES has a digit for each mode that the surface has. */
+ * Usage: vulkan-host MODES [switching|headless]. MODES has a digit for each mode that the surface
+ * has. */
 #define VK_NO_PROTOTYPES
 #include <dlfcn.h>
 #include <stdbool.h>
@@ -34,20 +35,23 @@ static VkResult create_instance(const void *info, const void *allocator, VkInsta
     return VK_SUCCESS;
 }
 
-static VkResult create_device(VkPhysicalDevice on, const void *info, const void *allocator, VkDevice *out)
+static VkResult create_device(VkPhysicalDevice on, const void *info, const void *allocator,
+                              VkDevice *out)
 {
     *out = (VkDevice)&device;
     return VK_SUCCESS;
 }
 
-static VkResult list_modes(VkPhysicalDevice on, VkSurfaceKHR surface, uint32_t *count, VkPresentModeKHR *modes)
+static VkResult list_modes(VkPhysicalDevice on, VkSurfaceKHR surface, uint32_t *count,
+                           VkPresentModeKHR *modes)
 {
     for (*count = 0; supported[*count]; ++*count)
         modes[*count] = (VkPresentModeKHR)(supported[*count] - '0');
     return VK_SUCCESS;
 }
 
-static VkResult create_swapchain(VkDevice on, const VkSwapchainCreateInfoKHR *info, const void *allocator, VkSwapchainKHR *out)
+static VkResult create_swapchain(VkDevice on, const VkSwapchainCreateInfoKHR *info,
+                                 const void *allocator, VkSwapchainKHR *out)
 {
     const struct mode_list *list = info->pNext;
     printf("mode %d\n", info->presentMode);
@@ -122,19 +126,23 @@ static void play(VkNegotiateLayerInterface layer, VkDevice made)
     bool switches = strcmp(variant, "switching") == 0;
     VkSwapchainKHR swapchain;
     VkSwapchainCreateInfoKHR info = {.pNext = switches ? &allowed : NULL, .presentMode = own[0]};
-    VkPresentInfoKHR frame = {.pNext = switches ? &chosen : NULL, .swapchainCount = 1, .pSwapchains = &swapchain};
+    VkPresentInfoKHR frame = {
+        .pNext = switches ? &chosen : NULL, .swapchainCount = 1, .pSwapchains = &swapchain};
     int kept = 0;
     CALL(pfnGetDeviceProcAddr, made, vkCreateSwapchainKHR)(made, &info, NULL, &swapchain);
     for (int i = 0; i < FRAMES; i++)
-        kept += CALL(pfnGetDeviceProcAddr, made, vkQueuePresentKHR)((VkQueue)&queue, &frame) == VK_SUBOPTIMAL_KHR;
+        kept += CALL(pfnGetDeviceProcAddr, made, vkQueuePresentKHR)((VkQueue)&queue, &frame) ==
+                VK_SUBOPTIMAL_KHR;
     CALL(pfnGetDeviceProcAddr, made, vkDestroySwapchainKHR)(made, swapchain, NULL);
     printf("results_kept %d\n", kept);
-    printf("lists_kept %d\n", allowed.count == 2 && allowed.modes == own && chosen.modes == &own[1]);
+    printf("lists_kept %d\n",
+           allowed.count == 2 && allowed.modes == own && chosen.modes == &own[1]);
 }
 
 int main(int argc, char **argv)
 {
-    PFN_vkNegotiateLoaderLayerInterfaceVersion negotiate = dlsym(RTLD_DEFAULT, "tickwarp_negotiate_layer");
+    PFN_vkNegotiateLoaderLayerInterfaceVersion negotiate =
+        dlsym(RTLD_DEFAULT, "tickwarp_negotiate_layer");
     VkNegotiateLayerInterface layer = {.loaderLayerInterfaceVersion = 2};
     if (argc < 2 || !negotiate || negotiate(&layer) != VK_SUCCESS)
         return 2;
@@ -143,12 +151,16 @@ int main(int argc, char **argv)
 
     VkLayerInstanceLink first = {.pfnNextGetInstanceProcAddr = (void *)find};
     VkLayerDeviceLink second = {NULL, (void *)find, (void *)find};
-    VkLayerInstanceCreateInfo to_instance = {.sType = VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO, .u.pLayerInfo = &first};
-    VkLayerDeviceCreateInfo to_device = {.sType = VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO, .u.pLayerInfo = &second};
+    VkLayerInstanceCreateInfo to_instance = {.sType = VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO,
+                                             .u.pLayerInfo = &first};
+    VkLayerDeviceCreateInfo to_device = {.sType = VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO,
+                                         .u.pLayerInfo = &second};
     VkInstance top;
     VkDevice made;
-    CALL(pfnGetInstanceProcAddr, NULL, vkCreateInstance)(&(VkInstanceCreateInfo){.pNext = &to_instance}, NULL, &top);
-    CALL(pfnGetInstanceProcAddr, top, vkCreateDevice)((VkPhysicalDevice)&gpu, &(VkDeviceCreateInfo){.pNext = &to_device}, NULL, &made);
+    CALL(pfnGetInstanceProcAddr, NULL, vkCreateInstance)
+    (&(VkInstanceCreateInfo){.pNext = &to_instance}, NULL, &top);
+    CALL(pfnGetInstanceProcAddr, top, vkCreateDevice)
+    ((VkPhysicalDevice)&gpu, &(VkDeviceCreateInfo){.pNext = &to_device}, NULL, &made);
     bool presents = layer.pfnGetDeviceProcAddr(made, "vkQueuePresentKHR");
     if (presents)
         play(layer, made);

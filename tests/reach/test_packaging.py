@@ -49,7 +49,7 @@ def test_zsh_completes(box, line, expected):
     setup = f"fpath+={COMPLETIONS}; autoload compinit; compinit -u"
     script = (f"zmodload zsh/zpty; zpty z zsh -fi; zpty -w z '{setup}'; sleep 1.5; "
               f"zpty -wn z $'{line}\\t'; sleep 1.5; while zpty -rt z text; do print $text; done")
-    assert expected in box.run("zsh", "-fc", script).stdout
+    assert expected in box.run("zsh", "-fc", script).stdout.replace("\a", "")
 
 
 def assert_works(box, display, command):
@@ -57,7 +57,8 @@ def assert_works(box, display, command):
         presents = watch(box, display, [command, "--fps", 40, game], 4)
         print(f"installed, {game} at 40: {mean_fps(presents.real_ns):.3f} FPS")
         assert median_fps(presents.real_ns) == pytest.approx(40, rel=0.02)
-    assert "10.0" in box.run(command, "demo", "--fps", 30).stdout
+    speeds = re.findall(r"([\d.]+) m/s ", box.run(command, "demo", "--fps", 30).stdout)
+    assert [float(speed) for speed in speeds[-4:]] == pytest.approx([10] * 4, rel=0.1)
     report = box.run(command, "doctor").stdout
     assert "missing" not in report and str(ROOT) not in report
 

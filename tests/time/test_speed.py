@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from harness import HELPERS, SHIM, values
+from harness import EMULATOR, HELPERS, SHIM, values
 
 CLOCKS = HELPERS / "clocks"
 WAITS = HELPERS / "waits"
@@ -100,6 +100,7 @@ def test_no_signal_is_lost_between_the_tries_of_a_condition_wait(box):
     assert values(box.preloaded(HAZARDS, "signal", speed=2).stdout) == {"timeouts": 0}
 
 
+@pytest.mark.skipif(EMULATOR, reason="qemu aborts on a select past FD_SETSIZE")
 @pytest.mark.parametrize("speed", [0.01, 100])
 def test_edge_cases_come_out_as_in_glibc(box, speed):
     plain = values(box.run(HAZARDS, "edges").stdout)

@@ -102,7 +102,8 @@ void medley_script(struct medley *medley, struct film *film, const struct findin
         film->takes[first + i * (film->take_count - first) / STRIP_STILLS].still_ns = NS_FOREVER;
 }
 
-/* A longer step never moves a scene less. One that seems to has landed on a pattern that repeats. */
+/* A longer step never moves a scene less. One that seems to has landed on a pattern that repeats.
+ */
 static void drop_implausible(struct findings *findings)
 {
     double reference_fps = limit_reference_fps(findings->limit);
@@ -113,7 +114,8 @@ static void drop_implausible(struct findings *findings)
             double progress = rate->speed / rate->fps;
             if ((rate->fps - reference_fps) * direction <= 0 || isnan(progress))
                 continue;
-            if (direction > 0 ? progress > inner * PLAUSIBLE_ERROR : progress < inner / PLAUSIBLE_ERROR)
+            if (direction > 0 ? progress > inner * PLAUSIBLE_ERROR
+                              : progress < inner / PLAUSIBLE_ERROR)
                 rate->speed = NAN;
             else
                 inner = progress;

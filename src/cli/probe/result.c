@@ -19,7 +19,8 @@ void result_add_strip(struct result *result, double fps, const struct film *film
 const char *result_trouble(const struct film *film)
 {
     if (film->trouble == TROUBLE_VULKAN)
-        return "the game draws through Vulkan, and the probe needs OpenGL: choose that renderer, or "
+        return "the game draws through Vulkan, and the probe needs OpenGL: choose that renderer, "
+               "or "
                "under Proton set PROTON_USE_WINED3D=1";
     if (film->trouble == TROUBLE_OWN_TIME)
         return "a script gave the game a TICKWARP_SPEED of its own, so its clock is out of reach";

@@ -30,7 +30,7 @@ struct study {
     struct result *result;
     struct findings *findings;
     struct scouting scene;
-    struct footage reference; /* our own copy */
+    struct footage reference;          /* our own copy */
     double late_speeds[RATES_MAX + 1]; /* rough, from the last part of each run */
 };
 
@@ -119,7 +119,8 @@ static double late_speed(struct footage reference, struct footage run)
 {
     struct motion motions[2] = {0};
     motion_add(&motions[0], reference);
-    motion_add(&motions[1], footage_part(run, (size_t)((1 - LATE_PART) * (double)run.count), run.count));
+    motion_add(&motions[1],
+               footage_part(run, (size_t)((1 - LATE_PART) * (double)run.count), run.count));
     return motion_speed(&motions[0], &motions[1]);
 }
 
@@ -181,7 +182,8 @@ static bool has_most_speeds(const struct findings *findings)
 }
 
 /* A game that measures its frame rate once a second is wrong only until it has. By then its run may
- * have left the reference behind, so only the rough speeds can show that; and they must all agree. */
+ * have left the reference behind, so only the rough speeds can show that; and they must all agree.
+ */
 static void allow_for_adapting(const struct study *study)
 {
     struct findings *findings = study->findings;

@@ -81,8 +81,10 @@ static const char *doubt_words(const struct result *result)
         return "The scene follows a clock that tickwarp cannot set, such as the processor's, the "
                "sound card's or a server's. Try the game under --fps 20, and judge by eye.";
     case DOUBT_ADAPTS:
-        return "The scene follows the frame rate at first and the clock after a while, as when a game "
-               "averages its frame times. Short turns cannot judge that; try it under --fps 20 by eye.";
+        return "The scene follows the frame rate at first and the clock after a while, as when a "
+               "game "
+               "averages its frame times. Short turns cannot judge that; try it under --fps 20 by "
+               "eye.";
     case DOUBT_FAILED:
         return format("%s.", result->failure);
     default:
@@ -158,9 +160,11 @@ static void add_notes(const struct result *result, const char **note)
                    findings->drift->drift_s, words_fps(findings->drift->fps),
                    words_fps(limit_reference_fps(findings->limit)));
     if (!isnan(findings->tick_fps) && !findings->doubt)
-        *note++ = format("Frames repeat: the picture changes only about %.0f times a second. That is the game's "
-                         "tick rate, unless things move by whole pixels. More frames than that add no smoothness here.",
-                         findings->tick_fps);
+        *note++ = format(
+            "Frames repeat: the picture changes only about %.0f times a second. That is the game's "
+            "tick rate, unless things move by whole pixels. More frames than that add no "
+            "smoothness here.",
+            findings->tick_fps);
     if (findings->verdict == VERDICT_TIME_BASED && findings->locked_share >= NOTABLE_SHARE)
         *note++ = format("About %.0f%% of what moves does advance once a frame.",
                          100 * findings->locked_share);
@@ -169,7 +173,8 @@ static void add_notes(const struct result *result, const char **note)
             "The game's limiter checks the clock. Only moving the clock gets past it, as --uncap "
             "would, and that speeds up any game.";
     if (findings->adapts)
-        *note++ = "The game takes a second or so to adapt to a new frame rate, and is too fast or slow until "
+        *note++ = "The game takes a second or so to adapt to a new frame rate, and is too fast or "
+                  "slow until "
                   "it has. The speeds are estimates, from after that.";
     else if (findings->method == METHOD_MOTION && !findings->doubt)
         *note++ =

@@ -179,8 +179,9 @@ static struct line best_line(const struct pair *pair, double span_s)
     }
     double typical = quantile(costs, count, 0.5);
     /* Such noise repeats frame for frame in any game. What matters is the motion beneath it. */
-    if (rates_are_distinct(pair) && by_frames.cost < by_time.cost && by_frames.cost > 0.03 * typical &&
-        typical - by_time.cost > 0.4 * by_frames.cost && is_noisy(pair->reference)) {
+    if (rates_are_distinct(pair) && by_frames.cost < by_time.cost &&
+        by_frames.cost > 0.03 * typical && typical - by_time.cost > 0.4 * by_frames.cost &&
+        is_noisy(pair->reference)) {
         by_time.cost = 0;
         return by_time;
     }

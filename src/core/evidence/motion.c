@@ -65,7 +65,8 @@ static double log_lag_for(const struct motion *reference, int lags, double chang
 
 double motion_speed(const struct motion *reference, const struct motion *motion)
 {
-    if (motion->changes == 0 && motion->seconds * reference->changes > TICKS_MIN * reference->seconds &&
+    if (motion->changes == 0 &&
+        motion->seconds * reference->changes > TICKS_MIN * reference->seconds &&
         motion_fps(motion) > motion_fps(reference))
         return 0;
     int lags = 1;

@@ -16,8 +16,8 @@
 /* Up to this much real time, replaying more of the opening costs too little to take a risk. */
 #define CHEAP_NS (1200 * NS_PER_MS)
 
-/* How much a picture often changes between two shots: the second largest step, so that a scene which
- * ticks only now and then counts as moving. */
+/* How much a picture often changes between two shots: the second largest step, so that a scene
+ * which ticks only now and then counts as moving. */
 static double activity(const double *steps, size_t from, size_t to)
 {
     double largest = 0;
@@ -74,7 +74,8 @@ static size_t last_cut(struct footage footage, size_t tail)
         int alike = 0;
         bool goes_on = false;
         for (size_t j = 1; j < footage.count; j++) {
-            bool is_as_large = fmax(steps[j], steps[cuts[i]]) < SAME_SIZE * fmin(steps[j], steps[cuts[i]]);
+            bool is_as_large =
+                fmax(steps[j], steps[cuts[i]]) < SAME_SIZE * fmin(steps[j], steps[cuts[i]]);
             as_large += is_as_large;
             goes_on |= is_as_large && j > tail && j != cuts[i];
             alike += is_as_large && alike < RECURRENCES && is_same_change(footage, cuts[i], j);

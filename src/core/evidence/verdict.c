@@ -95,7 +95,8 @@ static enum behaviour rough_behaviour(const struct findings *findings, double sp
         inwards = has_far_speed(findings) ? 0.12 : 0.4;
     if (power > -outwards && power < inwards)
         return RIGHT;
-    if (power > 1 - fmax(inwards, fabs(ratio) > NEAR_RATE ? 0.3 : 0) && power < 1 + fmax(outwards, 0.3))
+    if (power > 1 - fmax(inwards, fabs(ratio) > NEAR_RATE ? 0.3 : 0) &&
+        power < 1 + fmax(outwards, 0.3))
         return LOCKED;
     /* Speeds that lag are plausible; a game that gains from long steps or short ones is not. */
     return fabs(ratio) > NEAR_RATE && (speed < 1 || (power > 0 && power < 1)) ? OTHER : UNTOLD;
@@ -118,10 +119,12 @@ bool findings_is_wrong(const struct findings *findings, const struct rate *rate)
     return behaviour_at(findings, rate) > RIGHT;
 }
 
-static bool is_locked_beyond(const struct findings *findings, const struct rate *rate, int direction)
+static bool is_locked_beyond(const struct findings *findings, const struct rate *rate,
+                             int direction)
 {
     ptrdiff_t next = rate - findings->rates + direction;
-    const struct rate *outer = next >= 0 && next < findings->rate_count ? &findings->rates[next] : rate;
+    const struct rate *outer =
+        next >= 0 && next < findings->rate_count ? &findings->rates[next] : rate;
     return fabs(log(outer->speed / outer->fps * rate->fps / rate->speed)) < SAME_SPEED;
 }
 
@@ -139,7 +142,9 @@ static double right_until(const struct findings *findings, int direction)
         if (behaviour != RIGHT) {
             double turn = rate->fps / rate->speed;
             bool is_between = (turn - end) * direction > 0 && (rate->fps - turn) * direction > 0;
-            return behaviour == OTHER && is_between && is_locked_beyond(findings, rate, direction) ? turn : end;
+            return behaviour == OTHER && is_between && is_locked_beyond(findings, rate, direction)
+                       ? turn
+                       : end;
         }
         end = rate->fps;
     }
@@ -151,7 +156,8 @@ static enum verdict verdict_of(const struct findings *findings)
     int counts[OTHER + 1] = {0};
     for (int i = 0; i < findings->rate_count; i++)
         counts[behaviour_at(findings, &findings->rates[i])]++;
-    if (counts[RIGHT] + counts[LOCKED] + (findings->method == METHOD_MOTION ? 0 : counts[OTHER]) == 0)
+    if (counts[RIGHT] + counts[LOCKED] + (findings->method == METHOD_MOTION ? 0 : counts[OTHER]) ==
+        0)
         return VERDICT_INCONCLUSIVE;
     if (counts[OTHER] || (counts[RIGHT] && counts[LOCKED]))
         return VERDICT_MIXED;

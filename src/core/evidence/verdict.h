@@ -21,7 +21,7 @@ enum doubt {
     DOUBT_SHORT,     /* the game ended before there was enough to compare */
     DOUBT_UNCLEAR,   /* the motion fits neither frames nor time */
     DOUBT_REAL_TIME, /* it follows a clock that the probe does not control */
-    DOUBT_ADAPTS, /* it follows frames at first and time later, which short turns cannot judge */
+    DOUBT_ADAPTS,    /* it follows frames at first and time later, which short turns cannot judge */
     DOUBT_FAILED,    /* the game could not be played */
 };
 
@@ -49,7 +49,7 @@ struct findings {
     int rate_count;
     double locked_share;
     double tick_fps;
-    bool adapts; /* the speeds are from after it had had time to settle at each rate */
+    bool adapts;      /* the speeds are from after it had had time to settle at each rate */
     enum doubt doubt; /* verdict_reach may add one */
 
     /* Concluded. */
