@@ -1,6 +1,6 @@
 """Real overlays and tracers, preloaded before the shim and after it."""
-import glob
 import re
+import sysconfig
 
 import pytest
 
@@ -10,9 +10,8 @@ from real_games import COMMANDS, watch
 ORDERS = pytest.mark.parametrize("ours_first", [True, False])
 
 
-def library(pattern):
-    (path,) = glob.glob(f"/usr/lib/x86_64-linux-gnu/{pattern}") or glob.glob(f"/usr/lib/*/{pattern}")
-    return path
+def library(name):
+    return f"/usr/lib/{sysconfig.get_config_var('MULTIARCH')}/{name}"
 
 
 def preload(theirs, ours_first):
