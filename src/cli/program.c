@@ -72,7 +72,7 @@ struct program_format program_format(const char *path)
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd < 0)
         return found;
-    const char *start = (const char *)&header;
+    const unsigned char *start = header.wide.e_ident;
     bool is_whole = pread(fd, &header, sizeof(header), 0) == sizeof(header);
     found.is_script = memcmp(start, "#!", 2) == 0;
     found.is_windows = memcmp(start, "MZ", 2) == 0;

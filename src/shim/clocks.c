@@ -112,7 +112,7 @@ EXPORT int gettimeofday(struct timeval *restrict out, void *restrict zone)
     /* Declared non-null, yet glibc takes NULL, and programs pass it to ask for the zone alone. */
     struct timeval *volatile maybe = out;
     if (maybe)
-        *out = (struct timeval){now.tv_sec, now.tv_nsec / NS_PER_US};
+        *out = (struct timeval){now.tv_sec, (suseconds_t)(now.tv_nsec / NS_PER_US)};
     return 0;
 }
 

@@ -24,9 +24,9 @@ void environment_put(char *entry)
 {
     static char **ours;
     static size_t room;
-    char **place = find(entry, strcspn(entry, "="));
-    if (!place)
+    if (!environ)
         return;
+    char **place = find(entry, strcspn(entry, "="));
     size_t count = (size_t)(place - environ);
     if (!*place && (environ != ours || count + 1 >= room)) {
         room = count + SPARE_ENTRIES;

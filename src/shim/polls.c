@@ -62,7 +62,7 @@ EXPORT int select(int count, fd_set *restrict reads, fd_set *restrict writes,
     int ready =
         select_through(&wait, count_in_use(count), (fd_set *[]){reads, writes, errors}, NULL);
     span = ready == 0 ? (struct timespec){0, 0} : wait_left(&wait);
-    *timeout = (struct timeval){span.tv_sec, span.tv_nsec / NS_PER_US};
+    *timeout = (struct timeval){span.tv_sec, (suseconds_t)(span.tv_nsec / NS_PER_US)};
     return ready;
 }
 

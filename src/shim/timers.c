@@ -180,7 +180,7 @@ static struct itimerspec from_itimerval(const struct itimerval *value)
 static struct timeval to_timeval(const struct timespec *time)
 {
     struct timespec rounded = timespec_from_ns(ns_from_timespec(time) + NS_PER_US - 1);
-    return (struct timeval){rounded.tv_sec, rounded.tv_nsec / NS_PER_US};
+    return (struct timeval){rounded.tv_sec, (suseconds_t)(rounded.tv_nsec / NS_PER_US)};
 }
 
 static struct itimerval to_itimerval(const struct itimerspec *value)
@@ -245,7 +245,7 @@ EXPORT unsigned alarm(unsigned seconds)
         timer_table_forget(&alarm_timer, 0);
         return next.alarm(seconds);
     }
-    struct itimerspec old = set_alarm((struct itimerspec){.it_value = {seconds, 0}});
+    struct itimerspec old = set_alarm((struct itimerspec){.it_value = timespec_from_ns(seconds * NS_PER_S)});
     int64_t left_ns = ns_from_timespec(&old.it_value);
     return (unsigned)max64((left_ns + NS_PER_S / 2) / NS_PER_S, left_ns > 0);
 }

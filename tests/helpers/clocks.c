@@ -17,7 +17,7 @@ int ftime(struct old_time *out);
 
 static int64_t of_timeval(struct timeval time)
 {
-    return ns_of((struct timespec){time.tv_sec, time.tv_usec * 1000});
+    return ns_of((struct timespec){time.tv_sec, (long)time.tv_usec * 1000});
 }
 
 static int64_t by_gettimeofday(clockid_t clock)
@@ -101,7 +101,7 @@ int main(int argc, char **argv)
         for (size_t i = 0; i < WAYS; i++)
             readings[round][i] = ways[i].read(ways[i].clock);
         if (round == 0 && argc > 1)
-            raw_work(strtol(argv[1], NULL, 10) * 1000000);
+            raw_work(strtol(argv[1], NULL, 10) * INT64_C(1000000));
     }
     for (size_t i = 0; i < WAYS; i++)
         printf("%s %lld %lld\n", ways[i].name, (long long)readings[0][i],

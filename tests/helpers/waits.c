@@ -55,9 +55,9 @@ static fd_set *selected(void)
 
 static bool by_select(void)
 {
-    struct timeval timeout = {0, span_ms * 1000L};
+    struct timeval timeout = {0, (suseconds_t)(span_ms * INT64_C(1000))};
     int ready = select(silent + 1, selected(), NULL, NULL, &timeout);
-    left = (struct timespec){timeout.tv_sec, timeout.tv_usec * 1000};
+    left = (struct timespec){timeout.tv_sec, (long)timeout.tv_usec * 1000};
     return ready == 0 && ns_of(left) == 0;
 }
 
@@ -324,7 +324,7 @@ int main(int argc, char **argv)
     for (size_t i = 0; i < WAY_COUNT; i++)
         pthread_create(&ways[i].thread, NULL, measure, &ways[i]);
     if (argc > 2) {
-        raw_sleep_until(raw_ns() + strtol(argv[2], NULL, 10) * 1000000);
+        raw_sleep_until(raw_ns() + strtol(argv[2], NULL, 10) * INT64_C(1000000));
         for (size_t i = 0; i < WAY_COUNT; i++)
             pthread_kill(ways[i].thread, SIGUSR1);
     }

@@ -60,12 +60,12 @@ static bool is_same_change(struct footage footage, size_t a, size_t b)
  * alike, or by about as much and still after `tail`. */
 static size_t last_cut(struct footage footage, size_t tail)
 {
-    double steps[FILM_SHOTS];
+    double steps[FILM_SHOTS] = {0};
     size_t cuts[FILM_SHOTS];
     size_t count = 0;
     for (size_t shot = 0; shot < footage.count; shot++)
         steps[shot] = footage_step(footage, shot);
-    for (size_t shot = footage.count - 1; shot > 0; shot--) {
+    for (size_t shot = footage.count; shot-- > 1;) {
         if (is_cut(footage, steps, shot))
             cuts[count++] = shot;
     }
