@@ -154,6 +154,13 @@ static void check_game(const char *game)
         report(PROBLEM, "game", "%s is not found. Give its path", game);
     else if (obstacle)
         report(PROBLEM, "game", "%s %s", path, obstacle);
+    else if (found.is_cut)
+        report(PROBLEM, "game", "%s is cut short. Download or install it again", path);
+    else if (found.lacks_loader)
+        report(
+            PROBLEM, "game",
+            "%s needs a loader that is missing. Install the %d-bit C library that it was built for",
+            path, found.bits);
     else if (found.is_script)
         check_script(path);
     else if (found.bits)

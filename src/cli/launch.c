@@ -7,6 +7,8 @@
 #include "cli/child.h"
 #include "cli/preload.h"
 #include "cli/say.h"
+#include "config.h"
+#include "os/layer.h"
 #include "os/power.h"
 
 /* We have said these already, and the shim would say them again. */
@@ -36,33 +38,47 @@ static void share_page(struct launch *launch)
         return;
     }
     launch->page->has_launcher = 1;
-    launch->page->on_battery = launch->options.has_battery_fps && power_is_on_battery();
+    launch->page->on_battery = launch->options.battery_source && power_is_on_battery();
     mention_unknown_variables(launch->page);
     setenv(PAGE_VARIABLE, launch->page_name, 1);
+}
+
+/* The shim would do this too, but only by moving the game's environment. */
+static void enable_layer(void)
+{
+    static char dirs[LAYER_ENTRY_MAX];
+    char *shim = preload_locate(SHIM_FILE, TICKWARP_BINDIR_TO_LIBDIR);
+    setenv(LAYER_ENABLE, "1", 0);
+    if (shim && layer_extend_dirs(shim, getenv(LAYER_DIRS), dirs, sizeof(dirs)))
+        setenv(LAYER_DIRS, dirs + sizeof(LAYER_DIRS), 1);
+    free(shim);
 }
 
 static void clean_up(const struct launch *launch)
 {
     if (launch->page)
         shm_remove(launch->page_name);
-    preload_clean_up();
+    if (!launch->left_running)
+        preload_clean_up();
 }
 
 int launch_start(struct launch *launch, char *const *words, int output)
 {
     launch->program = words[0];
     launch->page = NULL;
+    launch->left_running = false;
     if (!launch->options.disable) {
         if (!preload_add(SHIM_FILE))
             return EXIT_NOT_RUNNABLE;
         share_page(launch);
+        enable_layer();
         if (launch->options.verbose)
             say("running %s with LD_PRELOAD=%s", words[0], getenv("LD_PRELOAD"));
     }
     int failure = child_start(words, output);
     if (failure)
         clean_up(launch);
-    else if (launch->page && launch->options.has_battery_fps)
+    else if (launch->page && launch->options.battery_source)
         battery_watch(launch->page);
     return failure;
 }

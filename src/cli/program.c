@@ -11,6 +11,7 @@
 
 #include "cli/preload.h"
 #include "cli/say.h"
+#include "core/text.h"
 
 static bool is_runnable(const char *path)
 {
@@ -49,16 +50,27 @@ static const char *privilege_obstacle(const char *path)
     return NULL;
 }
 
-/* Program headers of both sizes begin with their type. */
-static bool has_interpreter(int fd, off_t offset, size_t size, size_t count)
+/* Follows the program headers to the loader that they name. */
+static void check_loader(int fd, struct program_format *found, off_t table, size_t count)
 {
+    size_t size = found->bits == 64 ? sizeof(Elf64_Phdr) : sizeof(Elf32_Phdr);
     for (size_t i = 0; i < count; i++) {
-        uint32_t type;
-        if (pread(fd, &type, sizeof(type), offset + (off_t)(i * size)) != sizeof(type) ||
-            type == PT_INTERP)
-            return true;
+        union {
+            Elf32_Phdr narrow;
+            Elf64_Phdr wide;
+        } segment = {0};
+        char loader[256] = "";
+        found->is_cut = pread(fd, &segment, size, table + (off_t)(i * size)) != (ssize_t)size;
+        if (found->is_cut)
+            return;
+        if (segment.narrow.p_type != PT_INTERP)
+            continue;
+        off_t offset = found->bits == 64 ? (off_t)segment.wide.p_offset : segment.narrow.p_offset;
+        found->is_cut = pread(fd, loader, sizeof(loader) - 1, offset) <= 0;
+        found->lacks_loader = !found->is_cut && access(loader, F_OK) != 0;
+        return;
     }
-    return false;
+    found->is_static = true;
 }
 
 struct program_format program_format(const char *path)
@@ -81,11 +93,12 @@ struct program_format program_format(const char *path)
         found.is_ours = header.wide.e_machine == __ehdr_start.e_machine &&
                         start[EI_CLASS] == __ehdr_start.e_ident[EI_CLASS];
         found.is_i386 = header.wide.e_machine == EM_386;
-        found.is_static = found.bits == 64
-                              ? !has_interpreter(fd, (off_t)header.wide.e_phoff,
-                                                 header.wide.e_phentsize, header.wide.e_phnum)
-                              : !has_interpreter(fd, header.narrow.e_phoff,
-                                                 header.narrow.e_phentsize, header.narrow.e_phnum);
+        if (found.bits == 64)
+            check_loader(fd, &found, (off_t)header.wide.e_phoff, header.wide.e_phnum);
+        else
+            check_loader(fd, &found, header.narrow.e_phoff, header.narrow.e_phnum);
+        /* The loader itself has none, and does take preloads. */
+        found.is_static &= !text_starts_with(text_basename(path), "ld-");
     }
     close(fd);
     return found;

@@ -12,6 +12,8 @@ struct program_format {
     bool is_ours; /* for the same processor as this command */
     bool is_i386;
     bool is_static;
+    bool is_cut; /* it ends inside its headers */
+    bool lacks_loader;
     bool is_script;
     bool is_windows;
 };

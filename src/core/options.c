@@ -44,7 +44,7 @@ static bool parse_battery_fps(struct options *options, const char *text)
     if (!parse_rate(&fps, text))
         return false;
     options->battery_fps = fps;
-    options->has_battery_fps = options->has_own_battery_fps = true;
+    options->battery_source = BATTERY_OURS;
     return true;
 }
 
@@ -60,6 +60,8 @@ static bool parse_fps(struct options *options, const char *text)
     if (!parse_rate(&fps, colon ? first : text) || (colon && !parse_rate(&second, colon + 1)))
         return false;
     options->fps = fps;
+    if (options->battery_source == BATTERY_STRANGLE_PAIR)
+        options->battery_source = BATTERY_UNSET;
     if (colon && !(options->given & option_bit(option_find("battery-fps", strlen("battery-fps")))))
         parse_battery_fps(options, colon + 1);
     return true;

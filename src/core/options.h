@@ -22,11 +22,18 @@ enum {
     VSYNC_ON = 1,
 };
 
+/* Where the rate on battery came from. A later one beats an earlier. */
+enum battery_source {
+    BATTERY_UNSET,
+    BATTERY_STRANGLE_PAIR, /* the second half of STRANGLE_FPS, which goes when the first does */
+    BATTERY_STRANGLE,
+    BATTERY_OURS,
+};
+
 struct options {
     struct ratio fps; /* zero: no cap */
     struct ratio battery_fps;
-    bool has_battery_fps;
-    bool has_own_battery_fps; /* from one of our variables, in either form */
+    enum battery_source battery_source;
     enum pace pace;
     int vsync;
     int vulkan_vsync; /* if Vulkan's differs */

@@ -16,19 +16,24 @@ static bool parse_vsync(struct options *options, const char *text)
     return true;
 }
 
-static void take_fps(struct options *to, const struct options *from)
+static void offer_battery_fps(struct options *to, const struct options *from,
+                              enum battery_source source)
 {
-    to->fps = from->fps;
-    if (from->has_battery_fps && !to->has_battery_fps) {
-        to->has_battery_fps = true;
+    if (from->battery_source && to->battery_source <= source) {
+        to->battery_source = source;
         to->battery_fps = from->battery_fps;
     }
 }
 
+static void take_fps(struct options *to, const struct options *from)
+{
+    to->fps = from->fps;
+    offer_battery_fps(to, from, BATTERY_STRANGLE_PAIR);
+}
+
 static void take_battery_fps(struct options *to, const struct options *from)
 {
-    to->has_battery_fps = true;
-    to->battery_fps = from->battery_fps;
+    offer_battery_fps(to, from, BATTERY_STRANGLE);
 }
 
 static void take_vsync(struct options *to, const struct options *from)
@@ -69,8 +74,7 @@ enum variable_result strangle_apply_variable(struct options *options, const char
             option_explain(spec, name, value, why, size);
             return VARIABLE_BAD;
         }
-        if (!(options->given & option_bit(spec)) &&
-            !(variables[i].take == take_battery_fps && options->has_own_battery_fps))
+        if (!(options->given & option_bit(spec)))
             variables[i].take(options, &theirs);
         options->is_asked = true;
     }

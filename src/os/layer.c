@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "config.h"
+#include "core/text.h"
 #include "core/units.h"
 
 bool layer_find_home(const char *shim, char home[PATH_MAX])
@@ -28,4 +29,27 @@ bool layer_find_home(const char *shim, char home[PATH_MAX])
         }
     }
     return false;
+}
+
+static bool is_listed(const char *list, const char *directory)
+{
+    size_t length = strlen(directory);
+    for (; *(list += strspn(list, ":")); list += strcspn(list, ":")) {
+        const char *end = list + length;
+        if (strncmp(list, directory, length) == 0 && strchr(":", end[strspn(end, "/")]))
+            return true;
+    }
+    return false;
+}
+
+bool layer_extend_dirs(const char *shim, const char *dirs, char *entry, size_t size)
+{
+    char home[PATH_MAX];
+    dirs = dirs && *dirs ? dirs : "/usr/local/share:/usr/share";
+    /* Under /run lies the host of a container, which has imported the manifest; and the host's
+     * other manifests would not work there. Ours comes last, so that it hides none of the game's
+     * data. */
+    return layer_find_home(shim, home) && !is_listed(dirs, home) &&
+           !text_starts_with(home, "/run/host/") && !text_starts_with(home, "/run/parent/") &&
+           (size_t)snprintf(entry, size, LAYER_DIRS "=%s:%s", dirs, home) < size;
 }

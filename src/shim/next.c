@@ -115,5 +115,8 @@ bool next_is_permanent(const struct object *object)
 
 bool next_is_another_copy(void)
 {
-    return copy_follows;
+    /* The Vulkan loader may open a second one, which hands over to the preloaded one. */
+    return next.self.index < next.glibc_index
+               ? copy_follows
+               : !object_holds(&next.self, objects_find("tickwarp_negotiate_layer", -1).address);
 }

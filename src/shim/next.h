@@ -84,7 +84,7 @@ bool next_is_hooked(const char *name);
 /* Whether it was loaded at start: it is then in the global scope, and never unloaded. */
 bool next_is_permanent(const struct object *object);
 
-/* Whether a second libtickwarp.so follows us. Only the last one acts. */
+/* Whether another libtickwarp.so is the one that acts: of those preloaded, the last. */
 bool next_is_another_copy(void);
 
 #endif

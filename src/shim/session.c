@@ -120,6 +120,23 @@ static void apply_choice(void)
                                            .disable = true};
 }
 
+/* Otherwise the Vulkan loader has opened us, and none of our hooks is in force. */
+static bool is_preloaded(void)
+{
+    return next.self.index < next.glibc_index;
+}
+
+/* Returns whether any was set. */
+static bool drop_time_options(struct options *options)
+{
+    bool had_any = options_bend_time(options);
+    options->vsync = options_vsync(options);
+    options->speed = 1.0;
+    options->dt_ns = options->max_dt_ns = 0;
+    options->uncap = UNCAP_OFF;
+    return had_any;
+}
+
 static void start(void)
 {
     static atomic_flag claimed = ATOMIC_FLAG_INIT;
@@ -127,6 +144,7 @@ static void start(void)
         return;
     struct options options = OPTIONS_DEFAULT;
     bool faulty = read_variables(&options, false);
+    bool lost_time = !is_preloaded() && drop_time_options(&options);
     if (options.disable || next_is_another_copy()) {
         session.options.disable = true;
         session.started = true;
@@ -142,6 +160,10 @@ static void start(void)
     if (faulty)
         read_variables(&options, true);
     apply_choice();
+    if (lost_time)
+        message(MESSAGE_NOTICE,
+                "LD_PRELOAD was reset before this game, so only the Vulkan layer is in it: "
+                "the cap, vsync and the log work, but its clock cannot be changed");
     session.started = true;
 }
 
@@ -160,11 +182,10 @@ __attribute__((constructor)) static void session_construct(void)
     next_resolve();
     old_glibc_complete();
     start();
-    /* Not if the Vulkan loader has opened us, in a process that may have other threads by now. */
-    bool is_preloaded = next.self.index < next.glibc_index;
-    if (page_is_new && is_preloaded)
+    /* Only a preload runs before the process has other threads. */
+    if (page_is_new && is_preloaded())
         export_page_name();
-    if ((session.options.is_asked || session.page != &private_page) && is_preloaded)
+    if ((session.options.is_asked || session.page != &private_page) && is_preloaded())
         layer_switch_on();
     message(MESSAGE_DETAIL, "loaded into %s (pid %d)%s", program_invocation_short_name, getpid(),
             session.options.disable ? ", which is left alone" : "");
@@ -177,7 +198,7 @@ void session_share(void)
         session.timeline = &session.page->timeline;
     if (!session.page->has_launcher)
         shm_sweep();
-    if (session.options.has_battery_fps && !session.page->has_launcher)
+    if (session.options.battery_source && !session.page->has_launcher)
         session.page->on_battery = power_is_on_battery();
 }
 

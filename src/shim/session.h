@@ -52,8 +52,8 @@ void session_share(void);
 static inline struct ratio session_cap(void)
 {
     const struct options *options = &session.options;
-    return options->has_battery_fps && session.page->on_battery ? options->battery_fps
-                                                                : options->fps;
+    return options->battery_source && session.page->on_battery ? options->battery_fps
+                                                               : options->fps;
 }
 
 /* The process is about to end. Safe in a signal handler and after vfork. */

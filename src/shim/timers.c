@@ -245,7 +245,8 @@ EXPORT unsigned alarm(unsigned seconds)
         timer_table_forget(&alarm_timer, 0);
         return next.alarm(seconds);
     }
-    struct itimerspec old = set_alarm((struct itimerspec){.it_value = timespec_from_ns(seconds * NS_PER_S)});
+    struct itimerspec old =
+        set_alarm((struct itimerspec){.it_value = timespec_from_ns(seconds * NS_PER_S)});
     int64_t left_ns = ns_from_timespec(&old.it_value);
     return (unsigned)max64((left_ns + NS_PER_S / 2) / NS_PER_S, left_ns > 0);
 }

@@ -104,6 +104,17 @@ def test_an_installed_copy_finds_its_own_shim(box, place):
     assert "100 frames" in done.stderr
 
 
+def test_a_game_left_running_keeps_a_shim_whose_path_has_a_space(box):
+    (box.path / "a b").mkdir()
+    command, _ = (shutil.copy(path, box.path / "a b") for path in (TICKWARP, SHIM))
+    script = f"(sleep 0.6; {GAME}; echo $LD_PRELOAD >link) & sleep 0.2"
+    assert "ld.so" not in box.run(command, "--log", "log.csv", "sh", "-c", script).stderr
+    assert len(box.log()) == 100
+    link = (box.path / (box.path / "link").read_text().strip()).parent
+    link.unlink()
+    link.parent.rmdir()
+
+
 def test_a_missing_shim_is_named(box):
     copy = shutil.copy(TICKWARP, box.path)
     assert "cannot find libtickwarp.so" in box.run(copy, "true", status=126).stderr

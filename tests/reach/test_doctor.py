@@ -29,13 +29,17 @@ def test_what_is_missing_comes_with_its_remedy(box):
 
 
 def test_obstacles_in_a_game(box):
-    foreign = bytearray((HELPERS / "game").read_bytes())
+    whole = (HELPERS / "game").read_bytes()
+    foreign = bytearray(whole)
     foreign[18] ^= 0x55
-    for name, content in [("foreign", foreign), ("script", b"#!/bin/sh\nLD_PRELOAD=x ./game\n")]:
+    for name, content in [("foreign", foreign), ("cut", whole[:100]),
+                          ("alien", whole.replace(b"/ld-linux", b"/no-linux")),
+                          ("script", b"#!/bin/sh\nLD_PRELOAD=x ./game\n")]:
         (box.path / name).write_bytes(content)
         (box.path / name).chmod(0o755)
     for game, status, words in [(HELPERS / "static", 1, "statically linked"),
                                 ("./foreign", 1, "another processor"), ("nothing", 1, "not found"),
+                                ("./cut", 1, "cut short"), ("./alien", 1, "loader that is missing"),
                                 ("foreign", 1, "./NAME"), ("./script", 0, "reset LD_PRELOAD")]:
         assert words in box.tickwarp("doctor", game, status=status).stdout
 

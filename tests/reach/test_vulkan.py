@@ -77,6 +77,18 @@ def test_another_installations_manifest_leads_to_the_preloaded_shim(box, display
     assert len(box.log()) == 30 and "30 frames" in done.stderr
 
 
+def test_a_script_that_replaces_the_data_directories_keeps_the_layer(box, display):
+    script = "XDG_DATA_DIRS=/usr/share exec vkcube --c 5"
+    assert "5 frames" in box.tickwarp("sh", "-c", script, env={"DISPLAY": display}).stderr
+
+
+def test_the_layer_alone_caps_and_claims_no_change_of_time(box, display):
+    done = box.tickwarp("--fps", 50, "--speed", 4, "--log", "log.csv", "env", "-u", "LD_PRELOAD",
+                        *CUBE, "--c", 20, env={"DISPLAY": display})
+    assert "clock cannot be changed" in done.stderr and "game speed x1.00" in done.stderr
+    assert {(row["cap"], row["speed"]) for row in box.log()} == {(50, 1)}
+
+
 def test_gl_on_zink_counts_and_waits_once(box, display):
     env = {"DISPLAY": display, "LIBGL_ALWAYS_SOFTWARE": "1", "GALLIUM_DRIVER": "zink",
            "MESA_LOADER_DRIVER_OVERRIDE": "zink", "TICKER_TRACE": "frames"}

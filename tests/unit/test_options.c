@@ -154,7 +154,29 @@ static void any_text_leaves_options_in_range(void **state)
     }
 }
 
-RUN_TESTS(TEST(rates), TEST(bad_values_change_nothing_and_are_explained), TEST(speeds),
-          TEST(durations), TEST(lists_of_names), TEST(switches_in_any_case),
+static void the_rate_on_battery_is_the_same_in_any_order(void **state)
+{
+    static const struct {
+        const char *entries[2];
+        int fps; /* 0 for none */
+    } cases[] = {
+        {{"STRANGLE_FPS=40:20", "TICKWARP_FPS=50"}, 0},
+        {{"STRANGLE_FPS=40:20", "STRANGLE_FPS_BATTERY=25"}, 25},
+        {{"STRANGLE_FPS_BATTERY=25", "TICKWARP_FPS=50:30"}, 30},
+        {{"TICKWARP_BATTERY_FPS=35", "TICKWARP_FPS=50:30"}, 35},
+    };
+    for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {
+        struct options parsed = OPTIONS_DEFAULT;
+        char complaint[256];
+        for (size_t n = 0; n < 2; n++)
+            options_apply_variable(&parsed, cases[i / 2].entries[(i + n) % 2], complaint,
+                                   sizeof(complaint));
+        assert_int_equal(parsed.battery_source ? parsed.battery_fps.num : 0, cases[i / 2].fps);
+    }
+}
+
+RUN_TESTS(TEST(the_rate_on_battery_is_the_same_in_any_order), TEST(rates),
+          TEST(bad_values_change_nothing_and_are_explained), TEST(speeds), TEST(durations),
+          TEST(lists_of_names), TEST(switches_in_any_case),
           TEST(uncap_lifts_vsync_unless_it_is_set), TEST(unknown_variables_get_the_nearest_name),
           TEST(every_variable_is_named_after_its_option), TEST(any_text_leaves_options_in_range))
