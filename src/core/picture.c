@@ -13,22 +13,29 @@ struct colour {
     uint32_t pixels;
 };
 
-/* The sum over one cell of a grid. A cell has a pixel even if the picture is smaller than that. */
-static struct colour sum_cell(const struct picture *picture, int column, int columns, int row,
-                              int rows)
+struct span {
+    int from;
+    int to;
+};
+
+/* One of `parts` of a side. It has a pixel even if the side has fewer than that. */
+static inline struct span span_of(int side, int part, int parts)
 {
-    int left = column * picture->width / columns;
-    int right = (int)max64((column + 1) * picture->width / columns, left + 1);
-    int top = row * picture->height / rows;
-    int bottom = (int)max64((row + 1) * picture->height / rows, top + 1);
-    struct colour sum = {.pixels = (uint32_t)((right - left) * (bottom - top))};
-    for (int y = top; y < bottom; y++) {
+    int from = part * side / parts;
+    return (struct span){from, (int)max64((part + 1) * side / parts, from + 1)};
+}
+
+static inline struct colour sum_cell(const struct picture *picture, struct span columns,
+                                     struct span rows)
+{
+    struct colour sum = {.pixels = (uint32_t)((columns.to - columns.from) * (rows.to - rows.from))};
+    for (int y = rows.from; y < rows.to; y++) {
         const uint8_t *line =
             picture->rgba + (size_t)(picture->height - 1 - y) * (size_t)picture->width * 4;
         /* Two channels to an addition. A row of a cell is too short to overflow 16 bits. */
         uint32_t red_blue = 0;
         uint32_t green = 0;
-        for (size_t x = (size_t)left; x < (size_t)right; x++) {
+        for (size_t x = (size_t)columns.from; x < (size_t)columns.to; x++) {
             uint32_t pixel;
             memcpy(&pixel, line + 4 * x, sizeof(pixel));
             red_blue += pixel & 0xff00ff;
@@ -44,8 +51,8 @@ static struct colour sum_cell(const struct picture *picture, int column, int col
 void picture_to_thumb(const struct picture *picture, struct thumb *thumb)
 {
     for (int i = 0; i < THUMB_CELLS; i++) {
-        struct colour sum =
-            sum_cell(picture, i % THUMB_WIDTH, THUMB_WIDTH, i / THUMB_WIDTH, THUMB_HEIGHT);
+        struct colour sum = sum_cell(picture, span_of(picture->width, i % THUMB_WIDTH, THUMB_WIDTH),
+                                     span_of(picture->height, i / THUMB_WIDTH, THUMB_HEIGHT));
         uint32_t weighted = 3 * sum.red + 4 * sum.green + 2 * sum.blue;
         thumb->cells[i] = (int16_t)(weighted * (THUMB_LEVEL / 9) / sum.pixels);
     }
@@ -57,7 +64,8 @@ void picture_to_still(const struct picture *picture, struct still *still)
     int height = (int)clamp64(STILL_WIDTH * picture->height / picture->width, 1, STILL_HEIGHT);
     uint8_t *out = still->rgb;
     for (int i = 0; i < width * height; i++) {
-        struct colour sum = sum_cell(picture, i % width, width, i / width, height);
+        struct colour sum = sum_cell(picture, span_of(picture->width, i % width, width),
+                                     span_of(picture->height, i / width, height));
         *out++ = (uint8_t)(sum.red / sum.pixels);
         *out++ = (uint8_t)(sum.green / sum.pixels);
         *out++ = (uint8_t)(sum.blue / sum.pixels);

@@ -44,7 +44,8 @@ def test_glxgears_counts_its_seconds_at_the_speed(box, display):
 
 
 @pytest.mark.parametrize("game, verdict, own_limit", [
-    ("glxgears", "time-based", None), ("chromium-bsu", "frame-locked", 50),
+    ("glxgears", "time-based", None),
+    pytest.param("chromium-bsu", "frame-locked", 50, marks=BIG),
     pytest.param("torus-trooper", "mixed", 62.5, marks=BIG),
     pytest.param("es2gears_x11", "time-based", None, marks=BIG),
     pytest.param("neverball", "time-based", None, marks=BIG),

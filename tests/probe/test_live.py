@@ -42,6 +42,7 @@ def test_a_verdict_and_then_the_game_goes_on_as_before(box, display, tick, verdi
     assert longest_step_s(box) < 0.3  # the sleep that was skipped is not paid back in one jump
 
 
+@pytest.mark.long
 def test_a_game_that_counts_its_frame_rate_is_not_called_frame_locked(box, display):
     with playing(box, display, TICKWARP, "--fps", 60, TICKER, "tick=counted") as game:
         assert box.probe(display, "--live", "--pid", game.pid)["verdict"] != "frame-locked"
@@ -55,6 +56,7 @@ def test_the_bare_preload_keeps_its_cap_and_speed(box, display):
         assert_restored(box, 50, 0.5)
 
 
+@pytest.mark.long
 def test_an_uncapped_game_is_not_made_to_pay_its_sleep_debt(box, display):
     words = [TICKWARP, "--uncap", "--fps", 100, TICKER, "limiter=sleep-deadline"]
     with playing(box, display, *words) as game:

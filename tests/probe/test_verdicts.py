@@ -3,6 +3,7 @@ import pytest
 
 from harness import DEMO, HELPERS, TICKER
 
+LONG = pytest.mark.long
 QUICK = ["--seconds", 1.5, "--rates", "20,120"]
 LANES = {"frame-locked": "frame-locked", "delta": "time-based", "accumulator": "time-based",
          "interpolated": "time-based"}
@@ -70,7 +71,7 @@ def test_a_picture_that_is_partly_frame_locked(box, display):
     assert result["locked_share"] == pytest.approx(0.4, abs=0.15)
 
 
-@pytest.mark.parametrize("tick", ["thread", "signal", "timerfd"])
+@pytest.mark.parametrize("tick", ["thread", "signal", pytest.param("timerfd", marks=LONG)])
 def test_ticks_from_another_thread_or_a_timer_follow_the_clock(box, display, tick):
     assert box.probe(display, *QUICK, TICKER, f"tick={tick}")["verdict"] == "time-based"
 
@@ -134,7 +135,7 @@ def test_repeated_frames_give_the_tick_rate(box, display):
     assert "no smoothness" in result["notes"][0]
 
 
-@pytest.mark.long
+@LONG
 @pytest.mark.parametrize("limiter", DEMO_LIMITERS)
 @pytest.mark.parametrize("lane", LANES)
 def test_each_lane_of_the_demo_behind_each_limiter(box, display, lane, limiter):

@@ -54,6 +54,12 @@ static void rough_speeds_are_allowed_their_noise_but_not_guessed_at(void **state
                      VERDICT_INCONCLUSIVE);
 }
 
+static void a_rough_speed_beside_the_reference_tells_nothing(void **state)
+{
+    assert_int_equal(judge(METHOD_MOTION, 50, (double[]){0.45, 0.5, 0.99, 2.56, 4.37}),
+                     VERDICT_FRAME_LOCKED);
+}
+
 static void a_rough_speed_that_is_far_off_is_not_called_right(void **state)
 {
     assert_int_equal(judge(METHOD_MOTION, NAN, (double[]){0.66, 1, 1, 1, 1}), VERDICT_MIXED);
@@ -89,6 +95,7 @@ static void a_rate_is_added_only_if_none_can_tell(void **state)
 RUN_TESTS(TEST(the_three_kinds_and_their_launch_lines), TEST(a_clamp_shows_where_the_range_ends),
           TEST(the_reference_alone_proves_nothing),
           TEST(rough_speeds_are_allowed_their_noise_but_not_guessed_at),
+          TEST(a_rough_speed_beside_the_reference_tells_nothing),
           TEST(a_rough_speed_that_is_far_off_is_not_called_right),
           TEST(drift_counts_only_if_control_runs_were_identical),
           TEST(a_rate_is_added_only_if_none_can_tell))

@@ -27,6 +27,7 @@ enum {
 #define LASTING_LEAD_FRAMES 42
 #define LASTING_FRAMES 16
 #define ADAPTED_PROGRESS 1.8
+#define ADAPTED_SPEED 0.87
 #define PLAUSIBLE_ERROR 1.45
 #define SHOTS_MIN 40
 
@@ -143,8 +144,12 @@ static void measure_rates(const struct motion *parts, struct findings *findings)
     drop_implausible(findings);
     struct findings trial = *findings;
     verdict_reach(&trial);
-    if (trial.verdict == VERDICT_FRAME_LOCKED &&
-        motion_speed(reference, &parts[PART_LASTING]) > LASTING_SHARE * ADAPTED_PROGRESS)
+    double lasting_speed = motion_speed(reference, &parts[PART_LASTING]);
+    bool lagged = trial.right_from_fps > motion_fps(&parts[PART_LASTING]) &&
+                  findings_is_wrong(findings, findings->rates);
+    if ((trial.verdict == VERDICT_FRAME_LOCKED &&
+         lasting_speed > LASTING_SHARE * ADAPTED_PROGRESS) ||
+        (trial.verdict == VERDICT_MIXED && lagged && lasting_speed > ADAPTED_SPEED))
         findings->doubt = DOUBT_ADAPTS;
 }
 

@@ -20,6 +20,7 @@
 #define SCENE_REAL_NS (20 * NS_PER_S)
 /* One at a high rate compares less game time if it would take longer than this, but a second. */
 #define HIGH_RATE_REAL_NS (3 * NS_PER_S)
+#define HIGH_RATE_S 2.0
 #define LATE_PART 0.3
 #define MEDLEY_REAL_NS (6 * NS_PER_S)
 #define MEDLEY_FRAMES_MIN 600
@@ -73,12 +74,22 @@ static bool play(struct study *study, double frames)
     return fine;
 }
 
+/* Time to adapt is needed only by a game that was wrong at some lower rate. */
+static bool is_right_below_reference(const struct findings *findings)
+{
+    const struct rate *lowest = findings->rates;
+    return lowest->fps < limit_reference_fps(findings->limit) && !isnan(lowest->speed) &&
+           isnan(lowest->drift_s) && !findings_is_wrong(findings, lowest);
+}
+
 static double seconds_at(const struct study *study, double fps)
 {
     double affordable = (double)HIGH_RATE_REAL_NS / (double)study->scene.frame_ns / fps;
     bool is_high = fps > 1.5 * limit_reference_fps(study->findings->limit);
     if (!is_high || study->runner.settings->seconds > 0)
         return study->scene.seconds;
+    if (is_right_below_reference(study->findings))
+        affordable = fmin(affordable, HIGH_RATE_S);
     return fmin(study->scene.seconds, fmax(floor(2 * affordable) / 2, 1));
 }
 
@@ -235,9 +246,10 @@ static void conduct(struct study *study)
     keep_reference(study, study->scene.footage);
     findings_plan(findings);
     double highest = findings->rates[findings->rate_count - 1].fps;
-    study->result->still_s =
-        (needs_run(findings, highest) ? seconds_at(study, highest) : study->scene.seconds) /
-        STRIP_STILLS;
+    double shortest_s = study->scene.seconds;
+    if (needs_run(findings, highest) && study->runner.settings->seconds == 0)
+        shortest_s = fmin(seconds_at(study, highest), HIGH_RATE_S);
+    study->result->still_s = shortest_s / STRIP_STILLS;
     if (!play_controls(study) || (findings->control != RUNS_DIFFER && !play_rates(study)))
         return;
     if (has_most_speeds(findings))

@@ -88,6 +88,8 @@ static bool has_far_speed(const struct findings *findings)
 /* By the power with which the speed follows the rate: 0 if it is right, and 1 if it is locked. */
 static enum behaviour rough_behaviour(const struct findings *findings, double speed, double ratio)
 {
+    if (fabs(ratio) < TELLING_RATE)
+        return UNTOLD;
     double power = log(speed) / ratio;
     double outwards = SAME_ROUGH_SPEED / fabs(ratio);
     double inwards = fmin(outwards, 0.45);
