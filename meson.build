@@ -85,7 +85,7 @@ versions = configure_file(
 )
 
 # Fortified headers, or a wider time_t, would redefine the very functions that the libraries export.
-library_args = ['-U_FORTIFY_SOURCE', '-U_TIME_BITS', '-ffunction-sections']
+library_args = ['-U_FORTIFY_SOURCE', '-U_TIME_BITS', '-ffunction-sections', '-fdata-sections']
 # Small, except for the few files that say otherwise: a guest should take little room.
 library_args += get_option('optimization') in ['2', '3'] ? ['-Os'] : []
 library = {
@@ -94,7 +94,7 @@ library = {
   'override_options': ['b_lto=false'],
   'install': true,
 }
-shim_link_args = ['-Wl,-Bsymbolic-functions', '-Wl,-z,nodelete', '-Wl,--gc-sections']
+shim_link_args = ['-Wl,-Bsymbolic-functions', '-Wl,-z,nodelete', '-Wl,--gc-sections', '-Wl,-z,noseparate-code']
 entropy_support = files('src/core/text.c', 'src/os/file.c', 'src/os/objects.c')
 
 # All four are defined here so that they lie side by side in the build tree.
@@ -123,16 +123,15 @@ endif
 
 launcher = []
 if get_option('command')
+  cli_libraries = [libm, threads, dependency('libpng', version: '>=1.6.22', include_type: 'system')]
+  foreach name : ['libcjson', 'inih', 'xcb', 'xcb-randr', 'xcb-res', 'xcb-xinput', 'xkbcommon', 'wayland-client']
+    cli_libraries += dependency(name, include_type: 'system')
+  endforeach
   launcher = executable(
     'tickwarp',
-    core_sources + evidence_sources + os_sources + cli_sources,
+    [core_sources, analysis_sources, os_sources, cli_sources, 'src/cli/main.c'],
     include_directories: src,
-    dependencies: [
-      libm,
-      threads,
-      dependency('libcjson', include_type: 'system'),
-      dependency('libpng', version: '>=1.6.22', include_type: 'system'),
-    ],
+    dependencies: cli_libraries,
     install: true,
   )
 endif

@@ -4,6 +4,7 @@ import json
 import os
 import statistics
 import subprocess
+import time
 import unittest
 from pathlib import Path
 
@@ -57,6 +58,15 @@ def values(output):
 
 def variables(**options):
     return {f"TICKWARP_{name.upper()}": str(value) for name, value in options.items()}
+
+
+def wait_until(condition, seconds=10):
+    """Returns the first true answer."""
+    give_up = time.monotonic() + seconds
+    while not (answer := condition()):
+        assert time.monotonic() < give_up, "it never happened"
+        time.sleep(0.02)
+    return answer
 
 
 def stop(process):

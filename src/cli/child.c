@@ -13,10 +13,17 @@
 
 #include "cli/say.h"
 #include "cli/witness.h"
+#include "core/pause.h"
 
 static volatile pid_t child;
 static volatile sig_atomic_t asked_to_stop;
 static struct sigaction inherited[NSIG];
+static _Atomic uint32_t *volatile pause_state;
+
+void child_resume_on_quit(_Atomic uint32_t *pause)
+{
+    pause_state = pause;
+}
 
 static bool is_forwarded(int number)
 {
@@ -38,6 +45,9 @@ static void forward(int number, siginfo_t *info, void *context)
         asked_to_stop = number == SIGTSTP;
     if (child > 0 && !has_it && info->si_pid != child)
         kill(child, number);
+    if (pause_state && inherited[number].sa_handler != SIG_IGN &&
+        (number == SIGTERM || number == SIGINT || number == SIGHUP))
+        pause_end(pause_state);
     errno = saved_errno;
 }
 
@@ -52,6 +62,7 @@ static void take_signals(void)
         if (!is_forwarded(number))
             action = (struct sigaction){.sa_handler = number == SIGPIPE ? SIG_IGN : SIG_DFL};
         sigfillset(&action.sa_mask);
+        sigdelset(&action.sa_mask, SIGBUS);
         if (is_taken_over(number))
             sigaction(number, &action, &inherited[number]);
     }

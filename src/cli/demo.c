@@ -80,7 +80,8 @@ static bool take_words(struct demo *demo, char **words)
             fine = false;
         }
     }
-    return fine && flags_collect(&demo->launch.options);
+    return fine && flags_collect(&demo->launch.options) &&
+           flags_settle_paths(&demo->launch.options);
 }
 
 /* The options in force, as flags, in a new string. */
@@ -124,11 +125,10 @@ static bool run(struct demo *demo, const char *caption, struct demo_meter *meter
 static void set_options(struct demo *demo, const struct stop *stop, bool on)
 {
     for (int i = 0; i < SETTINGS_MAX && stop->settings[i][0]; i++) {
-        const struct option_spec *spec =
-            option_find(stop->settings[i][0], strlen(stop->settings[i][0]));
+        const struct option_spec *spec = option_named(stop->settings[i][0]);
         setenv(spec->variable, on ? stop->settings[i][1] : "", 1);
         if (on)
-            spec->parse(&demo->launch.options, stop->settings[i][1]);
+            option_parse(spec, &demo->launch.options, stop->settings[i][1]);
     }
 }
 

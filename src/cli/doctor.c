@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "cli/preload.h"
+#include "cli/profile/profile.h"
 #include "cli/program.h"
 #include "cli/say.h"
 #include "cli/utf8.h"
@@ -103,6 +104,28 @@ static void check_page(void)
     report(FINE, "/dev/shm", "writable");
 }
 
+static void check_profile(void)
+{
+    struct profile profile;
+    char *path = profile_path();
+    char *why = profile_load(&profile, path);
+    bool is_sound = !why;
+    for (const struct entry *entry = profile.entries; entry < profile.entries + profile.count;
+         entry++) {
+        if (entry->kind > ENTRY_SETTING)
+            report(entry->kind == ENTRY_UNKNOWN ? NOTE : PROBLEM, "profile", "%s:%d: %s", path,
+                   entry->line, entry->text);
+        is_sound &= entry->kind <= ENTRY_SETTING;
+    }
+    if (why)
+        report(PROBLEM, "profile", "%s", why);
+    else if (is_sound && path)
+        report(FINE, "profile", "%s%s", profile.text ? "" : "none yet; it would be ", path);
+    profile_free(&profile);
+    free(why);
+    free(path);
+}
+
 static void check_sleep(void)
 {
     double late_us[SLEEPS];
@@ -187,6 +210,7 @@ int doctor_main(char **words)
     puts("tickwarp " TICKWARP_VERSION);
     check_installation();
     check_page();
+    check_profile();
     check_sleep();
     if (*words)
         check_game(*words);

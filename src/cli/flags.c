@@ -1,36 +1,32 @@
 #include "cli/flags.h"
 
-#include <errno.h>
-#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/program.h"
 #include "cli/say.h"
-#include "os/file.h"
+#include "cli/values.h"
 
-static bool accepts(const struct option_spec *spec, const char *value)
-{
-    return spec->parse(&(struct options)OPTIONS_DEFAULT, value);
-}
+static uint32_t flags_given;
 
 static bool set(const struct option_spec *spec, const char *value)
 {
-    if (accepts(spec, value))
-        return setenv(spec->variable, value, 1) == 0;
-    char why[256];
     char *flag = format("--%s", spec->name);
-    option_explain(spec, flag, value, why, sizeof(why));
-    say("%s", why);
+    bool fine = !say_complaint(values_check(spec, flag, value));
     free(flag);
-    return false;
+    flags_given |= option_bit(spec);
+    return fine && setenv(spec->variable, value, 1) == 0;
 }
 
 bool flags_set(const char *name, const char *value)
 {
-    return set(option_find(name, strlen(name)), value);
+    return set(option_named(name), value);
+}
+
+bool flags_has_set(const struct option_spec *spec)
+{
+    return flags_given & option_bit(spec);
 }
 
 static void complain_unknown(const char *word, const char *const *own_flags)
@@ -70,7 +66,7 @@ static bool is_meant_as_value(const struct option_spec *spec, char *const *words
 {
     if (!words[0] || words[0][0] == '-')
         return false;
-    if (accepts(spec, words[0]))
+    if (values_accepts(spec, words[0]))
         return words[1] || !is_program(words[0]);
     if (!words[1] || strchr(words[0], '/') || flags_is_rate(words[0]) || is_program(words[0]) ||
         flags_is_command(words[0]))
@@ -107,43 +103,22 @@ bool flags_is_rate(const char *word)
     return word[0] >= '0' && word[0] <= '9' && word[strspn(word, "0123456789.,/:")] == '\0';
 }
 
-/* Returns 0, or the error that creating the log would meet. */
-static int check_log_place(const char *path)
+bool flags_settle_paths(struct options *options)
 {
-    struct stat status;
-    if (stat(path, &status) != 0) {
-        if (errno != ENOENT || !*text_basename(path))
-            return errno;
-    } else if (!S_ISREG(status.st_mode) || status.st_size == 0 ||
-               file_descriptor_named(path) >= 0) {
-        return access(path, W_OK) == 0 ? 0 : errno;
+    for (const struct option_spec *spec = option_specs; spec->name && !options->disable; spec++) {
+        char *path = getenv(spec->variable);
+        if (!values_is_path(spec) || !path || !*path)
+            continue;
+        char *flag = format("--%s", spec->name);
+        char *why = values_settle(spec, flag, &path);
+        free(flag);
+        if (say_complaint(why))
+            return false;
+        setenv(spec->variable, path, 1);
+        option_parse(spec, options, getenv(spec->variable));
+        free(path);
     }
-    char *copy = format("%s", path);
-    int error = access(dirname(copy), W_OK | X_OK) == 0 ? 0 : errno;
-    free(copy);
-    return error;
-}
-
-/* The path becomes absolute, because a launch script may change directory. */
-static bool settle_log(struct options *options)
-{
-    const struct option_spec *spec = option_find("log", strlen("log"));
-    int error = check_log_place(options->log);
-    if (error) {
-        say("bad value '%s' for --log: %s; log takes %s", options->log, strerror(error),
-            spec->accepts);
-        return false;
-    }
-    char *directory = options->log[0] == '/' ? NULL : getcwd(NULL, 0);
-    if (!directory)
-        return true;
-    char *path = strcmp(options->log, ".") == 0 ? format("%s", directory)
-                                                : format("%s/%s", directory, options->log);
-    bool fine = set(spec, path);
-    options->log = getenv(spec->variable);
-    free(path);
-    free(directory);
-    return fine;
+    return true;
 }
 
 bool flags_collect(struct options *options)
@@ -151,11 +126,15 @@ bool flags_collect(struct options *options)
     bool fine = true;
     *options = (struct options)OPTIONS_DEFAULT;
     for (char **entry = environ; *entry; entry++) {
-        char why[256];
+        char why[OPTION_WHY_MAX];
         enum variable_result result = options_apply_variable(options, *entry, why, sizeof(why));
         if (result != VARIABLE_FINE)
             say("%s", why);
         fine &= result != VARIABLE_BAD;
     }
-    return fine && (!options->log || options->disable || settle_log(options));
+    for (const struct option_spec *spec = option_specs; spec->name; spec++) {
+        if (spec->kind == OPTION_KEY && (options->given & option_bit(spec)))
+            fine &= !say_complaint(values_check(spec, spec->variable, getenv(spec->variable)));
+    }
+    return fine;
 }

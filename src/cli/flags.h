@@ -13,13 +13,14 @@ bool flags_take(char ***words, const char *const *own_flags);
 /* Whether a word is meant as the short form of --fps, as in "tickwarp 60 game". */
 bool flags_is_rate(const char *word);
 bool flags_set(const char *name, const char *value);
+bool flags_has_set(const struct option_spec *spec);
 
-/* Whether a word names a command, or is reserved for one so that no launch line comes to depend on
- * its being taken for a game. */
 bool flags_is_command(const char *word);
 
-/* Reads the options back from the environment and checks them, the log's place included. Returns
- * false, having said why, if one is bad. */
+/* The first reads the options back from the environment. The second checks that logs can be written
+ * where they say, and makes those paths absolute. Both return false, having said why, on a bad one.
+ */
 bool flags_collect(struct options *options);
+bool flags_settle_paths(struct options *options);
 
 #endif

@@ -1,5 +1,6 @@
 #include "cli/games.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,54 +11,119 @@
 #include "cli/utf8.h"
 #include "core/text.h"
 #include "os/file.h"
-
-#define GAMES_MAX 32
+#include "os/film_file.h"
 
 struct search {
+    struct games *games;
     pid_t pid;
-    struct game found[GAMES_MAX];
-    int count;
 };
 
 static void read_name(struct game *game)
 {
     char text[4096];
     char *path = format("/proc/%d/cmdline", (int)game->pid);
-    char *name = utf8_clean(file_read(path, text, sizeof(text)) ? text_program_name(text) : "?");
-    snprintf(game->name, sizeof(game->name), "%s", name);
-    free(name);
+    const char *name = file_read(path, text, sizeof(text)) ? text_program_name(text) : "?";
+    char *cut = format("%.*s", PAGE_NAME_MAX - 1, name);
+    char *clean = utf8_clean(cut);
+    memcpy(game->name, clean, strlen(clean) + 1);
+    free(clean);
+    free(cut);
     free(path);
+}
+
+static void close_page(struct page *page)
+{
+    page_unguard(page);
+    munmap(page, sizeof(*page));
 }
 
 static void visit(const char *name, void *data)
 {
-    struct search *search = data;
-    struct page *page = search->count < GAMES_MAX && shm_is_used(name) ? page_open(name) : NULL;
-    if (!page)
+    const struct search *search = data;
+    struct games *games = search->games;
+    if (games->count == GAMES_MAX || !shm_is_used(name))
         return;
-    pid_t pid = page->presenter;
-    if (pid <= 0 || kill(pid, 0) != 0 ||
-        (search->pid && search->pid != pid && search->pid != page->owner)) {
-        munmap(page, sizeof(*page));
+    struct page *page = page_open(name);
+    if (!page) {
+        struct film *film = errno == EPROTO ? film_file_map(name) : NULL;
+        if (film)
+            film_file_unmap(film);
+        else
+            games->refused += errno == EPROTO;
         return;
     }
-    struct game *game = &search->found[search->count++];
+    page_guard(page);
+    pid_t pid = page->presenter;
+    bool is_alive = pid > 0 && kill(pid, 0) == 0 && shm_is_used_by(name, pid, true);
+    if (!is_alive ||
+        (search->pid && search->pid != pid && !shm_is_used_by(name, search->pid, false))) {
+        close_page(page);
+        return;
+    }
+    struct game *game = &games->list[games->count++];
     *game = (struct game){.page = page, .pid = pid};
+    snprintf(game->page_name, sizeof(game->page_name), "%s", name);
     read_name(game);
+}
+
+static int by_pid(const void *a, const void *b)
+{
+    return ((const struct game *)a)->pid - ((const struct game *)b)->pid;
+}
+
+void games_find(struct games *games, pid_t pid)
+{
+    games->count = games->refused = 0;
+    shm_sweep();
+    shm_each(visit, &(struct search){games, pid});
+    qsort(games->list, (size_t)games->count, sizeof(struct game), by_pid);
+}
+
+void games_close(struct games *games)
+{
+    while (games->count > 0)
+        close_page(games->list[--games->count].page);
+}
+
+void games_say_refused(const struct games *games)
+{
+    if (games->refused)
+        say("refused %d page%s in /dev/shm: damaged, not yours alone, or of another version of "
+            "tickwarp. Such a game cannot be seen or steered from here",
+            games->refused, games->refused == 1 ? "" : "s");
 }
 
 bool games_pick(struct game *game, pid_t pid)
 {
-    struct search search = {.pid = pid};
-    shm_each(visit, &search);
-    *game = search.found[0];
-    if (search.count == 0 && pid)
+    static struct games games;
+    games_find(&games, pid);
+    *game = games.list[0];
+    if (games.count == 0 && pid)
         say("process %d is not a game of yours that is drawing under tickwarp", (int)pid);
-    else if (search.count == 0)
+    else if (games.count == 0)
         say("no game is drawing under tickwarp; start one as: tickwarp GAME");
-    if (search.count > 1)
-        say("%d games are running; choose one with --pid:", search.count);
-    for (int i = 0; search.count > 1 && i < search.count; i++)
-        say("  --pid %d  %s", (int)search.found[i].pid, search.found[i].name);
-    return search.count == 1;
+    if (games.count == 0)
+        games_say_refused(&games);
+    if (games.count > 1)
+        say("%d games are running; choose one with --pid:", games.count);
+    for (int i = 0; games.count > 1 && i < games.count; i++)
+        say("  --pid %d  %s", (int)games.list[i].pid, games.list[i].name);
+    return games.count == 1;
+}
+
+char *game_variable(const struct game *game, const char *name)
+{
+    char *path = format("/proc/%d/environ", (int)game->pid);
+    FILE *file = fopen(path, "re");
+    char *entry = NULL;
+    char *value = NULL;
+    for (size_t size = 0; file && !value && getdelim(&entry, &size, '\0', file) > 0;) {
+        if (text_starts_with(entry, name) && entry[strlen(name)] == '=')
+            value = format("%s", entry + strlen(name) + 1);
+    }
+    if (file)
+        fclose(file);
+    free(entry);
+    free(path);
+    return value;
 }

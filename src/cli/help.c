@@ -5,7 +5,7 @@
 
 #include "core/options.h"
 
-#define TEXT_COLUMN 22
+#define TEXT_COLUMN 26
 
 static void print_option(const struct option_spec *spec)
 {
@@ -26,6 +26,8 @@ void help_print(void)
          "Usage:\n"
          "  tickwarp [OPTIONS] [--] GAME [ARGS]\n"
          "  tickwarp 60 GAME [ARGS]                 short for --fps 60\n"
+         "  tickwarp ctl fps=30 | pause | step      change a running game; see ctl --help\n"
+         "  tickwarp status, tickwarp top           list running games, or watch one\n"
          "  tickwarp probe GAME [ARGS]              is it frame-locked? See probe --help\n"
          "  tickwarp doctor [GAME]                  check the installation, and a game\n"
          "  tickwarp demo [--seconds N] [OPTIONS]   see what frame rate does to a game\n"
@@ -39,10 +41,11 @@ void help_print(void)
          "Options:");
     for (const struct option_spec *spec = option_specs; spec->name; spec++)
         print_option(spec);
-    puts("  -h, --help          Print this text.\n"
-         "  --version           Print the version.\n"
+    puts("  -h, --help              Print this text.\n"
+         "  --version               Print the version.\n"
          "\n"
-         "Each option is also a variable, which a flag beats: --fps 60 is TICKWARP_FPS=60.\n"
+         "Each option is also a variable and a key in ~/.config/tickwarp/tickwarp.ini:\n"
+         "--fps 60 beats TICKWARP_FPS=60, which beats fps = 60. A KEY is as F9 or Shift+F9.\n"
          "Switches take on/off, 1/0, yes/no or true/false, as in --finish=off.\n"
          "\n"
          "The exit status is the game's, or 2 for a bad option, 126 if the game cannot be\n"

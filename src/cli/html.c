@@ -3,6 +3,7 @@
 #include <png.h>
 #include <stdlib.h>
 
+#include "cli/say.h"
 #include "cli/utf8.h"
 #include "config.h"
 
@@ -28,6 +29,19 @@ static const char style[] =
     ".strips{width:100%;table-layout:fixed}.strips td,.strips th{padding:2px}"
     ".strips th:first-child{width:6rem}img{display:block;width:100%;border-radius:3px}\n"
     "footer{margin-top:2rem;font-size:.85rem}\n";
+
+bool html_write(const char *path, void (*put)(const void *data, FILE *out), const void *data)
+{
+    FILE *out = fopen(path, "we");
+    if (out) {
+        put(data, out);
+        bool failed = ferror(out);
+        if (fclose(out) == 0 && !failed)
+            return true;
+    }
+    say("cannot write the page %s: %m", path);
+    return false;
+}
 
 void html_begin(FILE *out, const char *title)
 {

@@ -2,9 +2,13 @@
 #ifndef TICKWARP_CLI_HTML_H
 #define TICKWARP_CLI_HTML_H
 
+#include <stdbool.h>
 #include <stdio.h>
 
 #include "core/picture.h"
+
+/* Has `put` write the file. Returns false, having said why, if that failed. */
+bool html_write(const char *path, void (*put)(const void *data, FILE *out), const void *data);
 
 /* Everything up to the content, with the style; and everything after it. */
 void html_begin(FILE *out, const char *title);

@@ -3,19 +3,18 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "cli/battery.h"
 #include "cli/child.h"
 #include "cli/preload.h"
 #include "cli/say.h"
+#include "cli/watch/watch.h"
 #include "config.h"
 #include "os/layer.h"
-#include "os/power.h"
 
 /* We have said these already, and the shim would say them again. */
 static void mention_unknown_variables(struct page *page)
 {
     for (char **entry = environ; *entry; entry++) {
-        char why[256];
+        char why[OPTION_WHY_MAX];
         struct options scratch = OPTIONS_DEFAULT;
         if (options_apply_variable(&scratch, *entry, why, sizeof(why)) == VARIABLE_UNKNOWN)
             page_first_mention(page, why);
@@ -38,7 +37,10 @@ static void share_page(struct launch *launch)
         return;
     }
     launch->page->has_launcher = 1;
-    launch->page->on_battery = launch->options.battery_source && power_is_on_battery();
+    page_guard(launch->page);
+    if (launch->follower)
+        follower_publish(launch->follower, launch->page);
+    watch_prepare(launch);
     mention_unknown_variables(launch->page);
     setenv(PAGE_VARIABLE, launch->page_name, 1);
 }
@@ -54,12 +56,15 @@ static void enable_layer(void)
     free(shim);
 }
 
+/* What is left running keeps the page, so that it can still be steered. A later sweep removes it.
+ */
 static void clean_up(const struct launch *launch)
 {
+    if (launch->left_running)
+        return;
     if (launch->page)
         shm_remove(launch->page_name);
-    if (!launch->left_running)
-        preload_clean_up();
+    preload_clean_up();
 }
 
 int launch_start(struct launch *launch, char *const *words, int output)
@@ -75,19 +80,27 @@ int launch_start(struct launch *launch, char *const *words, int output)
         if (launch->options.verbose)
             say("running %s with LD_PRELOAD=%s", words[0], getenv("LD_PRELOAD"));
     }
+    child_resume_on_quit(launch->page ? &launch->page->orders.pause : NULL);
     int failure = child_start(words, output);
     if (failure)
         clean_up(launch);
-    else if (launch->page && launch->options.battery_source)
-        battery_watch(launch->page);
+    else if (launch->page)
+        watch_start();
     return failure;
 }
 
 int launch_wait(struct launch *launch)
 {
     int status = child_wait();
-    battery_stop();
-    launch->left_running = launch->page && page_outlives_us(&launch->page, launch->page_name);
+    watch_stop();
+    child_resume_on_quit(NULL);
+    struct page *shared = launch->page;
+    if (shared) {
+        shared->has_launcher = 0;
+        shared->orders.background_until_ns = 0;
+        launch->left_running = page_outlives_us(&launch->page, launch->page_name);
+        page_unguard(shared);
+    }
     clean_up(launch);
     return status;
 }

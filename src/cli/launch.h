@@ -2,11 +2,11 @@
 #ifndef TICKWARP_CLI_LAUNCH_H
 #define TICKWARP_CLI_LAUNCH_H
 
-#include "core/options.h"
-#include "os/page.h"
+#include "cli/profile/follower.h"
 
 struct launch {
-    struct options options; /* set by the caller, as flags_collect gave them */
+    struct options options;    /* set by the caller, as flags_collect gave them */
+    struct follower *follower; /* likewise; NULL for a launch without the profile */
     const char *program;
     struct page *page; /* NULL if there could be none */
     bool left_running; /* processes of the launch outlive the one that we started */

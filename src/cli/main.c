@@ -11,6 +11,7 @@
 #include "cli/probe/probe.h"
 #include "cli/probe/rebirth.h"
 #include "cli/say.h"
+#include "cli/steer/commands.h"
 #include "cli/summary.h"
 #include "config.h"
 #include "os/film_file.h"
@@ -23,6 +24,12 @@ static int run_command(char **words)
         return probe_main(words + 1);
     if (strcmp(words[0], "doctor") == 0)
         return doctor_main(words + 1);
+    if (strcmp(words[0], "ctl") == 0)
+        return ctl_main(words + 1);
+    if (strcmp(words[0], "status") == 0)
+        return status_main(words + 1);
+    if (strcmp(words[0], "top") == 0)
+        return top_main(words + 1);
     say("this version has no '%s' command; for a game of that name, write: tickwarp -- %s",
         words[0], words[0]);
     return EXIT_USAGE;
@@ -60,9 +67,11 @@ static char **take_options(char **words)
 
 int main(int argc, char **argv)
 {
-    struct launch launch;
+    static struct follower follower;
+    static struct launch launch;
     if (argc > 0 && strcmp(argv[0], FILM_RESTART_NAME) == 0)
         rebirth_main();
+    follower_forget_outer();
     char **game = take_options(argv + (argc > 0));
     if (!game || !flags_collect(&launch.options))
         return EXIT_USAGE;
@@ -70,6 +79,9 @@ int main(int argc, char **argv)
         say("no game to run. Usage: tickwarp [OPTIONS] [--] GAME [ARGS]; --help says more");
         return EXIT_USAGE;
     }
+    launch.follower = launch.options.disable ? NULL : &follower;
+    if (launch.follower && !follower_begin(&follower, game, &launch.options))
+        return EXIT_USAGE;
     int failure = launch_start(&launch, game, -1);
     if (failure)
         return failure;

@@ -20,6 +20,7 @@ struct log_row {
     int64_t elapsed_ns;
     float cap;
     float speed;
+    uint32_t log; /* which of the process's logs it belongs to */
 };
 
 enum log_field {

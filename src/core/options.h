@@ -1,4 +1,5 @@
-/* The one table of options behind the variables, the flags and --help. Allocates nothing. */
+/* The one table of options behind the variables, flags, profiles, ctl and --help. Allocates
+ * nothing. */
 #ifndef TICKWARP_CORE_OPTIONS_H
 #define TICKWARP_CORE_OPTIONS_H
 
@@ -7,7 +8,7 @@
 
 #include "core/limiter.h"
 #include "core/pacer.h"
-#include "core/text.h"
+#include "core/rate.h"
 
 #define OPTION_PREFIX "TICKWARP_"
 /* Not an option: it names the launch's shared page to child processes. */
@@ -30,10 +31,23 @@ enum battery_source {
     BATTERY_OURS,
 };
 
+enum hotkey {
+    HOTKEY_CYCLE,
+    HOTKEY_FASTER,
+    HOTKEY_SLOWER,
+    HOTKEY_NORMAL,
+    HOTKEY_FAST_FORWARD,
+    HOTKEY_PAUSE,
+    HOTKEY_STEP,
+    HOTKEY_LOG,
+    HOTKEY_COUNT,
+};
+
 struct options {
-    struct ratio fps; /* zero: no cap */
-    struct ratio battery_fps;
+    struct rate_spec fps;
+    struct rate_spec battery_fps;
     enum battery_source battery_source;
+    struct rate_spec background_fps;
     enum pace pace;
     int vsync;
     int vulkan_vsync; /* if Vulkan's differs */
@@ -49,6 +63,10 @@ struct options {
     const char *log;
     const char *only;
     const char *except;
+    const char *fps_list;
+    const char *log_to;
+    const char *keys[HOTKEY_COUNT];
+    double fast_forward;
     bool finish;
     bool quiet;
     bool verbose;
@@ -59,8 +77,18 @@ struct options {
 
 #define OPTIONS_DEFAULT                                                                            \
     {                                                                                              \
-        .fps = {0, 1}, .vsync = VSYNC_UNSET, .vulkan_vsync = VSYNC_UNSET, .speed = 1.0             \
+        .fps = {0, 1}, .battery_fps = {0, 1}, .background_fps = {0, 1}, .vsync = VSYNC_UNSET,      \
+        .vulkan_vsync = VSYNC_UNSET, .speed = 1.0, .fast_forward = 4.0                             \
     }
+
+#define OPTIONS_MAX 32
+#define FPS_LIST_DEFAULT "30,60,120,off"
+
+enum option_kind {
+    OPTION_SHIM,
+    OPTION_LAUNCHER, /* has no effect unless a launcher watches over the game */
+    OPTION_KEY,      /* likewise, and only the command knows the names of keys */
+};
 
 struct option_spec {
     const char *name;
@@ -69,8 +97,10 @@ struct option_spec {
     const char *bare;        /* the value of the flag on its own; NULL if it needs one */
     const char *accepts;
     const char *help;
-    /* Leaves the options as they were if the text is bad. */
-    bool (*parse)(struct options *options, const char *text);
+    bool (*parse)(void *field, const char *text);
+    uint16_t offset; /* of its fields in struct options */
+    uint16_t size;
+    enum option_kind kind;
 };
 
 /* Ends with an entry whose name is NULL. */
@@ -82,7 +112,16 @@ static inline uint32_t option_bit(const struct option_spec *spec)
 }
 
 const struct option_spec *option_find(const char *name, size_t length);
+const struct option_spec *option_named(const char *name);
 const struct option_spec *option_nearest(const char *name, size_t length);
+
+/* Leaves the options as they were if the text is bad. */
+bool option_parse(const struct option_spec *spec, struct options *options, const char *text);
+
+/* Sets one option to its default. */
+void option_reset(const struct option_spec *spec, struct options *options);
+
+#define OPTION_WHY_MAX 320
 
 /* Says that `value` is bad for the option, which the user wrote as `spelling`. */
 void option_explain(const struct option_spec *spec, const char *spelling, const char *value,
@@ -100,6 +139,19 @@ enum variable_result options_apply_variable(struct options *options, const char 
 
 /* Whether a list, as `only` and `except` take, names the program at this path. */
 bool options_list_names(const char *list, const char *path);
+
+/* What the launcher has found out about the machine. */
+struct circumstances {
+    bool on_battery;
+    bool in_background;
+    uint32_t refresh_uhz; /* 0 if it is not known */
+};
+
+/* The cap in force; zero for none. The background never makes a game faster. */
+struct ratio options_cap(const struct options *options, struct circumstances now);
+
+bool options_use_refresh(const struct options *options);
+bool options_use_keys(const struct options *options);
 
 /* The vsync mode to force, or VSYNC_UNSET: uncapping lifts vsync unless told otherwise. */
 int options_vsync(const struct options *options);

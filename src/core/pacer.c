@@ -59,6 +59,25 @@ static void restart_grid(struct pacer *pacer, enum pace pace, int64_t present_ns
         pacer->deadline_ns += max64(pacer->period_ns - usual_work_ns(pacer), 0);
 }
 
+struct real_time pacer_recap(struct pacer *pacer, struct ratio fps, struct real_time until,
+                             struct real_time now)
+{
+    int64_t deadline_ns = pacer->deadline_ns;
+    int64_t period_ns = pacer->period_ns;
+    pacer_set_cap(pacer, fps);
+    int64_t shift_ns = max64(pacer->period_ns - period_ns, now.ns - until.ns);
+    pacer->deadline_ns = deadline_ns + shift_ns;
+    pacer->due_ns += pacer->due_ns == until.ns ? shift_ns : 0;
+    pacer->released_ns += pacer->released_ns == until.ns ? shift_ns : 0;
+    return (struct real_time){until.ns + shift_ns};
+}
+
+void pacer_restart(struct pacer *pacer, struct real_time now)
+{
+    pacer->released_ns = now.ns;
+    pacer->deadline_ns = now.ns + pacer->period_ns;
+}
+
 /* Lateness is made up for, which keeps the mean rate, unless that would show as a burst. */
 static void handle_lateness(struct pacer *pacer, enum pace pace, int64_t now_ns)
 {

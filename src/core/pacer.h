@@ -41,6 +41,13 @@ struct pacer {
 /* May be called every frame. A new cap applies from the frame being made. */
 void pacer_set_cap(struct pacer *pacer, struct ratio fps);
 
+/* The cap changes during a wait that was to last until `until`. Returns the wait's new end. */
+struct real_time pacer_recap(struct pacer *pacer, struct ratio fps, struct real_time until,
+                             struct real_time now);
+
+/* The game was held by something else until now. Its next frame is due a period later. */
+void pacer_restart(struct pacer *pacer, struct real_time now);
+
 /* The game has handed a frame to the GPU. Returns when to present it, which may be past. */
 struct real_time pacer_ready(struct pacer *pacer, enum pace pace, struct real_time now);
 

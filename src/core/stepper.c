@@ -64,6 +64,28 @@ void stepper_frame(struct stepper *stepper, struct timeline *timeline, int64_t d
     };
 }
 
+bool stepper_halt(struct timeline *timeline, real_clock clock)
+{
+    if (!timeline_lock(timeline, clock))
+        return false;
+    timeline_halt(timeline, clock);
+    timeline->frame_start_ns = timeline_read(timeline, clock).game.ns;
+    timeline_unlock(timeline);
+    return true;
+}
+
+bool stepper_release(struct stepper *stepper, struct timeline *timeline, real_clock clock)
+{
+    if (!timeline_lock(timeline, clock))
+        return false;
+    timeline_allow(timeline, (struct game_time){0}, (struct game_time){NO_CEILING}, clock);
+    timeline->frame_start_ns = 0;
+    timeline->frames++;
+    timeline_unlock(timeline);
+    *stepper = (struct stepper){0};
+    return true;
+}
+
 static bool frames_are_absent(const struct timeline *timeline, struct real_time now, int64_t for_ns)
 {
     return now.ns - timeline->heard_ns > for_ns >> clamp64(timeline->haste, 0, HASTE_MAX);

@@ -41,6 +41,13 @@ static inline bool stepper_drives(const struct stepper *stepper, const struct ti
 void stepper_frame(struct stepper *stepper, struct timeline *timeline, int64_t dt_ns,
                    int64_t max_dt_ns, real_clock clock);
 
+/* For a pause: stops the clock where it is, as if a frame had begun there. With stepper_release,
+ * returns false if it has to be tried again. */
+bool stepper_halt(struct timeline *timeline, real_clock clock);
+
+/* Frames no longer drive the clock, which runs on from where it is. */
+bool stepper_release(struct stepper *stepper, struct timeline *timeline, real_clock clock);
+
 /* The thread read the clock, while frames drive it. */
 void stepper_clock_read(struct stepper *stepper, struct timeline *timeline, struct moment now,
                         real_clock clock);

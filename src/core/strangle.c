@@ -1,14 +1,12 @@
 #include "core/strangle.h"
 
-#include <stdio.h>
 #include <string.h>
 
 /* Its numbers mean one thing in OpenGL and another in Vulkan. */
 static bool parse_vsync(struct options *options, const char *text)
 {
     static const int in_vulkan[] = {VSYNC_OFF, VSYNC_MAILBOX, VSYNC_ON, VSYNC_ADAPTIVE};
-    const struct option_spec *ours = option_find("vsync", strlen("vsync"));
-    if (!ours->parse(options, text_is(text, "-1") ? "adaptive" : text))
+    if (!option_parse(option_named("vsync"), options, text_is(text, "-1") ? "adaptive" : text))
         return false;
     struct ratio number;
     if (text_read_ratio(text, &number) && options->vsync < (int)COUNT_OF(in_vulkan))
@@ -47,30 +45,39 @@ static void take_finish(struct options *to, const struct options *from)
     to->finish = from->finish;
 }
 
+static const struct {
+    const char *name;
+    const char *option;
+    void (*take)(struct options *to, const struct options *from);
+} variables[] = {
+    {"STRANGLE_FPS", "fps", take_fps},
+    {"STRANGLE_FPS_BATTERY", "battery-fps", take_battery_fps},
+    {"STRANGLE_VSYNC", "vsync", take_vsync},
+    {"STRANGLE_GLFINISH", "finish", take_finish},
+};
+
+const char *strangle_variable(const struct option_spec *spec)
+{
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        if (strcmp(variables[i].option, spec->name) == 0)
+            return variables[i].name;
+    }
+    return NULL;
+}
+
 enum variable_result strangle_apply_variable(struct options *options, const char *entry, char *why,
                                              size_t size)
 {
-    static const struct {
-        const char *start;
-        const char *option;
-        void (*take)(struct options *to, const struct options *from);
-    } variables[] = {
-        {"STRANGLE_FPS=", "fps", take_fps},
-        {"STRANGLE_FPS_BATTERY=", "battery-fps", take_battery_fps},
-        {"STRANGLE_VSYNC=", "vsync", take_vsync},
-        {"STRANGLE_GLFINISH=", "finish", take_finish},
-    };
     for (size_t i = 0; i < COUNT_OF(variables); i++) {
-        const char *start = variables[i].start;
-        if (!text_starts_with(entry, start) || !entry[strlen(start)])
+        const char *name = variables[i].name;
+        size_t length = strlen(name);
+        if (!text_starts_with(entry, name) || entry[length] != '=' || !entry[length + 1])
             continue;
-        const char *value = entry + strlen(start);
-        const struct option_spec *spec =
-            option_find(variables[i].option, strlen(variables[i].option));
+        const char *value = entry + length + 1;
+        const struct option_spec *spec = option_named(variables[i].option);
         struct options theirs = OPTIONS_DEFAULT;
-        if (!(variables[i].take == take_vsync ? parse_vsync : spec->parse)(&theirs, value)) {
-            char name[32];
-            snprintf(name, sizeof(name), "%.*s", (int)strlen(start) - 1, start);
+        if (!(variables[i].take == take_vsync ? parse_vsync(&theirs, value)
+                                              : option_parse(spec, &theirs, value))) {
             option_explain(spec, name, value, why, size);
             return VARIABLE_BAD;
         }

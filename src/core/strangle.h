@@ -8,4 +8,7 @@
 enum variable_result strangle_apply_variable(struct options *options, const char *entry, char *why,
                                              size_t size);
 
+/* The name of its variable for one of our options, or NULL. */
+const char *strangle_variable(const struct option_spec *spec);
+
 #endif

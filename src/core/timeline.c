@@ -99,9 +99,18 @@ void timeline_set_speed(struct timeline *timeline, double speed, real_clock now)
 
 void timeline_stop(struct timeline *timeline, real_clock now)
 {
+    timeline->may_hold = 1;
     if (timeline->ceiling_ns == NO_CEILING)
         timeline->ceiling_ns = -now().ns;
     timeline_read(timeline, now);
+}
+
+void timeline_halt(struct timeline *timeline, real_clock now)
+{
+    if (timeline_read(timeline, now).held_ns > 0)
+        return;
+    timeline->ceiling_ns = NO_CEILING;
+    timeline_stop(timeline, now);
 }
 
 struct game_time timeline_allow(struct timeline *timeline, struct game_time floor,

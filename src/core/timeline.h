@@ -41,7 +41,7 @@ struct timeline_segment {
 struct timeline {
     _Atomic uint32_t bent;     /* 0 for as long as game time has always been real time */
     _Atomic uint32_t version;  /* its low bit picks the current segment */
-    _Atomic uint32_t may_hold; /* set well before there is any ceiling */
+    _Atomic uint32_t may_hold; /* set before there is any ceiling */
     /* The current segment, worked out, if quick_version is the version. */
     _Atomic uint32_t quick_version;
     _Atomic int64_t quick_change_ns;
@@ -80,7 +80,7 @@ void timeline_bend(struct timeline *timeline, const int64_t epoch_ns[EPOCH_COUNT
 void timeline_warp(struct timeline *timeline, int64_t by_ns);
 
 /* Writers take turns. One that finds the turn taken tries for a moment and then gives up; a turn
- * that has lasted a second is taken to be a dead process's. The three below need the turn. */
+ * that has lasted a second is taken to be a dead process's. The four below need the turn. */
 bool timeline_lock(struct timeline *timeline, real_clock now);
 void timeline_unlock(struct timeline *timeline);
 
@@ -88,6 +88,9 @@ void timeline_set_speed(struct timeline *timeline, double speed, real_clock now)
 
 /* Puts a ceiling where game time is now, unless there is one. */
 void timeline_stop(struct timeline *timeline, real_clock now);
+
+/* The same, even if there is a higher one. */
+void timeline_halt(struct timeline *timeline, real_clock now);
 
 /* Lets game time go on from where it is, or from `floor` if that is later, up to `ceiling`. Never
  * lowers the ceiling. Time spent at the old one is not made up for. Returns the new game time. */
@@ -122,7 +125,7 @@ static inline int64_t timeline_scale(int64_t span_ns, uint64_t rate)
 struct moment timeline_read(struct timeline *timeline, real_clock now);
 
 /* The same game time in half the instructions, for a timeline that never holds. Returns false if it
- * is being changed. */
+ * is being changed, or has come to hold. */
 static inline bool timeline_read_quickly(const struct timeline *timeline, real_clock now,
                                          struct game_time *out)
 {
@@ -130,7 +133,7 @@ static inline bool timeline_read_quickly(const struct timeline *timeline, real_c
     struct real_time real = now();
     out->ns = timeline->quick_turn_ns + timeline->offset_ns +
               timeline_scale(real.ns - timeline->quick_change_ns, timeline->quick_rate);
-    return timeline->version == version;
+    return timeline->version == version && !timeline->may_hold;
 }
 
 #endif

@@ -31,3 +31,15 @@ void clock_bend(struct timeline *timeline)
     }
     timeline_bend(timeline, epoch_ns);
 }
+
+bool clock_set_speed(struct timeline *timeline, double speed)
+{
+    if (speed == 1.0 && !timeline_is_bent(timeline))
+        return true;
+    clock_bend(timeline);
+    if (!timeline_lock(timeline, clock_now))
+        return false;
+    timeline_set_speed(timeline, speed, clock_now);
+    timeline_unlock(timeline);
+    return true;
+}

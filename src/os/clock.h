@@ -47,4 +47,7 @@ static inline enum epoch clock_epoch(clockid_t clock)
 /* Bends the timeline, if it is not bent yet, with each clock's epoch as it is now. */
 void clock_bend(struct timeline *timeline);
 
+/* Bends it if need be. Returns false if another writer has the turn. */
+bool clock_set_speed(struct timeline *timeline, double speed);
+
 #endif

@@ -11,10 +11,11 @@
 #include "os/clock.h"
 
 #define PAGE_MAGIC UINT64_C(0x707261776b636974)
-#define PAGE_VERSION 1
+#define PAGE_VERSION 2
 
 _Static_assert(offsetof(struct page, timeline) == 3264 && offsetof(struct page, stats) == 3520 &&
-                   offsetof(struct page, vclock) == 33280 && sizeof(struct page) == 34240,
+                   offsetof(struct page, vclock) == 33280 &&
+                   offsetof(struct page, readings) == 44800 && sizeof(struct page) == 49024,
                "a new layout needs a new PAGE_VERSION, and must be the same in 32 and 64 bits");
 
 void page_init(struct page *page, double speed)
@@ -24,10 +25,7 @@ void page_init(struct page *page, double speed)
     page->owner = getpid();
     page->start_speed = speed;
     timeline_init(&page->timeline);
-    if (speed != 1.0) {
-        clock_bend(&page->timeline);
-        timeline_set_speed(&page->timeline, speed, clock_now);
-    }
+    clock_set_speed(&page->timeline, speed);
 }
 
 struct page *page_create(char name[SHM_NAME_MAX], double speed)

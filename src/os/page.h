@@ -4,6 +4,9 @@
 
 #include <stdbool.h>
 
+#include "core/overrides.h"
+#include "core/pause.h"
+#include "core/recent.h"
 #include "core/stats.h"
 #include "core/vclock.h"
 #include "os/shm.h"
@@ -11,6 +14,9 @@
 #define PAGE_PATH_MAX 1024
 #define PAGE_MESSAGES 32
 #define PAGE_EXECS 8
+#define PAGE_NAME_MAX 128
+#define PAGE_API_MAX 8
+#define PAGE_APP_ID_MAX 24
 
 /* A program that a process of the launch became. The shim clears the entry when it loads there, so
  * entries that remain are programs that escaped it. */
@@ -18,6 +24,33 @@ struct page_exec {
     _Atomic int32_t pid;
     int32_t preload_kept;
     char path[248];
+};
+
+/* What commands and the launcher tell the game. */
+struct page_orders {
+    _Atomic uint32_t pause; /* as in core/pause.h */
+    _Atomic uint32_t on_battery;
+    _Atomic uint32_t refresh_uhz;
+    uint32_t unused;
+    /* A real time that the launcher keeps moving on, so that the cap lifts if it is killed. */
+    _Atomic int64_t background_until_ns;
+    struct shared_overrides overrides;
+};
+
+/* What the process that draws tells them. */
+struct page_readings {
+    _Atomic uint32_t serial;           /* of the overrides that it has taken up */
+    _Atomic uint32_t logging;          /* until the last row of a log is written */
+    _Atomic int64_t standing_until_ns; /* a real time that it keeps moving on while it is paused */
+    char api[PAGE_API_MAX];
+    /* The options that it started with. */
+    struct rate_spec fps;
+    struct rate_spec battery_fps;
+    struct rate_spec background_fps;
+    double speed;
+    uint32_t battery_source;
+    uint32_t unused;
+    struct recent recent;
 };
 
 /* Fixed-width fields at their natural alignment: the layout is the same in 32 and 64 bits. Any
@@ -42,13 +75,31 @@ struct page {
     _Alignas(64) struct stats stats;
 
     _Alignas(64) struct vclock vclock;
-    _Atomic int32_t presenter;     /* the last process to have drawn to a new window */
+    _Atomic int32_t presenter;     /* the process that `readings` is about */
     _Atomic int32_t swap_interval; /* the last that the game asked for */
     _Atomic int32_t prober;        /* the pid that may write the next two */
     _Atomic uint32_t film_serial;  /* while not 0, the game is to play that film */
     char film_name[SHM_NAME_MAX];
-    _Atomic uint32_t on_battery;
+    /* A hash of each variable that the launcher set from the profile, or 0. */
+    uint32_t from_profile[OPTIONS_MAX];
+    char app_id[PAGE_APP_ID_MAX]; /* by these two the launcher looked the game up in the profile */
+    char program[PAGE_NAME_MAX];
+    _Alignas(64) struct page_orders orders;
+    _Alignas(64) struct page_readings readings;
 };
+
+static inline struct circumstances page_circumstances(const struct page *page, struct real_time now)
+{
+    return (struct circumstances){.on_battery = page->orders.on_battery,
+                                  .in_background = now.ns < page->orders.background_until_ns,
+                                  .refresh_uhz = page->orders.refresh_uhz};
+}
+
+/* Whether the game is paused, and has no step left to take. */
+static inline bool page_is_standing(const struct page *page, struct real_time now)
+{
+    return page->orders.pause == PAUSE_STANDING && now.ns < page->readings.standing_until_ns;
+}
 
 /* These two allocate nothing. They return NULL, with errno set, on failure. */
 struct page *page_create(char name[SHM_NAME_MAX], double speed);

@@ -93,6 +93,31 @@ bool shm_is_used(const char *name)
     return used;
 }
 
+/* This kind of lock is independent of the one that marks the file as used. */
+int shm_take_turn(const char *name)
+{
+    int fd = open_by_name(name, 0);
+    if (fd < 0 || fcntl(fd, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK}) == 0)
+        return fd;
+    close(fd);
+    errno = EAGAIN;
+    return -1;
+}
+
+bool shm_is_used_by(const char *name, pid_t pid, bool otherwise)
+{
+    char line[512];
+    snprintf(line, sizeof(line), "/proc/%d/maps", (int)pid);
+    FILE *maps = fopen(line, "re");
+    if (!maps)
+        return otherwise;
+    bool found = false;
+    while (!found && fgets(line, sizeof(line), maps))
+        found = strstr(line, name);
+    fclose(maps);
+    return found;
+}
+
 void shm_remove(const char *name)
 {
     char path[sizeof(SHM_DIR) + SHM_NAME_MAX];

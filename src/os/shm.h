@@ -1,10 +1,11 @@
 /* Files in /dev/shm that only their user can reach. Steam's container shares that directory with
- * the host, but not XDG_RUNTIME_DIR. Only shm_each and shm_sweep allocate. */
+ * the host, but not XDG_RUNTIME_DIR. Only the last three functions allocate. */
 #ifndef TICKWARP_OS_SHM_H
 #define TICKWARP_OS_SHM_H
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/types.h>
 
 #define SHM_NAME_MAX 64
 
@@ -16,7 +17,14 @@ void *shm_map(const char *name, size_t size);
 /* Whether any process maps it. */
 bool shm_is_used(const char *name);
 
+/* Returns a descriptor whose closing ends the turn, or -1 with errno set: EAGAIN while another has
+ * it. A process that dies gives its turn up. */
+int shm_take_turn(const char *name);
+
 void shm_remove(const char *name);
+
+/* Whether that process maps it; `otherwise` if there is no telling. */
+bool shm_is_used_by(const char *name, pid_t pid, bool otherwise);
 
 /* Calls `visit` with the name of every file that may be one of ours. */
 void shm_each(void (*visit)(const char *name, void *data), void *data);

@@ -32,6 +32,7 @@ void background_start(const struct background *job)
     sigset_t before;
     pthread_t thread;
     sigfillset(&all);
+    sigdelset(&all, SIGBUS); /* for os/page_guard */
     sigprocmask(SIG_SETMASK, &all, &before);
     errno = next.pthread_create(&thread, NULL, run, (void *)job);
     if (errno == 0)

@@ -70,12 +70,25 @@ bool clocks_read(clockid_t clock, struct timespec *out)
     return bent;
 }
 
-__attribute__((noinline)) static int read_in_general(clockid_t clock, struct timespec *out,
-                                                     const void *caller)
+__attribute__((noinline)) int clocks_get(clockid_t clock, struct timespec *out, const void *caller)
 {
-    if (time_is_real_for(caller) || !clocks_read(clock, out))
-        return next.clock_gettime(clock, out);
-    return 0;
+    session_ensure();
+    for (;;) {
+        bool was_bent = timeline_is_bent(session.timeline);
+        if (!time_is_real_for(caller) && clocks_read(clock, out))
+            return 0;
+        int result = next.clock_gettime(clock, out);
+        if (was_bent || !timeline_is_bent(session.timeline))
+            return result;
+    }
+}
+
+/* A real time that was read after a command had slowed the clock would lie in the game's future. */
+__attribute__((noinline)) static int read_unbent(clockid_t clock, struct timespec *out,
+                                                 const void *caller)
+{
+    int result = next.clock_gettime(clock, out);
+    return timeline_is_bent(session.timeline) ? clocks_get(clock, out, caller) : result;
 }
 
 __attribute__((noinline, flatten)) static int read_plainly(enum epoch epoch, struct timespec *out)
@@ -93,12 +106,12 @@ EXPORT int clock_gettime(clockid_t clock, struct timespec *out)
     if (session.started && !this_thread.uncapping) {
         const struct timeline *timeline = session.timeline;
         if (!timeline_is_bent(timeline))
-            return next.clock_gettime(clock, out);
+            return read_unbent(clock, out, CALLER);
         if (!this_thread.in_driver && !this_thread.keeps_real_time && !timeline->may_hold &&
             caller_known_class(CALLER) < CALLER_REAL && clock_epoch(clock) != EPOCH_COUNT)
             return read_plainly(clock_epoch(clock), out);
     }
-    return read_in_general(clock, out, CALLER);
+    return clocks_get(clock, out, CALLER);
 }
 
 EXPORT int gettimeofday(struct timeval *restrict out, void *restrict zone)

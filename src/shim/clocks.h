@@ -27,4 +27,7 @@ void clocks_warp(int64_t by_ns);
  * be read as it really is. */
 bool clocks_read(clockid_t clock, struct timespec *out);
 
+/* clock_gettime, as it is for code at `caller`. */
+int clocks_get(clockid_t clock, struct timespec *out, const void *caller);
+
 #endif

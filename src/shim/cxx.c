@@ -12,8 +12,7 @@ struct time_point {
 static struct time_point read_for(const void *caller, clockid_t clock)
 {
     struct timespec now;
-    if (time_is_real_for(caller) || !clocks_read(clock, &now))
-        next.clock_gettime(clock, &now);
+    clocks_get(clock, &now, caller);
     return (struct time_point){now.tv_sec * NS_PER_S + now.tv_nsec};
 }
 

@@ -91,8 +91,8 @@ static void *route_gl(struct lookup *lookup, const struct hook *hook, const void
 /* A clock or a wait fetched from glibc's handle would otherwise get around the preload. */
 static void *route_glibc(struct lookup *lookup)
 {
-    if (lookup->handle == RTLD_NEXT || lookup->handle == RTLD_DEFAULT ||
-        !options_bend_time(&session.options) || !next_is_hooked(lookup->name))
+    if (lookup->handle == RTLD_NEXT || lookup->handle == RTLD_DEFAULT || session.options.disable ||
+        !next_is_hooked(lookup->name))
         return next.dlsym;
     void *found = next.dlsym(lookup->handle, lookup->name);
     void *hook = next_hook_for(lookup->name, found);

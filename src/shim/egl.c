@@ -6,6 +6,7 @@
 #include "shim/gl.h"
 #include "shim/readback.h"
 #include "shim/route.h"
+#include "shim/vsync.h"
 
 static void prepare(struct frame *frame)
 {
@@ -84,7 +85,7 @@ GL_HOOK(EGLBoolean, eglSwapInterval, (EGLDisplay display, EGLint interval), (dis
 {
     if (!real)
         return EGL_FALSE;
-    return frame_overrides_vsync(interval) ? EGL_TRUE : real(display, interval);
+    return vsync_overrides(interval) ? EGL_TRUE : real(display, interval);
 }
 
 GL_HOOK(__eglMustCastToProperFunctionPointerType, eglGetProcAddress, (const char *name), (name))

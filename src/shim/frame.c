@@ -2,19 +2,23 @@
 
 #include <errno.h>
 #include <pthread.h>
-#include <unistd.h>
 
+#include "core/pause.h"
 #include "shim/clocks.h"
 #include "shim/delay.h"
 #include "shim/log.h"
 #include "shim/message.h"
 #include "shim/probe.h"
-#include "shim/session.h"
-#include "shim/surface.h"
+#include "shim/readings.h"
+#include "shim/standstill.h"
+#include "shim/steering.h"
 #include "shim/timer_table.h"
 #include "shim/virtual.h"
+#include "shim/vsync.h"
 
 #define ROUND_MAX 8
+#define PAUSE_DELAY_MAX_NS (200 * NS_PER_MS)
+#define DOZE_NS (20 * NS_PER_MS)
 
 /* A thread that draws several windows goes round them, until one comes up again and leads the
  * next round. A round, not a present, is its frame. */
@@ -29,40 +33,11 @@ struct round {
 };
 
 static THREAD_LOCAL struct round this_round;
-static _Atomic unsigned vsync_epoch = 1;
-
-bool frame_overrides_vsync(int interval)
-{
-    session_ensure();
-    if (!this_thread.in_driver)
-        session.page->swap_interval = interval;
-    if (this_thread.in_driver || options_vsync(&session.options) == VSYNC_UNSET)
-        return false;
-    /* The game has a new window or context, most likely; unless it does this every frame. */
-    static _Atomic int64_t last_call_ns;
-    int64_t now_ns = clock_now().ns;
-    if (now_ns - atomic_exchange(&last_call_ns, now_ns) > NS_PER_S / 4)
-        vsync_epoch++;
-    return true;
-}
-
-static void hold_vsync(struct frame *frame, int vsync)
-{
-    struct surface *surface = frame->surface;
-    unsigned epoch = vsync_epoch;
-    if (surface->vsync == vsync && surface->vsync_epoch == epoch &&
-        surface->vsync_context == frame->context && frame->entered.ns < surface->vsync_until.ns)
-        return;
-    surface->vsync = vsync;
-    surface->vsync_epoch = epoch;
-    surface->vsync_context = frame->context;
-    surface->vsync_until.ns = frame->entered.ns + frame->api->set_vsync(frame, vsync);
-}
 
 /* Holding the thread back for one window would make its others late, so they all wait last. */
-static enum pace pace_here(void)
+static enum pace pace_here(const struct frame *frame)
 {
-    return this_round.others || this_round.had_others ? PACE_SMOOTH : session.options.pace;
+    return this_round.others || this_round.had_others ? PACE_SMOOTH : frame->surface->options.pace;
 }
 
 static void join_round(const struct surface *surface)
@@ -83,27 +58,28 @@ static void join_round(const struct surface *surface)
 static void first_frame(void)
 {
     session_share();
+    steering_begin();
     pthread_atfork(NULL, NULL, surface_forget_all);
 }
 
 static void prepare_driver(struct frame *frame, bool flush)
 {
-    const struct options *options = &session.options;
-    int vsync = options_vsync(options);
-    bool opens_log = options->log && log_claim();
-    if (!flush && !opens_log && !options->finish && vsync == VSYNC_UNSET)
+    bool sets_vsync = vsync_matters(frame->surface);
+    bool opens_log = log_claim();
+    frame->finishes = frame->surface->options.finish;
+    if (!flush && !opens_log && !frame->finishes && !sets_vsync)
         return;
     this_thread.in_driver++;
     frame->api->prepare(frame);
     if (opens_log) {
         struct log_system system = {0};
         frame->api->describe(frame, &system);
-        log_start(options->log, &system, frame->entered);
+        log_start(&system, frame->entered);
     }
-    if (vsync != VSYNC_UNSET)
-        hold_vsync(frame, vsync);
+    if (sets_vsync)
+        vsync_hold(frame);
     if (flush)
-        frame->api->flush(frame, pace_here() == PACE_AUTO);
+        frame->api->flush(frame, pace_here(frame) == PACE_AUTO);
     this_thread.in_driver--;
 }
 
@@ -117,7 +93,7 @@ static void expect_frame(struct real_time by)
 /* `load` and `hitch`, which count as the game's work. */
 static void add_stalls(const struct frame *frame)
 {
-    const struct options *options = &session.options;
+    const struct options *options = &frame->surface->options;
     struct real_time until = {frame->entered.ns + options->load_ns};
     if (options->hitch_ns && frame->entered.ns >= this_round.hitch_due.ns) {
         until.ns += this_round.hitch_due.ns ? options->hitch_ns : 0;
@@ -155,13 +131,32 @@ static struct real_time watch_gpu(struct frame *frame, struct real_time now, str
     return clock_now();
 }
 
+/* Sleeps through most of a long wait, so that a new cap or a pause need not wait for its end.
+ * Returns when that is. */
+static struct real_time doze(struct surface *surface, struct real_time until, struct real_time *now)
+{
+    while (until.ns - now->ns > 2 * DOZE_NS) {
+        *now = delay_roughly((struct real_time){now->ns + DOZE_NS}, *now);
+        if (session.page->orders.pause == PAUSE_STANDING &&
+            until.ns - now->ns > PAUSE_DELAY_MAX_NS) {
+            pacer_restart(&surface->pacer, *now);
+            return *now;
+        }
+        steering_follow(surface);
+        until = pacer_recap(&surface->pacer, steering_cap(surface, *now), until, *now);
+        expect_frame(until);
+    }
+    return until;
+}
+
 static void wait_for_deadline(struct frame *frame)
 {
     struct pacer *pacer = &frame->surface->pacer;
     struct real_time ready = clock_now();
-    struct real_time due = pacer_ready(pacer, pace_here(), ready);
+    struct real_time due = pacer_ready(pacer, pace_here(frame), ready);
     expect_frame(due);
     struct real_time now = watch_gpu(frame, ready, pacer_wake_time(pacer, due));
+    due = doze(frame->surface, due, &now);
     frame->submitted = delay_exactly(pacer, due, now);
     frame->waited_ns = frame->submitted.ns - ready.ns;
 }
@@ -172,10 +167,11 @@ static void before_present(struct frame *frame)
     struct surface *surface = frame->surface;
     if (surface->presented.real.ns == 0) {
         pthread_once(&once, first_frame);
-        session.page->presenter = getpid();
+        readings_claim(frame->api->name);
         message(MESSAGE_DETAIL, "first frame of window %#lx, through %s",
                 (unsigned long)frame->window, frame->api->name);
     }
+    steering_follow(surface);
     timer_table_attend(false);
     frame->entered = clock_now();
     frame->submitted = frame->entered;
@@ -188,15 +184,15 @@ static void before_present(struct frame *frame)
         pacer_set_cap(&surface->pacer, (struct ratio){0, 1});
         return;
     }
-    if (surface == this_round.lead && (session.options.load_ns || session.options.hitch_ns)) {
+    if (surface == this_round.lead && (surface->options.load_ns || surface->options.hitch_ns)) {
         add_stalls(frame);
         frame->submitted = clock_now();
     }
 
-    struct ratio cap = session_cap();
+    struct ratio cap = steering_cap(surface, frame->entered);
     bool capped = cap.num > 0;
     pacer_set_cap(&surface->pacer, cap);
-    prepare_driver(frame, capped && pace_here() != PACE_LATENCY);
+    prepare_driver(frame, capped && pace_here(frame) != PACE_LATENCY);
     if (capped)
         wait_for_deadline(frame);
 }
@@ -222,19 +218,21 @@ static void record(const struct frame *frame, struct moment now)
         .wait_ns = surface->held_ns + frame->waited_ns,
         .swap_ns = now.real.ns - frame->submitted.ns,
         .elapsed_ns = now.real.ns,
-        .cap =
-            (float)ratio_value(surface->pacer.fps.num ? surface->pacer.fps : (struct ratio){0, 1}),
+        .cap = (float)ratio_value(surface->pacer.fps),
         .speed = (float)now.speed,
     };
     if (surface->presented.real.ns == 0) {
         row.frametime_ns = now.real.ns - frame->entered.ns;
         row.game_dt_ns = (int64_t)((double)row.frametime_ns * now.speed);
         session.page->stats.untimed++;
+    } else if (surface->was_paused) {
+        session.page->stats.untimed++;
     } else {
         stats_add(&session.page->stats, row.frametime_ns, row.game_dt_ns);
+        if (surface == this_round.lead)
+            readings_add(frame->api->name, row.frametime_ns, now.real);
     }
-    if (session.options.log)
-        log_push(&row);
+    log_push(&row);
 }
 
 static void watch_limiter(const struct frame *frame, struct real_time left)
@@ -246,7 +244,7 @@ static void watch_limiter(const struct frame *frame, struct real_time left)
     if (frame->surface != round->lead)
         return;
     this_thread.uncapping = true;
-    enum uncap mode = session.options.uncap;
+    enum uncap mode = frame->surface->options.uncap;
     if (limiter_frame(&this_thread.limiter, mode, clocks_now(), round->work_ns) &&
         mode == UNCAP_AUTO)
         message(MESSAGE_NOTICE, "this game's limiter checks the clock, so skipping its waits gains "
@@ -254,10 +252,40 @@ static void watch_limiter(const struct frame *frame, struct real_time left)
     round->work_ns = 0;
 }
 
+static void drive_clock(const struct options *options, bool pauses)
+{
+    struct stepper *stepper = &this_thread.stepper;
+    if (options->dt_ns || (options->max_dt_ns && !pauses)) {
+        clock_bend(session.timeline);
+        stepper_frame(stepper, session.timeline, options->dt_ns, options->max_dt_ns, clock_now);
+    } else if (stepper->frame && !pauses) {
+        stepper_release(stepper, session.timeline, clock_now);
+    }
+    if (pauses)
+        standstill_stop_clock();
+}
+
+/* Returns when the game goes on. */
+static struct real_time hold_back(struct frame *frame, struct real_time now, bool pauses)
+{
+    struct surface *surface = frame->surface;
+    enum pace pace = pace_here(frame);
+    struct real_time release = pacer_presented(&surface->pacer, pace, now);
+    surface->was_paused = pauses && standstill_hold(surface);
+    if (surface->was_paused) {
+        now = clock_now();
+        pacer_restart(&surface->pacer, now);
+        return now;
+    }
+    expect_frame(release);
+    release = doze(surface, release, &now);
+    return pace == PACE_LATENCY ? delay_exactly(&surface->pacer, release, now)
+                                : delay_roughly(release, now);
+}
+
 static void after_present(struct frame *frame)
 {
     struct surface *surface = frame->surface;
-    const struct options *options = &session.options;
     if (frame->is_filmed)
         probe_after_present();
     if (virtual_is_on()) {
@@ -267,30 +295,25 @@ static void after_present(struct frame *frame)
         surface->held_ns = 0;
         return;
     }
-    if (surface == this_round.lead && (options->dt_ns || options->max_dt_ns)) {
-        stepper_frame(&this_thread.stepper, session.timeline, options->dt_ns, options->max_dt_ns,
-                      clock_now);
-    }
+    bool pauses = surface == this_round.lead && session.page->orders.pause != PAUSE_OFF;
+    if (surface == this_round.lead)
+        drive_clock(&surface->options, pauses);
     struct moment now = clocks_now();
-    if (this_thread.stepper.frame)
+    if (this_thread.stepper.frame && session.timeline->frame_start_ns)
         now.game.ns = session.timeline->frame_start_ns;
     record(frame, now);
     surface->presented = now;
 
-    enum pace pace = pace_here();
-    struct real_time release = pacer_presented(&surface->pacer, pace, now.real);
-    expect_frame(release);
-    struct real_time left = pace == PACE_LATENCY ? delay_exactly(&surface->pacer, release, now.real)
-                                                 : delay_roughly(release, now.real);
+    struct real_time left = hold_back(frame, now.real, pauses);
     surface->held_ns = left.ns - now.real.ns;
-    if (session.options.uncap != UNCAP_OFF || this_thread.uncapping)
+    if (surface->options.uncap != UNCAP_OFF || this_thread.uncapping)
         watch_limiter(frame, left);
 }
 
 void frame_end(struct frame *frame)
 {
     int saved_errno = errno;
-    if (frame->surface && session.options.finish)
+    if (frame->finishes)
         frame->api->finish(frame);
     this_thread.in_driver--;
     if (frame->surface) {

@@ -1,4 +1,4 @@
-/* The one path that every present takes: vsync, the cap, statistics and the log. */
+/* The one path that every present takes: vsync, the cap, a pause, statistics and the log. */
 #ifndef TICKWARP_SHIM_FRAME_H
 #define TICKWARP_SHIM_FRAME_H
 
@@ -45,14 +45,12 @@ struct frame {
     struct real_time entered;
     struct real_time submitted;
     int64_t waited_ns;
+    bool finishes;
     bool is_filmed; /* by a probe */
 };
 
 /* Bracket the call that presents. Both keep errno. A present inside another one passes through. */
 void frame_begin(struct frame *frame);
 void frame_end(struct frame *frame);
-
-/* For the game's own calls that set vsync: true if this one is to be dropped, as a success. */
-bool frame_overrides_vsync(int interval);
 
 #endif

@@ -7,6 +7,7 @@
 #include "shim/next.h"
 #include "shim/readback.h"
 #include "shim/route.h"
+#include "shim/vsync.h"
 
 static void prepare(struct frame *frame)
 {
@@ -118,7 +119,7 @@ GL_EXTENSION_HOOK(int64_t, glXSwapBuffersMscOML,
 {
     struct frame frame = {.api = &glx, .present = real, .display = display, .window = drawable};
     /* This call names its own refresh, whatever the swap interval. Zeros mean the next chance. */
-    if (!this_thread.in_driver && options_vsync(&session.options) != VSYNC_UNSET)
+    if (!this_thread.in_driver && session.vsync != VSYNC_UNSET)
         target = divisor = remainder = 0;
     frame_begin(&frame);
     int64_t count = real(display, drawable, target, divisor, remainder);
@@ -129,18 +130,18 @@ GL_EXTENSION_HOOK(int64_t, glXSwapBuffersMscOML,
 GL_EXTENSION_HOOK(void, glXSwapIntervalEXT, (Display * display, GLXDrawable drawable, int interval),
                   (display, drawable, interval))
 {
-    if (!frame_overrides_vsync((int)interval))
+    if (!vsync_overrides((int)interval))
         real(display, drawable, interval);
 }
 
 GL_EXTENSION_HOOK(int, glXSwapIntervalMESA, (unsigned interval), (interval))
 {
-    return frame_overrides_vsync((int)interval) ? 0 : real(interval);
+    return vsync_overrides((int)interval) ? 0 : real(interval);
 }
 
 GL_EXTENSION_HOOK(int, glXSwapIntervalSGI, (int interval), (interval))
 {
-    return frame_overrides_vsync((int)interval) ? 0 : real(interval);
+    return vsync_overrides((int)interval) ? 0 : real(interval);
 }
 
 /* Only GLX names count here: glvnd answers EGL names too, with something else. */

@@ -42,8 +42,7 @@ struct survey {
 
 static bool is_preload_ahead(const struct object *object)
 {
-    return object->index > 0 && object->index < next.self.index &&
-           next.self.index < next.glibc_index;
+    return object->index > 0 && object->index < next.self.index && next_is_preloaded();
 }
 
 void *overlay_symbol(const char *name)
@@ -151,7 +150,7 @@ void imports_hook_new(void)
         return;
     int saved_errno = errno;
     unsigned new_loads = loads - atomic_exchange(&loads_seen, loads);
-    bool has_overlay = objects_each(is_overlay, NULL);
+    bool has_overlay = next.self.index > 1 && objects_each(is_overlay, NULL);
     if (has_overlay || objects_each(provides_extension, NULL)) {
         static struct survey survey;
         survey = (struct survey){.has_overlay = has_overlay};

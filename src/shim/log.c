@@ -1,6 +1,7 @@
 #include "shim/log.h"
 
 #include <linux/futex.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/syscall.h>
 
@@ -23,11 +24,22 @@
 /* How long an exit waits for a file that takes nothing. */
 #define DRAIN_PATIENCE_NS (500 * NS_PER_MS)
 
+/* How many logs may be started before the writer has come to the first of them. */
+#define PLANS 8
+
+struct plan {
+    struct real_time began;
+    char target[2 * PATH_MAX];
+};
+
+/* Logs are numbered from 1. The newest is open to rows, unless it has ended. */
+static struct plan plans[PLANS];
+static _Atomic uint32_t newest;
+static _Atomic uint32_t ended;
+
 static struct {
     _Atomic bool claimed;
-    _Atomic pid_t pid; /* 0 until the fields below it are set */
-    const char *target;
-    struct real_time began;
+    _Atomic pid_t pid; /* 0 until `system` is set */
     struct log_system system;
 
     _Atomic bool running;
@@ -39,6 +51,9 @@ static struct {
 
 /* The writer's own: text for one write, and a row that did not fit into it. */
 static struct {
+    uint32_t log;
+    bool is_closed;
+    struct plan plan;
     struct log_file file;
     char text[LOG_BLOCK];
     size_t length;
@@ -52,16 +67,42 @@ static void count_dropped(uint64_t rows)
     session.page->rows_dropped += rows;
 }
 
+static void close_file(void)
+{
+    log_file_close(&chunk.file);
+    chunk.is_closed = true;
+}
+
+/* Returns false for a row of a log that is closed, or that the writer was too late for. */
+static bool turn_to(uint32_t log)
+{
+    if (log > chunk.log) {
+        close_file();
+        chunk.log = log;
+        chunk.plan = plans[log % PLANS];
+        chunk.is_closed = newest - log >= PLANS - 1;
+    }
+    return log == chunk.log && !chunk.is_closed;
+}
+
 static void fill_chunk(void)
 {
     for (;;) {
         if (!chunk.spare && !(chunk.spare = log_queue_pop()))
             return;
+        if (chunk.spare->log > chunk.log && chunk.rows > 0)
+            return;
+        if (!turn_to(chunk.spare->log)) {
+            count_dropped(1);
+            log_state.settled++;
+            chunk.spare = NULL;
+            continue;
+        }
         if (chunk.file.size + chunk.length == 0)
             chunk.length = logrow_header(&log_state.system, chunk.text);
         char text[LOG_ROW_MAX];
         struct log_row row = *chunk.spare;
-        row.elapsed_ns -= log_state.began.ns;
+        row.elapsed_ns -= chunk.plan.began.ns;
         size_t length = logrow_format(&row, chunk.file.size + chunk.length, text);
         if (chunk.length + length > sizeof(chunk.text))
             return;
@@ -75,20 +116,25 @@ static void fill_chunk(void)
 /* Returns false if the file is stalled. */
 static bool write_backlog(void)
 {
+    uint32_t complete = ended;
     do {
         fill_chunk();
         if (chunk.rows == 0)
             break;
         enum log_outcome outcome =
-            log_file_write(&chunk.file, log_state.target, chunk.text, chunk.length);
-        if (outcome == LOG_STALLED)
+            log_file_write(&chunk.file, chunk.plan.target, chunk.text, chunk.length);
+        if (outcome == LOG_STALLED && chunk.log == newest)
             return false;
-        if (outcome == LOG_LOST)
+        if (outcome != LOG_WRITTEN)
             count_dropped(chunk.rows);
         log_state.settled += chunk.rows;
         chunk.length = 0;
         chunk.rows = 0;
     } while (chunk.spare);
+    if (chunk.log <= complete)
+        close_file();
+    if (complete == newest)
+        session.page->readings.logging = 0;
     return true;
 }
 
@@ -139,34 +185,57 @@ static void writer_wake(void)
 /* The rows so far are the parent's to write. A child that draws starts a log of its own. */
 static void forget_in_child(void)
 {
-    log_file_forget(&chunk.file);
+    log_file_close(&chunk.file);
     log_queue_reset();
+    chunk.log = 0;
     chunk.length = 0;
     chunk.rows = 0;
     chunk.spare = NULL;
     memset(&log_state, 0, sizeof(log_state));
 }
 
-bool log_claim(void)
+void log_direct(const char *target, struct real_time now)
 {
-    return !log_state.claimed && !atomic_exchange(&log_state.claimed, true);
+    bool is_open = newest > ended;
+    if (target ? is_open && strcmp(target, plans[newest % PLANS].target) == 0 : !is_open)
+        return;
+    ended = newest;
+    if (target) {
+        struct plan *plan = &plans[(newest + 1) % PLANS];
+        plan->began = now;
+        snprintf(plan->target, sizeof(plan->target), "%s", target);
+        newest++;
+    }
+    if (target || !log_state.pid)
+        session.page->readings.logging = target != NULL;
+    if (is_open) {
+        writer_ensure();
+        writer_wake();
+    }
 }
 
-void log_start(const char *target, const struct log_system *system, struct real_time began)
+bool log_claim(void)
+{
+    return newest > ended && !log_state.claimed && !atomic_exchange(&log_state.claimed, true);
+}
+
+void log_start(const struct log_system *system, struct real_time began)
 {
     static bool handles_fork;
     if (!handles_fork)
         pthread_atfork(NULL, NULL, forget_in_child);
     handles_fork = true;
-    log_state.target = target;
     log_state.system = *system;
-    log_state.began = began;
+    plans[newest % PLANS].began = began;
     log_state.pid = getpid();
     writer_ensure();
 }
 
-void log_push(const struct log_row *row)
+void log_push(struct log_row *row)
 {
+    row->log = newest;
+    if (row->log == ended)
+        return;
     uint32_t backlog = log_queue_push(row);
     if (backlog == 0)
         count_dropped(1);
@@ -198,7 +267,7 @@ void log_drain(bool in_handler)
     session.page->rows_dropped += unwritten;
     unsigned long long lost = log_state.dropped + unwritten;
     /* The launcher's summary has the count, even if the game is killed. */
-    if (lost > 0 && (!session.page->has_launcher || session.options.quiet))
+    if (lost > 0 && (!session.page->has_launcher || session.quiet))
         message(MESSAGE_ERROR, "dropped %llu rows of the log %s, which could not take them", lost,
-                log_state.target);
+                plans[newest % PLANS].target);
 }

@@ -7,15 +7,19 @@
 #include "core/logrow.h"
 #include "core/units.h"
 
-/* True for one caller in a process, who must then call log_start. */
+/* Rows go to `target` from now on, or with NULL to nowhere. Nothing changes if that is where they
+ * go already. For one thread at a time. */
+void log_direct(const char *target, struct real_time now);
+
+/* True for one caller in a process, once it has a log; who must then call log_start. */
 bool log_claim(void);
 
-/* `target` must stay valid. `system` need only name the GPU and the driver. */
-void log_start(const char *target, const struct log_system *system, struct real_time began);
+/* `system` need only name the GPU and the driver. */
+void log_start(const struct log_system *system, struct real_time began);
 
 /* Never waits: a row that finds the queue full is counted and dropped. Its elapsed_ns is given as
  * a real time. */
-void log_push(const struct log_row *row);
+void log_push(struct log_row *row);
 
 /* Waits for the queue to be written, but not for a stalled file, and reports what was dropped.
  * With `in_handler` it is safe in a signal handler and after vfork. */

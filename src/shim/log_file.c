@@ -180,7 +180,7 @@ void log_file_await(const struct log_file *file, int timeout_ms)
     next.poll(&stream, 1, timeout_ms);
 }
 
-void log_file_forget(struct log_file *file)
+void log_file_close(struct log_file *file)
 {
     if (is_still_ours(file))
         close(file->fd);

@@ -33,7 +33,7 @@ enum log_outcome log_file_write(struct log_file *file, const char *target, const
 /* Waits until a stalled file may take more, or for this long. */
 void log_file_await(const struct log_file *file, int timeout_ms);
 
-/* In the child of a fork. */
-void log_file_forget(struct log_file *file);
+/* Closes it: at its end, and in the child of a fork. */
+void log_file_close(struct log_file *file);
 
 #endif

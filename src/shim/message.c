@@ -28,8 +28,7 @@ static void write_guarded(const char *text, size_t length)
 
 void message(enum message_level level, const char *format, ...)
 {
-    if ((level == MESSAGE_NOTICE && session.options.quiet) ||
-        (level == MESSAGE_DETAIL && !session.options.verbose))
+    if ((level == MESSAGE_NOTICE && session.quiet) || (level == MESSAGE_DETAIL && !session.verbose))
         return;
     int saved_errno = errno;
     char line[1024] = PREFIX;

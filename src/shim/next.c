@@ -116,7 +116,7 @@ bool next_is_permanent(const struct object *object)
 bool next_is_another_copy(void)
 {
     /* The Vulkan loader may open a second one, which hands over to the preloaded one. */
-    return next.self.index < next.glibc_index
+    return next_is_preloaded()
                ? copy_follows
                : !object_holds(&next.self, objects_find("tickwarp_negotiate_layer", -1).address);
 }

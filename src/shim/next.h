@@ -81,6 +81,12 @@ void next_resolve_again(void);
 void *next_hook_for(const char *name, const void *function);
 bool next_is_hooked(const char *name);
 
+/* Otherwise the Vulkan loader has opened us, and none of our hooks is in force. */
+static inline bool next_is_preloaded(void)
+{
+    return next.self.index < next.glibc_index;
+}
+
 /* Whether it was loaded at start: it is then in the global scope, and never unloaded. */
 bool next_is_permanent(const struct object *object);
 

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "os/clock.h"
+#include "os/page_guard.h"
 #include "os/power.h"
 #include "shim/environment.h"
 #include "shim/identity.h"
@@ -18,9 +19,12 @@
 static struct page private_page;
 static char log_path[2 * PATH_MAX];
 static bool page_is_new;
+static pid_t page_owner;
 
 struct session session = {
     .options = OPTIONS_DEFAULT,
+    .vsync = VSYNC_UNSET,
+    .vulkan_vsync = VSYNC_UNSET,
     .page = &private_page,
     .timeline = &private_page.timeline,
 };
@@ -38,7 +42,7 @@ static bool read_variables(struct options *options, bool complain)
 {
     bool faulty = false;
     for (char **entry = environ; entry && *entry; entry++) {
-        char why[256];
+        char why[OPTION_WHY_MAX];
         enum variable_result result = options_apply_variable(options, *entry, why, sizeof(why));
         faulty |= result != VARIABLE_FINE;
         if (complain && result != VARIABLE_FINE)
@@ -73,6 +77,7 @@ static bool inherit_page(void)
         atomic_compare_exchange_strong(&page->execs[i].pid, &pid, 0);
     }
     page->processes++;
+    page_owner = page->owner;
     session.page = page;
     return true;
 }
@@ -84,6 +89,8 @@ static bool create_page(void)
         message(MESSAGE_DETAIL, "no shared page in /dev/shm (%m): this process keeps its own time");
         return false;
     }
+    page->swap_interval = private_page.swap_interval;
+    page_owner = page->owner;
     session.page = page;
     return true;
 }
@@ -91,7 +98,8 @@ static bool create_page(void)
 static void choose_timeline(void)
 {
     /* A script inside the launch may ask for another speed. It does not change everyone else's. */
-    if (session.page != &private_page && session.page->start_speed == session.options.speed) {
+    if (session.page != &private_page && session.page->start_speed == session.options.speed &&
+        next_is_preloaded()) {
         session.timeline = &session.page->timeline;
         return;
     }
@@ -112,29 +120,37 @@ static void apply_choice(void)
     }
     session.page->chosen += chosen;
     if (!chosen)
-        session.options = (struct options){.fps = {0, 1},
-                                           .vsync = VSYNC_UNSET,
-                                           .vulkan_vsync = VSYNC_UNSET,
-                                           .speed = 1.0,
-                                           .verbose = session.options.verbose,
-                                           .disable = true};
+        session_leave_alone(&session.options);
 }
 
-/* Otherwise the Vulkan loader has opened us, and none of our hooks is in force. */
-static bool is_preloaded(void)
+void session_leave_alone(struct options *options)
 {
-    return next.self.index < next.glibc_index;
+    bool verbose = options->verbose;
+    *options = (struct options)OPTIONS_DEFAULT;
+    options->verbose = verbose;
+    options->disable = true;
 }
 
-/* Returns whether any was set. */
-static bool drop_time_options(struct options *options)
+void session_limit_to_layer(struct options *options)
 {
-    bool had_any = options_bend_time(options);
+    if (next_is_preloaded() || !(options_bend_time(options) || options->uncap))
+        return;
+    if (options_bend_time(options))
+        message(MESSAGE_NOTICE,
+                "LD_PRELOAD was reset before this game, so only the Vulkan layer is in it: "
+                "the cap, vsync and the log work, but its clock cannot be changed");
     options->vsync = options_vsync(options);
     options->speed = 1.0;
     options->dt_ns = options->max_dt_ns = 0;
     options->uncap = UNCAP_OFF;
-    return had_any;
+}
+
+void session_adopt(const struct options *options)
+{
+    session.quiet = options->quiet;
+    session.verbose = options->verbose;
+    session.vsync = options_vsync(options);
+    session.vulkan_vsync = options_vulkan_vsync(options);
 }
 
 static void start(void)
@@ -144,7 +160,6 @@ static void start(void)
         return;
     struct options options = OPTIONS_DEFAULT;
     bool faulty = read_variables(&options, false);
-    bool lost_time = !is_preloaded() && drop_time_options(&options);
     if (options.disable || next_is_another_copy()) {
         session.options.disable = true;
         session.started = true;
@@ -153,17 +168,16 @@ static void start(void)
     if (options.log)
         options.log = keep_log_path(options.log);
     session.options = options;
+    session_adopt(&options);
 
     /* Children need the page to share the timeline, and to not repeat a complaint. */
-    if (!inherit_page() && (faulty || options_bend_time(&options)))
+    if (!inherit_page() && (faulty || (options_bend_time(&options) && next_is_preloaded())))
         page_is_new = create_page();
     if (faulty)
         read_variables(&options, true);
+    session_limit_to_layer(&session.options);
     apply_choice();
-    if (lost_time)
-        message(MESSAGE_NOTICE,
-                "LD_PRELOAD was reset before this game, so only the Vulkan layer is in it: "
-                "the cap, vsync and the log work, but its clock cannot be changed");
+    session_adopt(&session.options);
     session.started = true;
 }
 
@@ -183,9 +197,9 @@ __attribute__((constructor)) static void session_construct(void)
     old_glibc_complete();
     start();
     /* Only a preload runs before the process has other threads. */
-    if (page_is_new && is_preloaded())
+    if (page_is_new && next_is_preloaded())
         export_page_name();
-    if ((session.options.is_asked || session.page != &private_page) && is_preloaded())
+    if ((session.options.is_asked || session.page != &private_page) && next_is_preloaded())
         layer_switch_on();
     message(MESSAGE_DETAIL, "loaded into %s (pid %d)%s", program_invocation_short_name, getpid(),
             session.options.disable ? ", which is left alone" : "");
@@ -194,16 +208,19 @@ __attribute__((constructor)) static void session_construct(void)
 
 void session_share(void)
 {
-    if (session.page == &private_page && !options_bend_time(&session.options) && create_page())
+    if (session.page == &private_page && !timeline_is_bent(session.timeline) && create_page() &&
+        next_is_preloaded())
         session.timeline = &session.page->timeline;
+    if (session.page != &private_page)
+        page_guard(session.page);
     if (!session.page->has_launcher)
         shm_sweep();
     if (session.options.battery_source && !session.page->has_launcher)
-        session.page->on_battery = power_is_on_battery();
+        session.page->orders.on_battery = power_is_on_battery();
 }
 
 void session_end(void)
 {
-    if (session.page != &private_page && session.page->owner == getpid())
+    if (page_owner == getpid())
         shm_remove(session.page_name);
 }

@@ -18,7 +18,12 @@
 
 struct session {
     _Atomic bool started;
-    struct options options;
+    struct options options; /* as at the start; each window has those in force */
+    /* Of those in force, the ones that matter outside a frame. */
+    _Atomic bool quiet;
+    _Atomic bool verbose;
+    _Atomic int vsync;
+    _Atomic int vulkan_vsync;
     /* Never NULL: private stand-ins until there is a shared page, or if there cannot be one. */
     struct page *_Atomic page;
     struct timeline *_Atomic timeline;
@@ -49,26 +54,32 @@ static inline void session_ensure(void)
 /* For the first frame: gives the process a shared page, if it has none yet. Allocates. */
 void session_share(void);
 
-static inline struct ratio session_cap(void)
-{
-    const struct options *options = &session.options;
-    return options->battery_source && session.page->on_battery ? options->battery_fps
-                                                               : options->fps;
-}
+void session_adopt(const struct options *options);
+
+/* These two change the options for a process that is left out, and for one that only the Vulkan
+ * layer is in. */
+void session_leave_alone(struct options *options);
+void session_limit_to_layer(struct options *options);
 
 /* The process is about to end. Safe in a signal handler and after vfork. */
 void session_end(void);
+
+/* Whether it is a driver or an audio back end that calls. */
+static inline bool caller_is_exempt(const void *caller)
+{
+    if (this_thread.keeps_real_time)
+        return true;
+    /* The program's own code runs inside a driver's call as a callback or a signal handler. */
+    enum caller_class class = caller_class(caller);
+    return class == CALLER_REAL || (class == CALLER_LIBRARY && this_thread.in_driver);
+}
 
 /* Whether a time hook has nothing to do but call the function that it stands in for. */
 static inline bool time_is_real_for(const void *caller)
 {
     session_ensure();
-    if ((!timeline_is_bent(session.timeline) && !this_thread.uncapping) ||
-        this_thread.keeps_real_time)
-        return true;
-    /* The program's own code runs inside a driver's call as a callback or a signal handler. */
-    enum caller_class class = caller_class(caller);
-    return class == CALLER_REAL || (class == CALLER_LIBRARY && this_thread.in_driver);
+    return (!timeline_is_bent(session.timeline) && !this_thread.uncapping) ||
+           caller_is_exempt(caller);
 }
 
 /* The same, in the body of the hook itself. */

@@ -4,14 +4,20 @@
 
 #include <stdatomic.h>
 
-#include "core/pacer.h"
+#include "core/options.h"
 #include "core/timeline.h"
 
 struct surface {
     struct pacer pacer;
     struct moment presented; /* real.ns is 0 before the first frame */
     int64_t held_ns;         /* what we waited after that present */
+    bool was_paused;         /* likewise */
 
+    struct options options; /* in force; their strings are not to be read */
+    uint32_t serial;        /* of the overrides that are in them */
+    bool is_steered;
+
+    bool holds_vsync;
     int vsync; /* the rest says when this was last applied */
     unsigned vsync_epoch;
     void *vsync_context;

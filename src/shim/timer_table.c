@@ -163,7 +163,8 @@ static void run_keeper(void)
 void timer_table_attend(bool coming)
 {
     static const struct background keeper = {"tickwarp-timers", run_keeper};
-    if ((!coming && slots_used == 0) || has_keeper || atomic_exchange(&has_keeper, true))
+    bool is_needed = coming || (slots_used > 0 && timeline_is_bent(session.timeline));
+    if (!is_needed || has_keeper || atomic_exchange(&has_keeper, true))
         return;
     int saved_errno = errno;
     background_start(&keeper);
@@ -198,6 +199,29 @@ static void report(const struct timer *timer, double speed, struct itimerspec *v
                                           : to_game(&value->it_interval, speed);
 }
 
+/* NULL if the table is full. */
+static struct timer *slot_for(const struct timer_kind *kind, intptr_t id)
+{
+    struct timer *slot = find(kind, id);
+    if (!slot && !(slot = find(NULL, 0)) && slots_used < TIMERS)
+        slot = &timers[slots_used++];
+    return slot;
+}
+
+void timer_table_note(const struct timer_kind *kind, intptr_t id)
+{
+    sigset_t before;
+    struct itimerspec value;
+    lock(&before);
+    struct timer *slot = kind->get(id, &value) == 0 ? slot_for(kind, id) : NULL;
+    if (slot) {
+        int64_t due_ns = clock_now().ns + ns_from_timespec(&value.it_value);
+        int64_t interval_ns = ns_from_timespec(&value.it_interval);
+        *slot = (struct timer){kind, id, {due_ns}, interval_ns, {due_ns}, {due_ns}, interval_ns};
+    }
+    unlock(&before);
+}
+
 int timer_table_set(const struct timer_kind *kind, intptr_t id, bool absolute, clockid_t clock,
                     const struct itimerspec *value, struct itimerspec *old)
 {
@@ -215,11 +239,9 @@ int timer_table_set(const struct timer_kind *kind, intptr_t id, bool absolute, c
         .natural_due = {now.real.ns + timeline_real_span(span_ns, now.speed)},
     };
     int result = arms ? arm(&timer, now, old) : kind->set(id, &(struct itimerspec){0}, old);
-    struct timer *slot = find(kind, id);
     if (result == 0 && old)
-        report(slot, now.speed, old);
-    if (!slot && !(slot = find(NULL, 0)) && slots_used < TIMERS)
-        slot = &timers[slots_used++];
+        report(find(kind, id), now.speed, old);
+    struct timer *slot = slot_for(kind, id);
     if (slot)
         *slot = result == 0 && arms ? timer : (struct timer){0};
     unlock(&before);

@@ -18,8 +18,8 @@ struct timer_kind {
     bool (*set_late)(intptr_t id, int64_t interval_ns, int64_t missed, struct itimerspec *old);
 };
 
-/* Starts that thread, if there is a timer or one is `coming`. It allocates, so alarm and setitimer
- * have to leave it to a later call. Keeps errno. */
+/* Starts that thread, if time is bent and there is a timer, or if one is `coming`. It allocates, so
+ * alarm and setitimer have to leave it to a later call. Keeps errno. */
 void timer_table_attend(bool coming);
 
 /* `value` and `old` are in game time; `value` must be valid, and is a time on `clock` if
@@ -27,6 +27,10 @@ void timer_table_attend(bool coming);
 int timer_table_set(const struct timer_kind *kind, intptr_t id, bool absolute, clockid_t clock,
                     const struct itimerspec *value, struct itimerspec *old);
 int timer_table_get(const struct timer_kind *kind, intptr_t id, struct itimerspec *value);
+
+/* The timer has just been armed to repeat, while time is not bent. It is to follow if that changes.
+ */
+void timer_table_note(const struct timer_kind *kind, intptr_t id);
 
 /* The timer is about to be deleted, or armed on real time. */
 void timer_table_forget(const struct timer_kind *kind, intptr_t id);

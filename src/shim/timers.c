@@ -15,6 +15,21 @@ static bool is_valid(const struct itimerspec *value)
     return value && timespec_is_valid(&value->it_value) && timespec_is_valid(&value->it_interval);
 }
 
+/* Follows a call that was passed on as it was, and returns its result. */
+static int note_if(bool matters, const struct timer_kind *kind, intptr_t id, int result,
+                   const void *caller)
+{
+    if (result == 0 && matters && !session.options.disable && !caller_is_exempt(caller))
+        timer_table_note(kind, id);
+    return result;
+}
+
+static bool repeats(const struct itimerspec *value)
+{
+    return is_valid(value) && ns_from_timespec(&value->it_interval) > 0 &&
+           ns_from_timespec(&value->it_value) > 0;
+}
+
 static int fd_set_time(intptr_t fd, const struct itimerspec *value, struct itimerspec *old)
 {
     return next.timerfd_settime((int)fd, 0, value, old);
@@ -64,7 +79,8 @@ EXPORT int timerfd_settime(int fd, int flags, const struct itimerspec *value,
     if (time_is_real() || !is_valid(value) ||
         (flags & ~(TFD_TIMER_ABSTIME | TFD_TIMER_CANCEL_ON_SET))) {
         timer_table_forget(&fd_timers, fd);
-        return next.timerfd_settime(fd, flags, value, old);
+        return note_if(repeats(value), &fd_timers, fd, next.timerfd_settime(fd, flags, value, old),
+                       CALLER);
     }
     timer_table_attend(true);
     clockid_t clock = absolute ? clock_of_fd(fd, &value->it_value) : CLOCK_MONOTONIC;
@@ -155,7 +171,8 @@ VERSIONED(timer_settime)
     const struct posix_timer *known = time_is_real() ? NULL : created_as(id);
     if (!known || !is_valid(value)) {
         timer_table_forget(&posix_timers, (intptr_t)id);
-        return next.timer_settime(id, flags, value, old);
+        return note_if(repeats(value) && created_as(id), &posix_timers, (intptr_t)id,
+                       next.timer_settime(id, flags, value, old), CALLER);
     }
     return timer_table_set(&posix_timers, (intptr_t)id, flags & TIMER_ABSTIME, known->clock, value,
                            old);
@@ -222,7 +239,8 @@ EXPORT int setitimer(__itimer_which_t which, const struct itimerval *restrict va
     struct itimerspec asked = value ? from_itimerval(value) : (struct itimerspec){0};
     if (time_is_real() || which != ITIMER_REAL || !is_valid(&asked)) {
         timer_table_forget(&alarm_timer, which != ITIMER_REAL);
-        return next.setitimer(which, value, old);
+        return note_if(which == ITIMER_REAL && repeats(&asked), &alarm_timer, 0,
+                       next.setitimer(which, value, old), CALLER);
     }
     struct itimerspec before = set_alarm(asked);
     if (old)

@@ -34,6 +34,8 @@ struct vulkan_device {
 #define X(name) PFN_vk##name name;
     VULKAN_DEVICE_CALLS(X)
 #undef X
+    _Atomic int vsync; /* as it was when the last swapchain was made */
+    _Atomic int vsync_urged;
     atomic_flag fence_taken;
     bool fence_submitted;
     VkFence fence;

@@ -97,7 +97,7 @@ VkResult vulkan_create_swapchain(VkDevice handle, const VkSwapchainCreateInfoKHR
 {
     struct vulkan_device *device = vulkan_device_of(handle);
     struct mode_list *list = find_list(info->pNext, TYPE_ALLOWED_MODES);
-    int vsync = options_vulkan_vsync(&session.options);
+    int vsync = device->vsync_urged = device->vsync = session.vulkan_vsync;
     /* The shared modes, whose numbers are higher, have other rules altogether. */
     if (vsync == VSYNC_UNSET || info->presentMode > VK_PRESENT_MODE_FIFO_RELAXED_KHR ||
         (list && (!can_change(list) || place_of(device, 0) < 0)))
@@ -131,8 +131,7 @@ VkResult vulkan_present_as_held(struct vulkan_device *device, VkQueue queue,
                                 const VkPresentInfoKHR *info)
 {
     struct mode_list *list = find_list(info->pNext, TYPE_CHOSEN_MODES);
-    if (!list || list->count == 0 || options_vulkan_vsync(&session.options) == VSYNC_UNSET ||
-        !can_change(list))
+    if (!list || list->count == 0 || device->vsync == VSYNC_UNSET || !can_change(list))
         return device->QueuePresentKHR(queue, info);
     const VkPresentModeKHR *before = list->modes;
     VkPresentModeKHR modes[list->count];

@@ -2,6 +2,8 @@
 #include <stdio.h>
 
 #include "shim/frame.h"
+#include "shim/message.h"
+#include "shim/session.h"
 #include "shim/vulkan.h"
 
 #define FENCE_PATIENCE_NS NS_PER_S
@@ -96,6 +98,19 @@ static const struct frame_api vulkan = {
     .set_vsync = set_vsync,
 };
 
+/* A present mode lasts as long as its swapchain. Every game has to expect "suboptimal", and most
+ * answer it with a new swapchain. */
+static VkResult urge_new_swapchain(struct vulkan_device *device, VkResult result)
+{
+    int vsync = session.vulkan_vsync;
+    if (result != VK_SUCCESS || device->vsync_urged == vsync)
+        return result;
+    device->vsync_urged = vsync;
+    message(MESSAGE_NOTICE, "in Vulkan, vsync changes when the game makes a new swapchain. It has "
+                            "been asked to; if it does not, resize its window");
+    return VK_SUBOPTIMAL_KHR;
+}
+
 /* One call is one frame, however many swapchains it has. */
 VkResult vulkan_present(VkQueue queue, const VkPresentInfoKHR *info)
 {
@@ -109,5 +124,5 @@ VkResult vulkan_present(VkQueue queue, const VkPresentInfoKHR *info)
     frame_begin(&frame);
     VkResult result = vulkan_present_as_held(device, queue, info);
     frame_end(&frame);
-    return result;
+    return urge_new_swapchain(device, result);
 }

@@ -55,21 +55,6 @@ EXPORT int ioctl(int fd, unsigned long request, ...)
     return ntsync_wait(fd, request, argument);
 }
 
-/* True also if there is no telling. */
-static bool maps_our_page(pid_t pid)
-{
-    char line[512];
-    snprintf(line, sizeof(line), "/proc/%d/maps", pid);
-    FILE *maps = fopen(line, "re");
-    if (!maps)
-        return true;
-    bool found = false;
-    while (!found && fgets(line, sizeof(line), maps))
-        found = strstr(line, session.page_name);
-    fclose(maps);
-    return found;
-}
-
 /* Wine changes to its server's directory, and connects to "socket". */
 static void check_wineserver(int fd, const struct sockaddr_un *address, socklen_t size)
 {
@@ -79,7 +64,7 @@ static void check_wineserver(int fd, const struct sockaddr_un *address, socklen_
         return;
     size = sizeof(server);
     if (identity_is_wine() && getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &server, &size) == 0 &&
-        !maps_our_page(server.pid))
+        !shm_is_used_by(session.page_name, server.pid, true))
         message(MESSAGE_ERROR,
                 "wineserver (pid %d) was started outside this launch and keeps another time, so "
                 "timeouts and GetTickCount will be wrong. End it with 'wineserver -k' and start "

@@ -3,7 +3,8 @@
  * swap=FUNCTION   route=linked|plugin|dlsym|default, then optionally via=SomeGetProcAddress
  * frames=N  windows=N  threads=N  work_us=N  limiter=NAME  period_us=N  interval=FUNCTION
  * midway=fork|fork-draw|load|closefds|idle|stall|nap|[worker-]spin|worker-nap|slow-poll
- *  chdir=DIR  each=job|nap|profile|timer  idler=1  signals=1  locale=1  end=HOW */
+ *  chdir=DIR  each=job|nap|profile|timer  idler=1  signals=1  locale=1  end=HOW
+ *  quits=handler|signalfd  heartbeat=sleep|timer */
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -14,6 +15,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/signalfd.h>
 #include <sys/time.h>
 #include <sys/timerfd.h>
 #include <sys/wait.h>
@@ -194,6 +196,46 @@ static void act_each_frame(void)
         require(read(timer, &count, sizeof(count)) > 0, "read");
 }
 
+static volatile sig_atomic_t asked_to_quit;
+static int quit_descriptor = -1;
+
+static void note_quit(int signal_number)
+{
+    asked_to_quit = 1;
+}
+
+/* As SDL does, it quits only in its next frame. */
+static void watch_for_quit(void)
+{
+    sigset_t quits;
+    sigemptyset(&quits);
+    sigaddset(&quits, SIGTERM);
+    sigaddset(&quits, SIGINT);
+    if (is("quits", "signalfd") && sigprocmask(SIG_BLOCK, &quits, NULL) == 0)
+        quit_descriptor = signalfd(-1, &quits, SFD_NONBLOCK);
+    signal(SIGTERM, note_quit);
+    signal(SIGINT, note_quit);
+}
+
+static bool should_quit(void)
+{
+    struct signalfd_siginfo info;
+    return asked_to_quit ||
+           (quit_descriptor >= 0 && read(quit_descriptor, &info, sizeof(info)) > 0);
+}
+
+/* Adds the game's time to the file "heartbeat" every 10 ms of it. */
+static void *beat(void *unused)
+{
+    int out = open("heartbeat", O_WRONLY | O_CREAT, 0600);
+    int timer = is("heartbeat", "timer") ? timerfd_create(CLOCK_MONOTONIC, 0) : -1;
+    if (timer >= 0)
+        timerfd_settime(timer, 0, &(struct itimerspec){{0, 10000000}, {0, 10000000}}, NULL);
+    for (uint64_t count; timer < 0 ? usleep(10000) == 0 : read(timer, &count, sizeof(count)) > 0;)
+        dprintf(out, "%lld\n", (long long)seen_ns(CLOCK_MONOTONIC));
+    return NULL;
+}
+
 static void *play(void *first_window)
 {
     long frames = number("frames", 100);
@@ -205,7 +247,7 @@ static void *play(void *first_window)
     int64_t last_ns = 0;
     int64_t least_dt_ns = INT64_MAX;
     int64_t most_dt_ns = 0;
-    for (long frame = 0; frame < frames; frame++) {
+    for (long frame = 0; frame < frames && !should_quit(); frame++) {
         int64_t dt_ns = seen_ns(CLOCK_MONOTONIC) - last_ns;
         last_ns += dt_ns;
         least_dt_ns = frame > 1 && dt_ns < least_dt_ns ? dt_ns : least_dt_ns;
@@ -271,6 +313,10 @@ int main(int argc, char **argv)
         set_interval(text("interval", NULL), 1);
 
     pthread_t threads[8];
+    if (text("quits", NULL))
+        watch_for_quit();
+    if (text("heartbeat", NULL))
+        pthread_create(&threads[0], NULL, beat, NULL);
     if (number("idler", 0))
         pthread_create(&threads[0], NULL, nap, (void *)1000000000);
     long count = number("threads", 0);

@@ -58,7 +58,7 @@ def test_the_games_own_flags_are_left_to_it(box):
     (["--log", "--fps", "60"], {}, r"--log needs a value"),
     (["--max-dt", "50"], {}, r"'50' for --max-dt.*16ms"),
     (["--hitch", "250ms"], {}, r"'250ms' for --hitch.*250ms@5s"),
-    (["--uncap", "top"], {}, r"no 'top' command"),
+    (["--uncap", "top"], {}, r"top takes options only"),
 ])
 def test_bad_input_stops_before_the_game(box, words, env, pattern):
     done = box.tickwarp(*words, "touch", "started", env=env, status=2)

@@ -15,18 +15,19 @@ def flags_in(text):
     return set(re.findall(r"--([a-z][a-z-]+)", text))
 
 
-def test_manuals_and_completions_name_every_flag(box):
-    launcher = flags_in(box.tickwarp("--help").stdout)
-    probe = flags_in(box.tickwarp("probe", "--help").stdout)
-    assert len(launcher) > 15 and len(probe) > 8
-    assert launcher <= flags_in((DATA / "man" / "tickwarp.1.scd").read_text())
-    assert probe <= flags_in((DATA / "man" / "tickwarp-probe.1.scd").read_text())
+@pytest.mark.parametrize("words, manual", [
+    ([], "tickwarp"), (["probe"], "tickwarp-probe"), (["ctl"], "tickwarp-ctl"),
+    (["status"], "tickwarp-ctl"), (["top"], "tickwarp-ctl")])
+def test_manuals_and_completions_name_every_flag(box, words, manual):
+    flags = flags_in(box.tickwarp(*words, "--help").stdout)
+    assert flags and flags <= flags_in((DATA / "man" / f"{manual}.1.scd").read_text())
     for path in COMPLETIONS.iterdir():
-        assert launcher | probe <= flags_in(path.read_text().replace("-l ", "--")), path
+        assert flags <= flags_in(path.read_text().replace("-l ", "--")), path
 
 
 CASES = [("tickwarp --max", "--max-dt"), ("tickwarp --fps 60 --pace sm", "smooth"),
-         ("tickwarp probe --expect mi", "mixed"), ("tickwarp doct", "doctor")]
+         ("tickwarp probe --expect mi", "mixed"), ("tickwarp doct", "doctor"),
+         ("tickwarp ctl pause resu", "resume"), ("tickwarp report a.csv --max-j", "--max-jitter")]
 
 
 @pytest.mark.parametrize("line, expected", CASES)

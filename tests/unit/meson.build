@@ -12,6 +12,7 @@ units = [
   'limiter',
   'logrow',
   'options',
+  'overrides',
   'pacer',
   'stats',
   'stepper',
@@ -23,7 +24,7 @@ units = [
 foreach flavour, flags : flavours
   logic = static_library(
     'logic-' + flavour,
-    core_sources + evidence_sources + files('../../src/demo/world.c'),
+    core_sources + analysis_sources + files('../../src/demo/world.c'),
     include_directories: src,
     c_args: flags,
     build_by_default: false,

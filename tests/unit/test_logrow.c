@@ -7,7 +7,7 @@
 static void a_row_has_its_nine_figures(void **state)
 {
     const double expected[] = {60, 16.666667, 8.3333, 2.1667, 14, 0.5, 59.94, 0.5, 123456789};
-    struct log_row row = {16666667, 8333333, 14 * MS, 500 * US, 123456789, 59.94F, 0.5F};
+    struct log_row row = {16666667, 8333333, 14 * MS, 500 * US, 123456789, 59.94F, 0.5F, 1};
     char text[LOG_ROW_MAX + 1] = "";
     logrow_format(&row, 0, text);
     char *cell = text;
@@ -20,7 +20,7 @@ static void a_row_has_its_nine_figures(void **state)
 
 static void extreme_rows_fit(void **state)
 {
-    struct log_row row = {INT64_MAX / 2, INT64_MAX / 2, -1, 0, INT64_MAX, 100000, 100};
+    struct log_row row = {INT64_MAX / 2, INT64_MAX / 2, -1, 0, INT64_MAX, 100000, 100, 1};
     char text[LOG_ROW_MAX];
     for (uint64_t offset = 0; offset < LOG_BLOCK; offset++)
         assert_between(logrow_format(&row, offset, text), 30, LOG_ROW_MAX);

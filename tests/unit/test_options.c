@@ -34,15 +34,17 @@ static void rates(void **state)
 static void bad_values_change_nothing_and_are_explained(void **state)
 {
     static const char *const entries[] = {
-        "TICKWARP_FPS=abc",      "TICKWARP_FPS=-1",        "TICKWARP_FPS=nan",
-        "TICKWARP_FPS=1e9",      "TICKWARP_FPS=60/0",      "TICKWARP_FPS=60/",
-        "TICKWARP_FPS=60fps",    "TICKWARP_FPS=0.0000001", "TICKWARP_FPS=99999999999999999999",
-        "TICKWARP_FPS=.",        "TICKWARP_FPS=1.2.3",     "TICKWARP_SPEED=0",
-        "TICKWARP_SPEED=101",    "TICKWARP_SPEED=0.5%",    "TICKWARP_SPEED=inf",
-        "TICKWARP_VSYNC=17",     "TICKWARP_VSYNC=1.5",     "TICKWARP_PACE=fast",
-        "TICKWARP_UNCAP=2",      "TICKWARP_DT=16",         "TICKWARP_LOAD=5min",
-        "TICKWARP_HITCH=2s@1s",  "TICKWARP_HITCH=@",       "TICKWARP_ONLY=,",
-        "TICKWARP_FINISH=maybe",
+        "TICKWARP_FPS=abc",       "TICKWARP_FPS=-1",         "TICKWARP_FPS=nan",
+        "TICKWARP_FPS=1e9",       "TICKWARP_FPS=60/0",       "TICKWARP_FPS=60/",
+        "TICKWARP_FPS=60fps",     "TICKWARP_FPS=0.0000001",  "TICKWARP_FPS=99999999999999999999",
+        "TICKWARP_FPS=.",         "TICKWARP_FPS=1.2.3",      "TICKWARP_SPEED=0",
+        "TICKWARP_SPEED=101",     "TICKWARP_SPEED=0.5%",     "TICKWARP_SPEED=inf",
+        "TICKWARP_VSYNC=17",      "TICKWARP_VSYNC=1.5",      "TICKWARP_PACE=fast",
+        "TICKWARP_UNCAP=2",       "TICKWARP_DT=16",          "TICKWARP_LOAD=5min",
+        "TICKWARP_HITCH=2s@1s",   "TICKWARP_HITCH=@",        "TICKWARP_ONLY=,",
+        "TICKWARP_FINISH=maybe",  "TICKWARP_FPS=refresh/0",  "TICKWARP_FPS=refresh/",
+        "TICKWARP_FPS=refresh+1", "TICKWARP_FPS=refreshing", "TICKWARP_FPS=refresh-",
+        "TICKWARP_FPS_LIST=30,x", "TICKWARP_FPS_LIST=,",
     };
     for (size_t i = 0; i < COUNT_OF(entries); i++) {
         assert_int_equal(apply(entries[i]), VARIABLE_BAD);
@@ -50,6 +52,38 @@ static void bad_values_change_nothing_and_are_explained(void **state)
         assert_non_null(strstr(why, " takes "));
         assert_true(options.fps.num == 0 && options.speed == 1 && options.vsync == VSYNC_UNSET);
     }
+}
+
+static void caps_by_the_refresh_rate(void **state)
+{
+    static const struct {
+        const char *entry;
+        double fps;
+    } cases[] = {
+        {"TICKWARP_FPS=refresh", 143.856},     {"TICKWARP_FPS=Refresh/2", 71.928},
+        {"TICKWARP_FPS=refresh-3", 140.856},   {"TICKWARP_FPS= refresh / 3 - 0,5 ", 47.452},
+        {"TICKWARP_FPS=refresh/2:30", 71.928}, {"TICKWARP_FPS=refresh/2-100", 0}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_int_equal(apply(cases[i].entry), VARIABLE_FINE);
+        assert_between(ratio_value(rate_resolve(options.fps, 143856000)), cases[i].fps - 1e-9,
+                       cases[i].fps + 1e-9);
+        assert_int_equal(rate_resolve(options.fps, 0).num, 0);
+    }
+}
+
+static double cap_when(bool on_battery, bool in_background)
+{
+    return ratio_value(options_cap(&options, (struct circumstances){on_battery, in_background, 0}));
+}
+
+static void the_background_never_makes_a_game_faster(void **state)
+{
+    apply("TICKWARP_FPS=60:20");
+    option_parse(option_named("background-fps"), &options, "30");
+    assert_true(cap_when(false, false) == 60 && cap_when(false, true) == 30);
+    assert_true(cap_when(true, false) == 20 && cap_when(true, true) == 20);
+    option_parse(option_named("fps"), &options, "off");
+    assert_true(cap_when(false, false) == 0 && cap_when(false, true) == 30);
 }
 
 static void speeds(void **state)
@@ -97,7 +131,7 @@ static void switches_in_any_case(void **state)
     static const char *const words[] = {"0", "1", "Off", "ON", "nO", "Yes", "FALSE", "true"};
     const struct option_spec *spec = option_find("finish", 6);
     for (size_t i = 0; i < COUNT_OF(words); i++) {
-        assert_true(spec->parse(&options, words[i]));
+        assert_true(option_parse(spec, &options, words[i]));
         assert_int_equal(options.finish, i % 2);
     }
 }
@@ -147,10 +181,11 @@ static void any_text_leaves_options_in_range(void **state)
         for (int64_t i = random_between(&seed, 0, 22) / (1 + round % 4); i-- > 0;)
             text[i] = alphabet[random_between(&seed, 0, sizeof(alphabet) - 2)];
         for (const struct option_spec *spec = option_specs; spec->name; spec++)
-            spec->parse(&options, text);
+            option_parse(spec, &options, text);
         assert_true(timeline_speed_valid(options.speed));
         assert_between(options.fps.den, 1, NS_PER_S);
-        assert_between(options.fps.num ? ratio_value(options.fps) : 1, 0.01, 100000);
+        assert_between(options.fps.num ? ratio_value(rate_resolve(options.fps, 0)) : 1, 0.01,
+                       100000);
     }
 }
 
@@ -176,6 +211,7 @@ static void the_rate_on_battery_is_the_same_in_any_order(void **state)
 }
 
 RUN_TESTS(TEST(the_rate_on_battery_is_the_same_in_any_order), TEST(rates),
+          TEST(caps_by_the_refresh_rate), TEST(the_background_never_makes_a_game_faster),
           TEST(bad_values_change_nothing_and_are_explained), TEST(speeds), TEST(durations),
           TEST(lists_of_names), TEST(switches_in_any_case),
           TEST(uncap_lifts_vsync_unless_it_is_set), TEST(unknown_variables_get_the_nearest_name),

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "cli/games.h"
-#include "cli/probe/interrupt.h"
+#include "cli/interrupt.h"
 #include "cli/probe/medley.h"
 #include "cli/probe/progress.h"
 #include "cli/probe/script.h"
@@ -136,6 +136,11 @@ int live_run(const struct settings *settings, struct result *result)
     if (!games_pick(&live.game, settings->pid))
         return EXIT_FAILURE;
     result->name = live.game.name;
+    names_of_game(&result->names, &live.game);
+    if (live.game.page->orders.pause) {
+        say("%s is paused; resume it first", live.game.name);
+        return EXIT_FAILURE;
+    }
     if (!claim(live.game.page)) {
         say("%s is being probed already, by process %d", live.game.name, live.game.page->prober);
         return EXIT_FAILURE;

@@ -1,26 +1,33 @@
 #include "cli/probe/probe.h"
 
+#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "cli/probe/interrupt.h"
+#include "cli/html.h"
+#include "cli/interrupt.h"
 #include "cli/probe/live.h"
 #include "cli/probe/outputs.h"
 #include "cli/probe/progress.h"
 #include "cli/probe/study.h"
+#include "cli/probe/words.h"
+#include "cli/profile/save.h"
 #include "cli/say.h"
 
-static bool write_page(const struct result *result, const char *path)
+static void put_page(const void *result, FILE *out)
 {
-    FILE *out = fopen(path, "we");
-    if (out) {
-        output_html(result, out);
-        bool failed = ferror(out);
-        if (fclose(out) == 0 && !failed)
-            return true;
+    output_html(result, out);
+}
+
+static bool save(const struct result *result)
+{
+    const struct findings *findings = &result->findings;
+    if (isnan(findings->suggest_fps)) {
+        say("there is no cap to suggest, so the profile stays as it is");
+        return true;
     }
-    say("cannot write the page %s: %m", path);
-    return false;
+    const struct setting settings[] = {{"fps", words_fps(findings->suggest_fps)},
+                                       {"uncap", "auto"}};
+    return save_settings(&result->names, settings, findings->suggest_uncap ? 2 : 1);
 }
 
 static int present(const struct settings *settings, const struct result *result)
@@ -32,12 +39,11 @@ static int present(const struct settings *settings, const struct result *result)
         output_json(result, stdout);
     else if (fine)
         output_text(result, stdout);
-    if (fflush(stdout) != 0) {
-        say("cannot print the result: %m");
-        fine = false;
-    }
+    fine &= say_flush();
+    if (fine && settings->save)
+        fine = save(result);
     if (settings->html)
-        fine &= write_page(result, settings->html);
+        fine &= html_write(settings->html, put_page, result);
     if (fine && settings->expects && result->findings.verdict != settings->expected) {
         say("expected %s, but the verdict is %s", verdict_name(settings->expected),
             verdict_name(result->findings.verdict));
@@ -54,6 +60,8 @@ int probe_main(char **words)
         return EXIT_USAGE;
     result.findings = findings_new(settings.rates, settings.rate_count);
     result.is_live = settings.live;
+    if (settings.game)
+        names_of_command(&result.names, settings.game);
     interrupt_watch();
     progress_enable(!settings.quiet);
     int status = settings.live ? live_run(&settings, &result) : study_run(&settings, &result);

@@ -2,6 +2,7 @@
 #ifndef TICKWARP_CLI_PROBE_RESULT_H
 #define TICKWARP_CLI_PROBE_RESULT_H
 
+#include "cli/profile/names.h"
 #include "core/evidence/verdict.h"
 
 #define STRIP_STILLS 5
@@ -15,6 +16,7 @@ struct strip {
 struct result {
     struct findings findings;
     const char *name;
+    struct game_names names;
     const char *command; /* NULL if live */
     bool is_live;
     const char *failure; /* with DOUBT_FAILED */

@@ -9,9 +9,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "cli/interrupt.h"
 #include "cli/preload.h"
 #include "cli/probe/family.h"
-#include "cli/probe/interrupt.h"
 #include "cli/probe/rebirth.h"
 #include "cli/say.h"
 #include "cli/summary.h"

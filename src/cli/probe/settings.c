@@ -1,13 +1,9 @@
 #include "cli/probe/settings.h"
 
-#include <errno.h>
-#include <libgen.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
+#include "cli/args.h"
 #include "cli/say.h"
 #include "core/text.h"
 
@@ -26,20 +22,13 @@
     "  --timeout SECONDS  Give up when no frame comes for this long; by default 20.\n"             \
     "  --expect VERDICT   Exit 1 on any other: frame-locked, time-based, mixed, inconclusive.\n"   \
     "  --html FILE        Also write the evidence as one page.\n"                                  \
+    "  --save             Write the suggested cap into your profile.\n"                            \
     "  --json             Print one JSON object instead of text.\n"                                \
     "  --quiet            Print no warning and no progress bar.\n"                                 \
     "\n"                                                                                           \
     "The exit status is 0 with a verdict, 1 if the game fails or --expect is not met, and 2\n"     \
     "for a bad option. The game runs with your own settings and saves. Do not probe online "       \
     "games.\n"
-
-static bool read_number(double *out, const char *text, double low, double high)
-{
-    struct ratio number;
-    const char *rest = text_read_ratio(text, &number);
-    *out = rest ? ratio_value(number) : 0;
-    return rest && text_is(rest, "") && *out >= low && *out <= high;
-}
 
 static bool add_rate(struct settings *settings, double fps)
 {
@@ -56,36 +45,41 @@ static bool add_rate(struct settings *settings, double fps)
     return true;
 }
 
-static bool take_rates(struct settings *settings, const char *text)
+static bool take_rates(void *field, const char *text)
 {
+    struct settings *settings = field;
     char *copy = format("%s", text);
     bool fine = true;
     settings->rate_count = 0;
     for (char *rest = copy, *item; fine && (item = strsep(&rest, ","));) {
         double fps;
-        fine = read_number(&fps, item, 1, 1000) && add_rate(settings, fps);
+        fine = args_read_number(&fps, item, 1, 1000) && add_rate(settings, fps);
     }
     free(copy);
     return fine;
 }
 
-static bool take_skip(struct settings *settings, const char *text)
+static bool take_skip(void *field, const char *text)
 {
-    return read_number(&settings->skip_s, text, 0, 3600);
+    struct settings *settings = field;
+    return args_read_number(&settings->skip_s, text, 0, 3600);
 }
 
-static bool take_seconds(struct settings *settings, const char *text)
+static bool take_seconds(void *field, const char *text)
 {
-    return read_number(&settings->seconds, text, 1, 12);
+    struct settings *settings = field;
+    return args_read_number(&settings->seconds, text, 1, 12);
 }
 
-static bool take_timeout(struct settings *settings, const char *text)
+static bool take_timeout(void *field, const char *text)
 {
-    return read_number(&settings->timeout_s, text, 0.5, 3600);
+    struct settings *settings = field;
+    return args_read_number(&settings->timeout_s, text, 0.5, 3600);
 }
 
-static bool take_expect(struct settings *settings, const char *text)
+static bool take_expect(void *field, const char *text)
 {
+    struct settings *settings = field;
     settings->expects = true;
     for (settings->expected = 0; settings->expected < VERDICT_COUNT; settings->expected++) {
         if (text_is(text, verdict_name(settings->expected)))
@@ -94,104 +88,28 @@ static bool take_expect(struct settings *settings, const char *text)
     return false;
 }
 
-static bool take_pid(struct settings *settings, const char *text)
-{
-    double pid;
-    bool fine = read_number(&pid, text, 1, INT32_MAX);
-    settings->pid = fine ? (pid_t)pid : 0;
-    return fine && settings->pid == pid;
-}
-
-/* Checked now, so that minutes of work are not lost to a typing mistake. */
-static bool take_html(struct settings *settings, const char *path)
-{
-    struct stat status;
-    settings->html = path;
-    if (stat(path, &status) == 0)
-        return !S_ISDIR(status.st_mode) && access(path, W_OK) == 0;
-    char *copy = format("%s", path);
-    bool fine = errno == ENOENT && *text_basename(path) && access(dirname(copy), W_OK | X_OK) == 0;
-    free(copy);
-    return fine;
-}
-
-static bool take_json(struct settings *settings, const char *unused)
-{
-    return settings->json = true;
-}
-
-static bool take_live(struct settings *settings, const char *unused)
-{
-    return settings->live = true;
-}
-
-static bool take_quiet(struct settings *settings, const char *unused)
-{
-    return settings->quiet = true;
-}
-
-static bool take_help(struct settings *settings, const char *unused)
-{
-    fputs(HELP, stdout);
-    exit(EXIT_SUCCESS);
-}
-
-static const struct flag {
-    const char *name;
-    const char *accepts; /* NULL if it has no value */
-    bool (*take)(struct settings *settings, const char *value);
-} flags[] = {
-    {"--rates", "up to 12 rates from 1 to 1000, with commas between: 30,59.94,144", take_rates},
-    {"--skip", "seconds, from 0 to 3600", take_skip},
-    {"--seconds", "seconds, from 1 to 12", take_seconds},
-    {"--timeout", "seconds, from 0.5 to 3600", take_timeout},
-    {"--expect", "frame-locked, time-based, mixed or inconclusive", take_expect},
-    {"--pid", "the id of a process", take_pid},
-    {"--html", "a file that can be written, in a directory that exists", take_html},
-    {"--json", NULL, take_json},
-    {"--live", NULL, take_live},
-    {"--quiet", NULL, take_quiet},
-    {"--help", NULL, take_help},
-    {"-h", NULL, take_help},
+static const struct arg args[] = {
+    {"--rates", "up to 12 rates from 1 to 1000, with commas between: 30,59.94,144", take_rates, 0},
+    {"--skip", "seconds, from 0 to 3600", take_skip, 0},
+    {"--seconds", "seconds, from 1 to 12", take_seconds, 0},
+    {"--timeout", "seconds, from 0.5 to 3600", take_timeout, 0},
+    {"--expect", "frame-locked, time-based, mixed or inconclusive", take_expect, 0},
+    {"--pid", ARG_PID, offsetof(struct settings, pid)},
+    {"--html", ARG_OUTPUT, offsetof(struct settings, html)},
+    {"--json", NULL, arg_switch, offsetof(struct settings, json)},
+    {"--live", NULL, arg_switch, offsetof(struct settings, live)},
+    {"--save", NULL, arg_switch, offsetof(struct settings, save)},
+    {"--quiet", NULL, arg_switch, offsetof(struct settings, quiet)},
+    {0},
 };
-
-static bool take_flag(struct settings *settings, char ***words)
-{
-    const char *word = *(*words)++;
-    size_t length = strcspn(word, "=");
-    const struct flag *flag = flags;
-    for (size_t i = 1; i < COUNT_OF(flags); i++) {
-        if (text_distance(word, length, flags[i].name) < text_distance(word, length, flag->name))
-            flag = &flags[i];
-    }
-    if (!text_same_name(word, length, flag->name)) {
-        say("probe has no option '%.*s'; did you mean %s? probe --help lists them all", (int)length,
-            word, flag->name);
-        return false;
-    }
-    const char *value = word[length] ? word + length + 1 : NULL;
-    if (flag->accepts && !value && **words && !text_starts_with(**words, "--"))
-        value = *(*words)++;
-    if (!flag->accepts && value)
-        say("%s takes no value", flag->name);
-    else if (flag->accepts && !value)
-        say("%s needs a value: %s", flag->name, flag->accepts);
-    else if (flag->take(settings, value))
-        return true;
-    else
-        say("bad value '%.80s' for %s: it takes %s", value, flag->name, flag->accepts);
-    return false;
-}
 
 bool settings_read(struct settings *settings, char **words)
 {
     *settings =
         (struct settings){.rates = {20, 30, 60, 120, 240}, .rate_count = 5, .timeout_s = 20};
-    while (*words && **words == '-' && strcmp(*words, "--") != 0) {
-        if (!take_flag(settings, &words))
-            return false;
-    }
-    words += *words && strcmp(*words, "--") == 0;
+    words = args_take(&(struct command){"probe", HELP, args}, words, settings);
+    if (!words)
+        return false;
     settings->game = *words ? words : NULL;
     if (settings->live && settings->game)
         say("--live tests a game that is already running, so it takes no game such as '%s'",

@@ -19,6 +19,7 @@ struct settings {
     bool expects;
     bool json;
     bool live;
+    bool save;
     bool quiet;
 };
 

@@ -1,6 +1,6 @@
 /* Ctrl-C and its like, put off until the probe has cleaned up. */
-#ifndef TICKWARP_CLI_PROBE_INTERRUPT_H
-#define TICKWARP_CLI_PROBE_INTERRUPT_H
+#ifndef TICKWARP_CLI_INTERRUPT_H
+#define TICKWARP_CLI_INTERRUPT_H
 
 #include <stdbool.h>
 

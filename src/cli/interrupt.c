@@ -1,4 +1,4 @@
-#include "cli/probe/interrupt.h"
+#include "cli/interrupt.h"
 
 #include <signal.h>
 #include <sys/wait.h>

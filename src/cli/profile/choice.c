@@ -1,0 +1,83 @@
+#include "cli/profile/choice.h"
+
+#include <stdlib.h>
+
+#include "cli/say.h"
+#include "cli/values.h"
+
+#define COMPLAINTS_MAX 20
+
+/* Mistakes that stop the game come first, so that many others cannot hide them. */
+static bool complain(const struct profile *profile, const char *path,
+                     const struct game_names *names, uint32_t taken)
+{
+    int count = 0;
+    bool fine = true;
+    for (size_t i = 0; i < 2 * profile->count; i++) {
+        const struct entry *entry = &profile->entries[i % profile->count];
+        if (entry->kind == ENTRY_SECTION || entry->kind == ENTRY_SETTING)
+            continue;
+        bool is_fatal = entry->kind == ENTRY_BROKEN ||
+                        (entry->kind == ENTRY_BAD && names_rank(names, entry->section) >= 0 &&
+                         !(taken & option_bit(entry->spec)));
+        fine &= !is_fatal;
+        if (is_fatal == (i < profile->count) && count++ < COMPLAINTS_MAX)
+            say("%s:%d: %s", path, entry->line, entry->text);
+    }
+    if (count > COMPLAINTS_MAX)
+        say("%s has %d more mistakes", path, count - COMPLAINTS_MAX);
+    return fine;
+}
+
+static bool take(struct choice *choice, const struct entry *entry, const char *path)
+{
+    const struct option_spec *spec = entry->spec;
+    char *value = entry->text;
+    if (!*value || (values_is_path(spec) && text_is(value, "off")))
+        return true;
+    char *why = values_settle(spec, spec->name, &value);
+    if (why) {
+        say("%s:%d: %s", path, entry->line, why);
+        free(why);
+        return false;
+    }
+    choice->values[spec - option_specs] = value;
+    choice->origins[spec - option_specs] =
+        *entry->section ? format("%s:%d, [%s]", path, entry->line, entry->section)
+                        : format("%s:%d", path, entry->line);
+    return true;
+}
+
+bool choice_read(struct choice *choice, const char *path, const struct game_names *names,
+                 uint32_t taken)
+{
+    struct profile profile;
+    *choice = (struct choice){0};
+    if (say_complaint(profile_load(&profile, path)))
+        return false;
+    const struct entry *best[OPTIONS_MAX] = {0};
+    int ranks[OPTIONS_MAX] = {0};
+    for (size_t i = 0; i < profile.count; i++) {
+        const struct entry *entry = &profile.entries[i];
+        if (entry->kind != ENTRY_SETTING || (taken & option_bit(entry->spec)))
+            continue;
+        int rank = names_rank(names, entry->section);
+        if (rank >= ranks[entry->spec - option_specs]) {
+            ranks[entry->spec - option_specs] = rank;
+            best[entry->spec - option_specs] = entry;
+        }
+    }
+    bool fine = complain(&profile, path, names, taken);
+    for (int i = 0; i < OPTIONS_MAX; i++)
+        fine &= !best[i] || take(choice, best[i], path);
+    profile_free(&profile);
+    return fine;
+}
+
+void choice_free(struct choice *choice)
+{
+    for (int i = 0; i < OPTIONS_MAX; i++) {
+        free(choice->values[i]);
+        free(choice->origins[i]);
+    }
+}

@@ -1,0 +1,109 @@
+#include "cli/profile/names.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/program.h"
+
+/* inih keeps no more of a section's name. */
+#define SECTION_KEPT 49
+
+static bool is_number(const char *text)
+{
+    return *text && !text[strspn(text, "0123456789")];
+}
+
+static void offer_app_id(struct game_names *names, const char *id)
+{
+    if (!names->app_id[0] && id && is_number(id) && strcmp(id, "0") != 0)
+        snprintf(names->app_id, sizeof(names->app_id), "%s", id);
+}
+
+static bool is_exe(const char *name)
+{
+    return strlen(name) > 4 && text_is(name + strlen(name) - 4, ".exe");
+}
+
+static bool is_runnable(const char *word)
+{
+    char *path = *word == '-' ? NULL : program_find(word);
+    bool found = path;
+    free(path);
+    return found;
+}
+
+/* Steam's line is a chain of wrappers, which nothing tells from a game and its arguments. So every
+ * word that could be run counts, up to the first Windows program. */
+void names_of_command(struct game_names *names, char *const *words)
+{
+    *names = (struct game_names){0};
+    for (char *const *word = words; *word && names->count < NAMES_MAX; word++) {
+        if (text_starts_with(*word, "AppId="))
+            offer_app_id(names, *word + strlen("AppId="));
+        if (word == words || is_exe(*word) || is_runnable(*word))
+            names->programs[names->count++] = *word;
+        if (is_exe(*word))
+            break;
+    }
+    offer_app_id(names, getenv("SteamAppId"));
+    offer_app_id(names, getenv("STEAM_COMPAT_APP_ID"));
+    offer_app_id(names, getenv("SteamGameId"));
+}
+
+void names_of_game(struct game_names *names, const struct game *game)
+{
+    static char program[PAGE_NAME_MAX];
+    char app_id[sizeof(names->app_id)];
+    page_text(program, game->page->program, sizeof(program));
+    page_text(app_id, game->page->app_id, sizeof(app_id));
+    *names = (struct game_names){.programs = {*program ? program : game->name}, .count = 1};
+    char *own_id = game_variable(game, "SteamAppId");
+    offer_app_id(names, *program ? app_id : own_id);
+    free(own_id);
+}
+
+void names_publish(const struct game_names *names, struct page *page)
+{
+    memcpy(page->app_id, names->app_id, sizeof(page->app_id));
+    snprintf(page->program, sizeof(page->program), "%s", names_program(names));
+}
+
+const char *names_program(const struct game_names *names)
+{
+    return text_program_name(names->programs[names->count - 1]);
+}
+
+static bool is_app(const struct game_names *names, const char *section)
+{
+    static const char *const prefixes[] = {"", "steam", "app", "appid", "steamappid"};
+    size_t length = strcspn(section, " :=_-0123456789");
+    const char *id = section + length + strspn(section + length, " :=_-");
+    for (size_t i = 0; i < COUNT_OF(prefixes) && names->app_id[0]; i++) {
+        if (text_same_name(section, length, prefixes[i]) && strcmp(id, names->app_id) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool is_program(const char *path, const char *section)
+{
+    const char *name = text_program_name(path);
+    size_t length = strlen(name);
+    return text_same_name(name, (size_t)min64((int64_t)length, SECTION_KEPT), section) ||
+           (is_exe(name) && text_same_name(name, length - 4, section)) ||
+           text_same_name(path, strlen(path), section);
+}
+
+int names_rank(const struct game_names *names, const char *section)
+{
+    if (!*section || text_is(section, "default") || text_is(section, "defaults") ||
+        text_is(section, "*"))
+        return 0;
+    if (is_app(names, section))
+        return NAMES_MAX + 1;
+    int rank = names->count;
+    while (rank > 0 && !is_program(names->programs[rank - 1], section))
+        rank--;
+    return rank ? rank : -1;
+}

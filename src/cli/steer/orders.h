@@ -1,0 +1,42 @@
+/* The words of `tickwarp ctl`, which hotkeys and `top` use too. Complaints are new strings. */
+#ifndef TICKWARP_CLI_STEER_ORDERS_H
+#define TICKWARP_CLI_STEER_ORDERS_H
+
+#include "core/options.h"
+
+#define ORDERS_MAX 64
+
+enum verb {
+    VERB_SET,
+    VERB_ADJUST, /* the value starts with +, -, x or / */
+    VERB_UNSET,  /* back to the launch's value */
+    VERB_PAUSE,
+    VERB_RESUME,
+    VERB_TOGGLE,
+    VERB_STEP,
+    VERB_RESET,
+    VERB_FASTER,
+    VERB_SLOWER,
+    VERB_HIGHER,
+    VERB_LOWER,
+    VERB_CYCLE,
+    VERB_TOGGLE_LOG,
+};
+
+struct order {
+    enum verb verb;
+    const struct option_spec *spec;
+    char *value;
+    double amount; /* of an adjustment, or of steps */
+};
+
+struct orders {
+    struct order list[ORDERS_MAX];
+    int count;
+};
+
+/* Returns NULL, or what is wrong with a word. orders_free follows in both cases. */
+char *orders_parse(struct orders *orders, char *const *words);
+void orders_free(struct orders *orders);
+
+#endif

@@ -1,0 +1,58 @@
+#include "cli/watch/chord.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <xkbcommon/xkbcommon.h>
+
+#include "cli/say.h"
+#include "core/text.h"
+#include "core/units.h"
+
+unsigned chord_modifier_of(uint32_t keysym)
+{
+    if (keysym == XKB_KEY_Shift_L || keysym == XKB_KEY_Shift_R)
+        return CHORD_SHIFT;
+    if (keysym == XKB_KEY_Control_L || keysym == XKB_KEY_Control_R)
+        return CHORD_CTRL;
+    if (keysym == XKB_KEY_Alt_L || keysym == XKB_KEY_Alt_R)
+        return CHORD_ALT;
+    return keysym == XKB_KEY_Super_L || keysym == XKB_KEY_Super_R ? CHORD_SUPER : 0;
+}
+
+static uint32_t keysym_named(const char *name)
+{
+    static const char *const everyday[][2] = {
+        {"shift", "Shift_L"}, {"ctrl", "Control_L"},         {"control", "Control_L"},
+        {"alt", "Alt_L"},     {"super", "Super_L"},          {"enter", "Return"},
+        {"esc", "Escape"},    {"pageup", "Page_Up"},         {"pagedown", "Page_Down"},
+        {"del", "Delete"},    {"scrolllock", "Scroll_Lock"},
+    };
+    for (size_t i = 0; i < COUNT_OF(everyday); i++) {
+        if (text_is(name, everyday[i][0]))
+            name = everyday[i][1];
+    }
+    /* Printable ASCII is its own keysym. */
+    if (name[0] > ' ' && name[0] <= '~' && !name[1])
+        return xkb_keysym_to_lower((uint32_t)name[0]);
+    return xkb_keysym_to_lower(xkb_keysym_from_name(name, XKB_KEYSYM_CASE_INSENSITIVE));
+}
+
+bool chord_parse(struct chord *chord, const char *text)
+{
+    bool fine = true;
+    *chord = (struct chord){0};
+    while (fine && *(text += strspn(text, " \t"))) {
+        /* In "Ctrl++" the second is the key. */
+        size_t length = 1 + strcspn(text + 1, "+ \t");
+        char *name = format("%.*s", (int)length, text);
+        fine = !chord->keysym || chord_modifier_of(chord->keysym);
+        chord->modifiers |= chord_modifier_of(chord->keysym);
+        chord->keysym = keysym_named(name);
+        free(name);
+        text += length + strspn(text + length, " \t");
+        bool goes_on = *text == '+';
+        text += goes_on;
+        fine = fine && chord->keysym && goes_on == !text_is(text, "");
+    }
+    return fine && chord->keysym;
+}

@@ -1,0 +1,31 @@
+#include "shim/readings.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#include "shim/session.h"
+
+#define SILENCE_NS NS_PER_S
+
+static _Atomic pid_t own_pid;
+
+void readings_claim(const char *api)
+{
+    struct page_readings *readings = &session.page->readings;
+    snprintf(readings->api, sizeof(readings->api), "%s", api);
+    readings->fps = session.options.fps;
+    readings->battery_fps = session.options.battery_fps;
+    readings->background_fps = session.options.background_fps;
+    readings->speed = session.options.speed;
+    readings->battery_source = session.options.battery_source;
+    session.page->presenter = own_pid = getpid();
+}
+
+void readings_add(const char *api, int64_t frametime_ns, struct real_time now)
+{
+    struct page *page = session.page;
+    if (page->presenter != own_pid && now.ns - page->readings.recent.last_ns > SILENCE_NS)
+        readings_claim(api);
+    if (page->presenter == own_pid)
+        recent_add(&page->readings.recent, frametime_ns, now);
+}

@@ -1,0 +1,14 @@
+/* What `status`, `top` and `ctl` read about the game. One process of a launch reports: the last to
+ * open a window, or another once that has stopped drawing. */
+#ifndef TICKWARP_SHIM_READINGS_H
+#define TICKWARP_SHIM_READINGS_H
+
+#include "core/units.h"
+
+/* This process reports from now on. */
+void readings_claim(const char *api);
+
+/* A frame was presented. */
+void readings_add(const char *api, int64_t frametime_ns, struct real_time now);
+
+#endif

@@ -1,0 +1,187 @@
+"""Changing a running game's options, and reading its status."""
+import json
+import statistics
+import subprocess
+import time
+
+import pytest
+
+from harness import TICKWARP, read_log, stop, wait_until
+from running import ENDLESS, running, runs_of
+
+
+def median(rows, column):
+    return statistics.median(row[column] for row in rows)
+
+
+@pytest.mark.parametrize("bare", [False, True])
+def test_each_change_is_in_the_log_from_the_frame_after_it(box, bare):
+    with running(box, bare=bare, fps=200, log="log.csv") as game:
+        before = game.status()["frames"]
+        game.ctl("fps=100", "speed=0.5")
+        after = game.status()["frames"]
+        game.draw(20)
+        game.ctl("fps=+25", "speed=x4")
+        game.draw(20)
+        assert game.status() | {"frames": 0} == {
+            "pid": game.pid, "name": "game", "api": "GLX", "fps": pytest.approx(125, rel=0.6),
+            "cap": 125, "speed": 2, "paused": False, "frames": 0, "cap_cause": None,
+            "logging": True}
+        game.ctl("reset")
+        game.draw()
+        rows = game.log()
+    assert runs_of(rows, "cap") == [200, 100, 125, 200]
+    assert runs_of(rows, "speed") == [1, 0.5, 2, 1]
+    assert before <= [row["cap"] for row in rows].index(100) <= after
+    slow = [row for row in rows if row["cap"] == 100]
+    assert median(slow, "frametime") == pytest.approx(10, rel=0.05)
+    assert median(slow, "game_dt") == pytest.approx(5, rel=0.05)
+
+
+def test_a_game_with_no_option_at_all_can_be_steered(box):
+    with running(box, bare=True) as game:
+        assert game.status()["cap"] == 0
+        game.ctl("fps=100", "dt=1/25", "log=log.csv")
+        game.draw(10)
+        game.ctl("dt=off", "load=20ms", "log=second.csv")
+        game.draw(10)
+        second = game.log("second.csv")
+    assert {row["game_dt"] for row in box.log()[1:]} == {40}
+    assert all(20 <= row["game_dt"] == pytest.approx(row["frametime"], abs=0.01)
+               for row in second[2:])
+
+
+def test_uncapping_starts_and_stops(box):
+    with running(box, *ENDLESS, "limiter=sleep-once", "period_us=20000") as game:
+        game.ctl("uncap", "fps=150")
+        wait_until(lambda: game.status()["fps"] > 120)
+        game.ctl("uncap=off")
+        wait_until(lambda: 40 < game.status()["fps"] < 55)
+
+
+def test_vsync_goes_back_to_the_games_own(box):
+    with running(box, *ENDLESS, "interval=glXSwapIntervalEXT", "quits=handler", fps=200,
+                 env={"FAKE_GL_TRACE": "trace"}) as game:
+        for word in ("vsync=off", "reset"):
+            game.ctl(word)
+            game.draw()
+        stop(game.process)
+    assert [value for call, _, value in box.trace() if call == "EXT"] == [1, 0, 1]
+
+
+@pytest.mark.parametrize("word", ["disable", "except=game", "only=other"])
+def test_a_game_can_be_left_alone_and_taken_back(box, word):
+    with running(box, fps=50, speed=0.5) as game:
+        game.ctl(word)
+        wait_until(lambda: game.status()["fps"] > 200)
+        game.ctl("reset", "log=log.csv")
+        game.draw()
+        assert {(row["cap"], row["speed"]) for row in game.log()} == {(50, 0.5)}
+
+
+def test_logs_start_and_stop_and_none_is_overwritten(box):
+    with running(box, fps=500) as game:
+        game.ctl("pause")
+        for frames in (3, 5):
+            said = game.ctl("log=run.csv", "step", frames).stderr
+            game.ctl("log=off")
+            game.ctl("step")
+        assert "run.csv exists" in said and not game.status()["logging"]
+        game.ctl("toggle-log=third.csv", "step", 2)
+        game.ctl("toggle-log")
+    logs = [read_log(box.path / name) for name in ("run.csv", "run-2.csv", "third.csv")]
+    assert [len(rows) for rows in logs] == [3, 5, 2]
+
+
+@pytest.mark.parametrize("option, value, word", [("fps", 0.02, "fps=100"),
+                                                 ("speed", 0.01, "speed=1")])
+def test_a_change_does_not_wait_for_the_end_of_a_long_frame(box, option, value, word):
+    with running(box, *ENDLESS, "limiter=sleep-once", "period_us=100000") as game:
+        game.ctl(f"{option}={value}")
+        time.sleep(0.3)
+        started = time.monotonic()
+        game.ctl(word)
+        game.draw(2)
+        assert time.monotonic() - started < 5
+
+
+@pytest.mark.parametrize("how", ["sleep", "timer"])
+def test_other_threads_and_old_timers_follow_a_new_speed(box, how):
+    with running(box, *ENDLESS, f"heartbeat={how}", bare=True, fps=100) as game:
+        game.ctl("speed=0.2")
+        time.sleep(0.3)
+        skipped = len((box.path / "heartbeat").read_text().split())
+        game.draw(60)
+        beats = [int(word) for word in (box.path / "heartbeat").read_text().split()[skipped:]]
+    gaps = [b - a for a, b in zip(beats, beats[1:])]
+    assert statistics.median(gaps) == pytest.approx(10e6, rel=0.2)
+
+
+def test_notches_and_the_cycle(box):
+    with running(box, fps=60) as game:
+        seen = []
+        for word in ("higher", "lower", "lower", "cycle=90,off",
+                     "cycle=90,off", "cycle=90,off", "faster", "slower", "slower", "reset=speed"):
+            game.ctl(word)
+            seen.append((game.status()["cap"], game.status()["speed"]))
+    assert seen == [(72, 1), (60, 1), (50, 1), (90, 1), (0, 1), (90, 1), (90, 1.5), (90, 1),
+                    (90, 0.75), (90, 1)]
+
+
+def test_a_bad_word_changes_nothing(box):
+    cases = [("fps=abc", 2, "'abc' for fps"), ("speed=0", 2, "0.01 to 100"), ("fps=", 2, "takes"),
+             ("sped=2", 2, "did you mean speed="), ("paws", 2, "did you mean pause"),
+             ("step=0", 2, "whole number"), ("step=1.5", 2, "whole number"),
+             ("dt", 2, "needs a value"), ("log=no/where", 2, "No such"),
+             ("--fps", 2, "no option"), ("speed=x1000", 1, "would make speed 2000"),
+             ("fps=-30", 1, "the least"), ("battery-fps=+1", 1, "is off"),
+             ("background-fps=5", 1, "needs the launcher"), ("fps=refresh", 1, "cannot be known")]
+    with running(box, bare=True, fps=100) as game:
+        for word, status, remark in cases:
+            assert remark in game.ctl("fps=30", "speed=2", "pause", word, status=status).stderr
+            assert {"cap": 100, "speed": 1, "paused": False}.items() <= game.status().items()
+
+
+def test_with_no_game_it_fails_at_once(box):
+    assert "not a game of yours" in box.tickwarp("ctl", "--pid", 1, "pause", status=1).stderr
+    assert json.loads(box.tickwarp("status", "--json", "--pid", 1).stdout) == {"games": []}
+    assert "nothing to change" in box.tickwarp("ctl", status=2).stderr
+
+
+def test_two_launches_are_listed_and_do_not_affect_each_other(box):
+    with running(box, fps=100) as one, running(box, fps=200, bare=True) as two:
+        said = box.tickwarp("ctl", "fps=10", status=1).stderr
+        assert f"--pid {one.pid}  game" in said and f"--pid {two.pid}  game" in said
+        one.ctl("pause", "speed=3", "fps=30")
+        two.draw()
+        table = {line.split()[0]: line.split()[1:] for line in
+                 box.tickwarp("status").stdout.splitlines()}
+    assert table[str(one.pid)][:4] == ["GLX", "0.0", "30", "3"]
+    assert table[str(one.pid)][5:] == ["game", "(paused)"]
+    assert table[str(two.pid)][2:4] == ["200", "1"]
+
+
+def test_a_hundred_calls_at_once_all_count(box):
+    with running(box, fps=100, log="log.csv") as game:
+        words = [TICKWARP, "ctl", "--pid", str(game.pid), "fps=+1", "speed=+0.01", "toggle"]
+        calls = [subprocess.Popen(words, env=box.env) for _ in range(100)]
+        assert [call.wait() for call in calls] == [0] * 100
+        game.draw()
+        assert {"cap": 200, "speed": 2, "paused": False}.items() <= game.status().items()
+        rows = game.log()
+    assert (rows[-1]["cap"], rows[-1]["speed"]) == (200, 2)
+    assert runs_of(rows, "cap") == sorted(runs_of(rows, "cap"))
+
+
+def test_a_game_that_its_launcher_left_running_can_be_steered(box):
+    script = f"{' '.join(map(str, ENDLESS))} & until [ -e leave ]; do sleep 0.05; done"
+    with running(box, "sh", "-c", script, fps=100) as game:
+        (box.path / "leave").touch()
+        game.process.wait(5)
+        game.ctl("fps=50")
+        assert game.status()["cap"] == 50
+
+
+def test_the_shim_alone_says_what_needs_the_launcher(box):
+    done = box.preloaded(ENDLESS[0], "frames=3", fps="refresh", log="log.csv")
+    assert done.stderr.count("shim alone cannot") == 1 and {r["cap"] for r in box.log()} == {0}

@@ -1,0 +1,101 @@
+"""The page is the user's alone, and no state of it harms the game or a command."""
+import json
+import os
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import pytest
+
+from harness import TICKWARP, wait_until
+from running import running
+
+NOBODY = 65534
+needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as another user")
+HOLD = "import fcntl, sys; f = open(sys.argv[1]); fcntl.flock(f, fcntl.LOCK_SH); print(); input()"
+
+
+def pids(box):
+    return [game["pid"] for game in json.loads(box.tickwarp("status", "--json").stdout)["games"]]
+
+
+@needs_root
+def test_another_user_can_neither_read_nor_steer(box):
+    with running(box, fps=100) as game, tempfile.TemporaryDirectory() as public:
+        os.chmod(public, 0o755)
+        command = shutil.copy(TICKWARP, public)
+
+        def as_nobody(*words):
+            return subprocess.run(words, user=NOBODY, group=NOBODY, extra_groups=[], cwd="/",
+                                  capture_output=True, text=True, check=False)
+
+        assert json.loads(as_nobody(command, "status", "--json").stdout) == {"games": []}
+        assert as_nobody(command, "ctl", "--pid", str(game.pid), "pause").returncode == 1
+        assert "Permission denied" in as_nobody("cat", game.page()).stderr
+        assert not game.status()["paused"]
+
+
+def set_version(path):
+    with open(path, "r+b") as file:
+        file.seek(8)
+        file.write(b"\1\0\0\0")
+
+
+@pytest.mark.parametrize("damage", [
+    set_version, lambda path: os.truncate(path, 100), lambda path: os.chmod(path, 0o666),
+    pytest.param(lambda path: os.chown(path, NOBODY, NOBODY), marks=needs_root)])
+def test_a_bad_page_is_refused(box, damage):
+    with running(box, fps=100) as game:
+        copy = Path(shutil.copy(game.page(), f"/dev/shm/tickwarp-{os.getpid()}-copy"))
+        try:
+            damage(copy)
+            with box.start(sys.executable, "-c", HOLD, copy, stdin=-1) as holder:
+                holder.stdout.readline()
+                assert "refused 1 page" in box.tickwarp("status").stderr
+                assert pids(box).count(game.pid) == 1
+        finally:
+            copy.unlink()
+
+
+@pytest.mark.parametrize("bare", [False, True])
+def test_a_page_that_is_cut_under_a_running_game_ends_only_the_steering(box, bare):
+    with running(box, bare=bare, fps=100, log="log.csv") as game:
+        os.truncate(game.page(), 0)
+        time.sleep(0.3)
+        size = (box.path / "log.csv").stat().st_size
+        game.ctl("pause", status=1)
+        wait_until(lambda: (box.path / "log.csv").stat().st_size > size)
+        assert game.process.poll() is None
+
+
+def test_a_bus_error_of_the_games_own_still_ends_it(box):
+    with running(box, bare=True) as game:
+        game.process.send_signal(7)
+        assert game.process.wait(5) == -7
+
+
+def test_rubbish_in_a_page_crashes_no_command(box):
+    with running(box, fps=100) as game:
+        game.ctl("pause")
+        os.kill(game.pid, 19)
+        page = game.page()
+        sound = page.read_bytes()
+        for seed in range(10):
+            # Past the field that names the process that draws.
+            start = sound.rindex(game.pid.to_bytes(4, "little")) + 12
+            with open(page, "r+b") as file:
+                file.seek(start)
+                file.write(random.Random(seed).randbytes(len(sound) - start))
+            assert game.status()["name"] == "game"
+
+
+def test_the_page_of_a_dead_game_is_removed(box):
+    with running(box, bare=True) as game:
+        page = game.page()
+        game.process.kill()
+        game.process.wait()
+        assert page.exists() and game.pid not in pids(box) and not page.exists()

@@ -1,0 +1,95 @@
+"""Pausing and stepping."""
+import os
+import signal
+import time
+
+import pytest
+
+from harness import wait_until
+from running import ENDLESS, running
+
+
+@pytest.mark.parametrize("options, period_ms", [
+    ({"fps": 50}, 20), ({}, 16.6667), ({"fps": 50, "speed": 0.5}, 20),
+    ({"fps": 50, "dt": "5ms"}, 5), ({"fps": 50, "max_dt": "0.5s"}, 20)])
+def test_each_step_is_one_period_and_the_pause_takes_no_game_time(box, options, period_ms):
+    with running(box, bare=True, log="log.csv", **options) as game:
+        game.ctl("pause")
+        first = game.status()["frames"]
+        time.sleep(0.3)
+        assert {"frames": first, "paused": True, "fps": 0}.items() <= game.status().items()
+        game.ctl("step")
+        assert game.status()["frames"] == first + 1
+        game.ctl("step", 4)
+        assert game.status()["frames"] == first + 5
+        time.sleep(0.3)
+        game.ctl("resume")
+        game.draw()
+        rows = game.log()
+    assert [row["game_dt"] for row in rows[first:first + 5]] == [period_ms] * 5
+    for held in (rows[first], rows[first + 5]):
+        assert held["wait"] > 290 > 150 > held["game_dt"]
+    assert all(row["game_dt"] > 0 for row in rows[first + 5:])
+
+
+@pytest.mark.parametrize("limiter", ["sleep-once", "sleep-deadline", "spin-once", "ms-recheck"])
+def test_a_game_with_a_slower_limiter_of_its_own_steps(box, limiter):
+    with running(box, *ENDLESS, f"limiter={limiter}") as game:
+        game.ctl("pause")
+        first = game.status()["frames"]
+        assert game.ctl("step", 5).stderr == ""
+        assert game.status()["frames"] == first + 5
+
+
+def test_time_stands_for_other_threads_too_for_as_long_as_it_takes(box):
+    beats = box.path / "heartbeat"
+    with running(box, *ENDLESS, "heartbeat=sleep", fps=100) as game:
+        game.ctl("pause")
+        time.sleep(0.1)
+        before = beats.read_text()
+        time.sleep(2.5)
+        assert beats.read_text() == before
+        game.ctl("toggle")
+        game.draw(10)
+        times = [int(word) for word in beats.read_text().split()]
+    assert len(times) > len(before.split())
+    assert all(0 < b - a < 1e9 for a, b in zip(times, times[1:]))
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+@pytest.mark.parametrize("words", [[], ["quits=handler"], ["quits=handler", "threads=1"],
+                                   ["quits=signalfd"]])
+def test_a_paused_game_ends_on_a_signal(box, words, number):
+    with running(box, *ENDLESS, *words, bare=True, fps=100) as game:
+        game.ctl("pause")
+        game.process.send_signal(number)
+        assert game.process.wait(5) == (0 if words else -number)
+
+
+def test_ctrl_c_ends_a_paused_launch_whose_figures_leave_the_pause_out(box):
+    with running(box, *ENDLESS, "quits=handler", fps=100) as game:
+        game.draw(20)
+        game.ctl("pause")
+        time.sleep(1)
+        os.killpg(game.process.pid, signal.SIGINT)
+        assert game.process.wait(5) == 0
+        assert float(game.said().split("average ")[1].split()[0]) > 60
+
+
+def test_resume_works_after_the_launcher_was_killed(box):
+    with running(box, fps=100) as game:
+        game.ctl("pause")
+        game.process.kill()
+        game.process.wait()
+        box.tickwarp("true")
+        assert game.status()["paused"]
+        game.ctl("resume")
+        game.draw()
+
+
+def test_the_launch_goes_on_when_its_paused_game_is_killed(box):
+    script = f"{' '.join(map(str, ENDLESS))}; sleep 0.1; touch over"
+    with running(box, "sh", "-c", script, fps=100) as game:
+        game.ctl("pause")
+        os.kill(game.pid, signal.SIGKILL)
+        wait_until((box.path / "over").exists)
