@@ -43,6 +43,9 @@ own settings and saves, and is killed each time.
 *--html* _file_
 	Also write the evidence as one self-contained page.
 
+*--save*
+	Write the suggested cap into the profile, and keep the rest of that.
+
 *--json*
 	Print one JSON object instead of text.
 

@@ -10,7 +10,7 @@ tickwarp - cap, uncap or time-dilate a game, and log its frame times
 
 *tickwarp* _rate_ _game_ [_arguments_]
 
-*tickwarp probe* ...
+*tickwarp* *ctl*|*status*|*top*|*probe*|*report* ...
 
 *tickwarp doctor* [_game_]
 
@@ -22,6 +22,8 @@ Runs an OpenGL or Vulkan game with libtickwarp.so preloaded. In Steam, set the
 game's launch options to *tickwarp --fps 60 %command%*. Sound keeps its real
 speed. Do not use tickwarp in online games: to anti-cheat it is a speed hack.
 
+*ctl*, *status* and *top* steer a running game; see *tickwarp-ctl*(1). *report*
+reads logs; see *tickwarp-report*(1).
 *probe* tells whether a game is frame-locked; see *tickwarp-probe*(1). *doctor*
 checks the installation, the precision of sleeps, and what would keep the shim
 out of _game_. *demo* runs *tickwarp-demo*(6) under several settings.
@@ -29,11 +31,14 @@ out of _game_. *demo* runs *tickwarp-demo*(6) under several settings.
 # OPTIONS
 
 *--fps* _rate_
-	Cap the frame rate, in real time: 60, 59.94, 60000/1001 or off. 60:30 also
-	sets the rate on battery.
+	Cap the frame rate, in real time: 60, 59.94, 60000/1001 or off; or by the
+	monitor: refresh, refresh/2, refresh-3. 60:30 also sets the rate on battery.
 
 *--battery-fps* _rate_
 	The cap while the machine is on battery.
+
+*--background-fps* _rate_
+	The cap while the game's window does not have the focus.
 
 *--pace* auto|smooth|latency
 	Where the cap waits: before showing a frame (smooth), after it (latency), or
@@ -78,6 +83,22 @@ out of _game_. *demo* runs *tickwarp-demo*(6) under several settings.
 *--disable*
 	Run the game untouched.
 
+*--key-cycle* _key_, *--fps-list* _rates_
+	A hotkey, such as F9 or Shift+F9, that goes to the next of these caps; by
+	default 30,60,120,off. Hotkeys need an X11 or XWayland window.
+
+*--key-faster* _key_, *--key-slower* _key_, *--key-normal* _key_
+	Move the speed by a notch, or set it to 1.
+
+*--key-fast-forward* _key_, *--fast-forward* _factor_
+	Run at this speed, by default 4, while the key is held.
+
+*--key-pause* _key_, *--key-step* _key_
+	Pause or resume; show one more frame.
+
+*--key-log* _key_, *--log-to* _path_
+	Start a log there, or end it; by default as *--log*, or else in your home.
+
 *--help*, *--version*
 	Print the usage, or the version.
 
@@ -91,6 +112,13 @@ mean what they do to libstrangle, unless the option is also set in our own way.
 
 *DISABLE_VK_LAYER_TICKWARP=1* keeps the Vulkan layer out.
 
+# FILES
+
+_$XDG_CONFIG_HOME/tickwarp/tickwarp.ini_
+	Options as *fps = 60*: first the defaults, then under *[program]*,
+	*[Game.exe]* or a Steam app id such as *[620]*. Flags and variables beat
+	them. Edits reach running games, and *--verbose* says where each value is from.
+
 # EXIT STATUS
 
 The game's; or 2 for a bad option, 126 if the game cannot be run, and 127 if it
@@ -98,4 +126,4 @@ is not found. *doctor* exits 1 if something would not work.
 
 # SEE ALSO
 
-*tickwarp-probe*(1), *tickwarp-demo*(6)
+*tickwarp-ctl*(1), *tickwarp-probe*(1), *tickwarp-report*(1), *tickwarp-demo*(6)
