@@ -123,6 +123,7 @@ endif
 
 launcher = []
 if get_option('command')
+  subdir('src/cli/report')
   cli_libraries = [libm, threads, dependency('libpng', version: '>=1.6.22', include_type: 'system')]
   foreach name : ['libcjson', 'inih', 'xcb', 'xcb-randr', 'xcb-res', 'xcb-xinput', 'xkbcommon', 'wayland-client']
     cli_libraries += dependency(name, include_type: 'system')

@@ -11,6 +11,7 @@ if not meson.is_cross_build()
   endif
 endif
 subdir('helpers')
+subdir('fuzz')
 
 # One at a time: they measure real time.
 end_to_end = {
@@ -19,7 +20,7 @@ end_to_end = {
   'workdir': meson.current_source_dir(),
   'is_parallel': false,
 }
-foreach name : ['loader', 'frames', 'time', 'launcher', 'steering', 'probe', 'reach', 'games']
+foreach name : ['loader', 'frames', 'time', 'launcher', 'steering', 'report', 'probe', 'reach', 'games']
   test(name, pytest, args: ['-m', 'not long', name], suite: name, timeout: 400, kwargs: end_to_end)
 endforeach
 test('long', pytest, args: ['-m', 'long'], suite: 'long', timeout: 3600, kwargs: end_to_end)

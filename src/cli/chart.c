@@ -86,7 +86,7 @@ void chart_draw(FILE *out, struct look look, const struct chart *chart)
     }
 }
 
-void chart_bar(FILE *out, struct look look, double share, int width)
+int chart_bar(FILE *out, struct look look, double share, int width)
 {
     static const char *const ends[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
     int eighths = share > 0 ? (int)fmax(round(share * width * EIGHTHS), 1) : 0;
@@ -96,5 +96,5 @@ void chart_bar(FILE *out, struct look look, double share, int width)
     if (eighths % EIGHTHS)
         fputs(look.has_blocks ? ends[eighths % EIGHTHS] : ".", out);
     chart_tint(out, look, TINT_NONE);
-    fprintf(out, "%*s", width - (eighths + EIGHTHS - 1) / EIGHTHS, "");
+    return (eighths + EIGHTHS - 1) / EIGHTHS;
 }

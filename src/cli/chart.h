@@ -39,8 +39,9 @@ struct chart {
 /* Upright bars, with a scale in ms in the first CHART_MARGIN characters. */
 void chart_draw(FILE *out, struct look look, const struct chart *chart);
 
-/* A bar along the line, of `share` of `width`. It shows if that is anything above 0. */
-void chart_bar(FILE *out, struct look look, double share, int width);
+/* A bar along the line, of `share` of `width`. It shows if that is anything above 0. Returns its
+ * length. */
+int chart_bar(FILE *out, struct look look, double share, int width);
 
 /* A top that is at least this high, and gives each row a round share. */
 double chart_top(double highest, int rows);

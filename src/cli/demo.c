@@ -1,5 +1,3 @@
-#include "cli/demo.h"
-
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,6 +6,7 @@
 #include <unistd.h>
 
 #include "cli/child.h"
+#include "cli/commands.h"
 #include "cli/demo_meter.h"
 #include "cli/flags.h"
 #include "cli/help.h"

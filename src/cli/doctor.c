@@ -1,11 +1,10 @@
-#include "cli/doctor.h"
-
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/commands.h"
 #include "cli/preload.h"
 #include "cli/profile/profile.h"
 #include "cli/program.h"

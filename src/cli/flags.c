@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/commands.h"
 #include "cli/program.h"
 #include "cli/say.h"
 #include "cli/values.h"
@@ -50,17 +51,6 @@ static bool is_program(const char *word)
     return found;
 }
 
-bool flags_is_command(const char *word)
-{
-    static const char *const commands[] = {"demo", "probe",  "ctl",   "status",
-                                           "top",  "report", "doctor"};
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        if (strcmp(word, commands[i]) == 0)
-            return true;
-    }
-    return false;
-}
-
 /* After a flag that can stand alone comes either its value or the game. */
 static bool is_meant_as_value(const struct option_spec *spec, char *const *words)
 {
@@ -69,7 +59,7 @@ static bool is_meant_as_value(const struct option_spec *spec, char *const *words
     if (values_accepts(spec, words[0]))
         return words[1] || !is_program(words[0]);
     if (!words[1] || strchr(words[0], '/') || flags_is_rate(words[0]) || is_program(words[0]) ||
-        flags_is_command(words[0]))
+        commands_find(words[0]))
         return false;
     const char *then = words[1];
     if (strncmp(then, "--", 2) == 0)

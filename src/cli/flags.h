@@ -15,8 +15,6 @@ bool flags_is_rate(const char *word);
 bool flags_set(const char *name, const char *value);
 bool flags_has_set(const struct option_spec *spec);
 
-bool flags_is_command(const char *word);
-
 /* The first reads the options back from the environment. The second checks that logs can be written
  * where they say, and makes those paths absolute. Both return false, having said why, on a bad one.
  */

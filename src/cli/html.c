@@ -43,14 +43,17 @@ bool html_write(const char *path, void (*put)(const void *data, FILE *out), cons
     return false;
 }
 
-void html_begin(FILE *out, const char *title)
+void html_begin(FILE *out, const char *title, const char *more_style)
 {
-    fputs("<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-          "<meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">\n"
-          "<link rel=\"icon\" href=\"data:,\">\n<title>",
-          out);
+    fputs(
+        "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+        "<meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">\n"
+        "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; "
+        "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
+        "<link rel=\"icon\" href=\"data:,\">\n<title>",
+        out);
     html_text(out, title);
-    fprintf(out, "</title>\n<style>\n%s</style>\n<body>\n", style);
+    fprintf(out, "</title>\n<style>\n%s%s</style>\n<body>\n", style, more_style);
 }
 
 void html_end(FILE *out)

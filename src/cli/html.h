@@ -11,7 +11,7 @@
 bool html_write(const char *path, void (*put)(const void *data, FILE *out), const void *data);
 
 /* Everything up to the content, with the style; and everything after it. */
-void html_begin(FILE *out, const char *title);
+void html_begin(FILE *out, const char *title, const char *more_style);
 void html_end(FILE *out);
 
 /* Any bytes, as text or as an attribute's value. */

@@ -12,7 +12,7 @@ void json_number(cJSON *object, const char *key, double value, double scale)
 
 cJSON *json_text(const char *text)
 {
-    char *clean = text ? utf8_clean(text) : NULL;
+    char *clean = text ? utf8_for_json(text) : NULL;
     cJSON *item = clean ? cJSON_CreateString(clean) : cJSON_CreateNull();
     free(clean);
     return item;

@@ -3,37 +3,15 @@
 #include <string.h>
 
 #include "cli/child.h"
-#include "cli/demo.h"
-#include "cli/doctor.h"
+#include "cli/commands.h"
 #include "cli/flags.h"
 #include "cli/help.h"
 #include "cli/launch.h"
-#include "cli/probe/probe.h"
 #include "cli/probe/rebirth.h"
 #include "cli/say.h"
-#include "cli/steer/commands.h"
 #include "cli/summary.h"
 #include "config.h"
 #include "os/film_file.h"
-
-static int run_command(char **words)
-{
-    if (strcmp(words[0], "demo") == 0)
-        return demo_main(words + 1);
-    if (strcmp(words[0], "probe") == 0)
-        return probe_main(words + 1);
-    if (strcmp(words[0], "doctor") == 0)
-        return doctor_main(words + 1);
-    if (strcmp(words[0], "ctl") == 0)
-        return ctl_main(words + 1);
-    if (strcmp(words[0], "status") == 0)
-        return status_main(words + 1);
-    if (strcmp(words[0], "top") == 0)
-        return top_main(words + 1);
-    say("this version has no '%s' command; for a game of that name, write: tickwarp -- %s",
-        words[0], words[0]);
-    return EXIT_USAGE;
-}
 
 /* Returns the game's words, or NULL after a complaint. */
 static char **take_options(char **words)
@@ -55,8 +33,8 @@ static char **take_options(char **words)
             if (!flags_set("fps", *words++))
                 return NULL;
         } else if (**words != '-') {
-            if (flags_is_command(*words))
-                exit(run_command(words));
+            if (commands_find(*words))
+                exit(commands_find(*words)(words + 1));
             break;
         } else if (!flags_take(&words, own_flags)) {
             return NULL;

@@ -5,4 +5,7 @@
 /* A new string, with '?' for each byte of a control character or of what is not UTF-8. */
 char *utf8_clean(const char *text);
 
+/* The same, but with the control characters that JSON escapes. */
+char *utf8_for_json(const char *text);
+
 #endif

@@ -219,7 +219,7 @@ static void record(const struct frame *frame, struct moment now)
         .swap_ns = now.real.ns - frame->submitted.ns,
         .elapsed_ns = now.real.ns,
         .cap = (float)ratio_value(surface->pacer.fps),
-        .speed = (float)now.speed,
+        .speed = (float)surface->options.speed,
     };
     if (surface->presented.real.ns == 0) {
         row.frametime_ns = now.real.ns - frame->entered.ns;

@@ -3,12 +3,12 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from bench import games, overhead, pacing, plot, verdicts
+from bench import games, overhead, pacing, plot, report, verdicts
 from bench.pacing import PEER
 from harness import Box, xvfb
 
 MAIN_CAP = 60
-PARTS = ["pacing", "rate", "overhead", "games", "probe"]
+PARTS = ["pacing", "rate", "overhead", "report", "games", "probe"]
 
 
 def pacing_targets(table):
@@ -65,7 +65,7 @@ def run_rate(box, display):
 
 def read_settings():
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
-    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS[:3])
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS[:4])
     parser.add_argument("--workloads", nargs="+", choices=pacing.WORKLOADS,
                         default=pacing.WORKLOADS)
     parser.add_argument("--caps", nargs="+", type=int, default=pacing.CAPS)
@@ -91,6 +91,8 @@ def main():
             targets += run_rate(Box(home), display)
         if "overhead" in settings.parts:
             targets += overhead.targets(overhead.measure(Box(home)))
+        if "report" in settings.parts:
+            targets += report.targets(Box(home))
     if targets:
         print("| Figure | Measured | Target | Met | Beside |\n|---|--:|--:|---|---|")
     for what, measured, limit, beside in targets:

@@ -17,7 +17,7 @@ def flags_in(text):
 
 @pytest.mark.parametrize("words, manual", [
     ([], "tickwarp"), (["probe"], "tickwarp-probe"), (["ctl"], "tickwarp-ctl"),
-    (["status"], "tickwarp-ctl"), (["top"], "tickwarp-ctl")])
+    (["status"], "tickwarp-ctl"), (["top"], "tickwarp-ctl"), (["report"], "tickwarp-report")])
 def test_manuals_and_completions_name_every_flag(box, words, manual):
     flags = flags_in(box.tickwarp(*words, "--help").stdout)
     assert flags and flags <= flags_in((DATA / "man" / f"{manual}.1.scd").read_text())

@@ -76,7 +76,7 @@ def test_a_log_in_the_profile_can_be_turned_off(box):
     "\ufeff[game]\r\nfps=59.94\r\nmax-dt=50ms\r\nuncap=auto\r\n",
     "[game]\rfps=59.94\rmax-dt=50ms\runcap",
     "[GAME]\nFPS = 59,94\nMax_DT = 50MS\nUNCAP = AUTO",
-    "  [ game ]  \n\tfps   =  59.94  \n\n    max dt:\u00a050ms\n  uncap  # alone\n",
+    "  [ game ]  \n\tfps   =  59.94  \n\n    max\u00a0dt:\u00a050ms\n  uncap  # alone\n",
     "[\"game\"]\nfps = \"59.94\"\n'max-dt' = '50ms' ; why\nuncap = “auto”",
     "# a\n; b\n[game] # c\nfps = 59.94 # d = e\nmax-dt = 50ms;f\nuncap = auto#g\n#" + "x" * 9999,
     "[game]\nfps = 1\nfps = 59.94" + " " * 999 + "\n[other]\nfps = 2\n[game]\nmax-dt=50ms\nuncap"])

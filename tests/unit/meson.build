@@ -1,4 +1,5 @@
 sanitize = ['-fsanitize=address,undefined,float-cast-overflow', '-fno-sanitize-recover=all']
+sanitize += get_option('fuzz') ? ['-fsanitize=fuzzer-no-link'] : []
 flavours = {'plain': []}
 if cc.links('int main(void) { return 0; }', args: sanitize, name: 'ASan and UBSan')
   flavours += {'sanitized': sanitize}
@@ -8,6 +9,7 @@ endif
 
 units = [
   'evidence',
+  'figures',
   'film',
   'limiter',
   'logrow',
@@ -29,6 +31,7 @@ foreach flavour, flags : flavours
     c_args: flags,
     build_by_default: false,
   )
+  checked_logic = logic # the last, for the harnesses
   foreach name : units
     program = executable(
       name + '-' + flavour,

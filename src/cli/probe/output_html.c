@@ -161,7 +161,7 @@ void output_html(const struct result *result, FILE *out)
     static const char *const classes[VERDICT_COUNT] = {"dim", "bad", "good", "bad"};
     enum verdict verdict = result->findings.verdict;
     struct words words = words_for(result);
-    html_begin(out, format("%s: %s", result->name, verdict_name(verdict)));
+    html_begin(out, format("%s: %s", result->name, verdict_name(verdict)), "");
     fputs("<h1>", out);
     html_text(out, result->name);
     fprintf(out, ": <span class=\"%s\">%s</span></h1>\n", classes[verdict], verdict_name(verdict));

@@ -1,8 +1,7 @@
-#include "cli/probe/probe.h"
-
 #include <math.h>
 #include <stdlib.h>
 
+#include "cli/commands.h"
 #include "cli/html.h"
 #include "cli/interrupt.h"
 #include "cli/probe/live.h"

@@ -11,7 +11,9 @@
 #include "cli/say.h"
 #include "cli/values.h"
 
-#define BLANKS " \t"
+/* A no-break space becomes a space and this, which keeps every offset, and is dropped later. */
+#define FILLER '\v'
+#define BLANKS " \t\v"
 #define BOM "\xef\xbb\xbf"
 #define NO_BREAK_SPACE "\xc2\xa0"
 /* Of a line, as much as any build of inih takes at once. */
@@ -58,15 +60,26 @@ static size_t length_before_comment(const char *text, bool is_path)
     return trimmed_length(text, length);
 }
 
+static char *drop_fillers(char *text)
+{
+    char *kept = text;
+    for (const char *at = text; *at; at++) {
+        if (*at != FILLER)
+            *kept++ = *at;
+    }
+    *kept = '\0';
+    return text;
+}
+
 /* `text` without blanks, quotes and comment, as a new string. */
 static char *plain(const char *text, bool is_path, const char **end)
 {
     char *value = unquote(text, end);
     if (value && length_before_comment(*end, false) == 0)
-        return value;
+        return drop_fillers(value);
     free(value);
     *end = text + length_before_comment(text, is_path);
-    return format("%.*s", (int)(*end - text), text);
+    return drop_fillers(format("%.*s", (int)(*end - text), text));
 }
 
 struct names {
@@ -145,7 +158,7 @@ void profile_parse(struct profile *profile, char *text)
         char *line = memcpy(allocate(NULL, length + 1, 1), text + at, length);
         line[length] = '\0';
         for (char *space = line; (space = strstr(space, NO_BREAK_SPACE));)
-            space[0] = space[1] = ' ';
+            memcpy(space, (char[]){' ', FILLER}, 2);
         size_t indent = strspn(line, BLANKS);
         if (!strchr(";#", line[indent])) {
             if (profile->count == room)

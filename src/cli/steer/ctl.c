@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "cli/args.h"
+#include "cli/commands.h"
 #include "cli/say.h"
-#include "cli/steer/commands.h"
 #include "cli/steer/obey.h"
 #include "cli/steer/remote.h"
 #include "core/pause.h"

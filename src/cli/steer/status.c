@@ -2,10 +2,10 @@
 #include <stdlib.h>
 
 #include "cli/args.h"
+#include "cli/commands.h"
 #include "cli/games.h"
 #include "cli/json.h"
 #include "cli/say.h"
-#include "cli/steer/commands.h"
 #include "cli/steer/remote.h"
 
 static const char help[] = "List your games that are running under tickwarp.\n"

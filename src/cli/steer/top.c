@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "cli/args.h"
+#include "cli/commands.h"
 #include "cli/interrupt.h"
 #include "cli/say.h"
-#include "cli/steer/commands.h"
 #include "cli/steer/obey.h"
 #include "cli/steer/remote.h"
 #include "cli/steer/terminal.h"

@@ -1,0 +1,89 @@
+#include "cli/report/notes.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "cli/say.h"
+
+static void add(struct digest *digest, char *note)
+{
+    if (digest->note_count < DIGEST_NOTES)
+        digest->notes[digest->note_count++] = note;
+    else
+        free(note);
+}
+
+static char *explain_sampling(const struct digest *digest, const struct log_run *run)
+{
+    const char *effect =
+        "So 'frames' counts samples, the average, lows and percentiles are "
+        "estimates, a spike between two samples is missed, and jitter and stutters "
+        "cannot be known.";
+    if (run->is_from_rates)
+        effect =
+            "So 'frames' counts samples. Each is a mean rate, which hides spikes and makes the "
+            "lows and percentiles look better than they were. Jitter and stutters cannot be known.";
+    else if (run->frames.fps)
+        effect =
+            "So 'frames' counts samples, and jitter and stutters cannot be known. Afterburner's "
+            "Frametime is usually the longest of its interval, which makes the lows and "
+            "percentiles look worse than they were; the average is that of its Framerate.";
+    return format("This log has a sample every %.4g ms%s, not every frame. %s%s",
+                  digest->interval_ms, run->is_untimed ? " (assumed: it does not say)" : "", effect,
+                  run->tool == TOOL_MANGOHUD ? " log_interval=0 makes MangoHud record every frame."
+                                             : "");
+}
+
+void notes_about_run(struct digest *digest, const struct log_run *run)
+{
+    const struct figures *figures = &digest->figures;
+    double missing_s = digest->to_s - digest->from_s - figures->seconds;
+    if (digest->is_sampled)
+        add(digest, explain_sampling(digest, run));
+    else if (run->is_from_rates)
+        add(digest,
+            format("This log has rates but no frame times, so each row is taken as one frame, "
+                   "of 1000 ms over its rate."));
+    if (run->is_untimed && !digest->is_sampled)
+        add(digest, format("The elapsed column is of no use, so there is no telling whether the "
+                           "log has every frame. It is taken to."));
+    if (run->coverage == COVERAGE_GAPS && missing_s > 0.01)
+        add(digest,
+            format("%.4g s of this log's time have no rows, and are left out of its figures.",
+                   missing_s));
+    if (run->coverage == COVERAGE_OVERLAPPING)
+        add(digest, format("The frame times add up to more than the log's time, as when several "
+                           "windows draw. The rates are those of one window."));
+    if (run->disagrees)
+        add(digest,
+            format("The fps and frametime columns disagree, as when a spreadsheet has taken "
+                   "decimal points for thousands. The figures come from frametime."));
+    if (figures->paused_s > 0)
+        add(digest, format("The game was paused for %.4g s. That is no stutter and does not count "
+                           "for the game's speed, but it is in the other figures; --from and --to "
+                           "can leave it out.",
+                           figures->paused_s));
+    if (run->has_more_changes)
+        add(digest,
+            format("Only the log's first %d changes of cap and speed are shown.", CHANGES_MAX));
+}
+
+void notes_about_file(struct digest *digest, const struct log *log, size_t left_out)
+{
+    if (log->unreadable)
+        add(digest,
+            format("%zu unreadable row%s of this file %s left out. The first is line %ld: %s.",
+                   log->unreadable, log->unreadable == 1 ? "" : "s",
+                   log->unreadable == 1 ? "was" : "were", log->unreadable_line,
+                   log->unreadable_why));
+    if (log->title_lines)
+        add(digest,
+            format("The %zu line%s above the first number %s taken for a title.", log->title_lines,
+                   log->title_lines == 1 ? "" : "s", log->title_lines == 1 ? "was" : "were"));
+    if (log->cut_line)
+        add(digest,
+            format("The last row, line %ld, is cut short and was left out.", log->cut_line));
+    if (left_out)
+        add(digest,
+            format("%zu of this file's runs had no frame between --from and --to.", left_out));
+}

@@ -1,0 +1,88 @@
+"""The report's page in Chromium. Screenshots are left in each test's directory."""
+import os
+import re
+import shutil
+
+import pytest
+
+import logs
+
+pytestmark = pytest.mark.long
+
+
+@pytest.fixture
+def browser(box):
+    from selenium import webdriver
+    from selenium.webdriver.chrome.service import Service
+    options = webdriver.ChromeOptions()
+    for flag in ("headless", "disable-gpu", "disable-background-networking", "no-first-run",
+                 "disable-component-update", "disable-sync", "window-size=1150,1500",
+                 f"user-data-dir={box.path}/browser", *["no-sandbox"] * (os.geteuid() == 0)):
+        options.add_argument(f"--{flag}")
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+    with webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options) as driver:
+        yield driver
+        assert driver.get_log("browser") == []
+        assert driver.execute_script("return performance.getEntriesByType('resource')") == []
+
+
+def show(box, browser, *names):
+    box.tickwarp("report", "--html", "page.html", *names)
+    browser.get((box.path / "page.html").as_uri())
+
+
+def text_of(browser, selector):
+    return [node.get_attribute("textContent") for node in
+            browser.find_elements("css selector", selector)]
+
+
+def seconds_shown(browser):
+    marks = [float(text[:-2]) for text in text_of(browser, "#time text") if text.endswith(" s")]
+    return min(marks), max(marks)
+
+
+def test_hover_zoom_and_overlay(box, browser):
+    from selenium.webdriver import ActionChains
+    times = logs.frametimes(200000, spikes=[(100000, 333)])
+    show(box, browser, logs.write(box, logs.tickwarp(
+        times, lambda i, ms: (ms, 2, ms - 3, 1, 60 if i < 50000 else 75, 1))),
+        logs.write(box, logs.mangohud(logs.frametimes(9000, 2)), "<i>b.csv"))
+    assert len(text_of(browser, "#time .line")) == len(text_of(browser, "#curve .line")) == 2
+    assert text_of(browser, ".setting") == ["cap 60", "cap 75"]
+    assert "<i>b.csv" in text_of(browser, ".run")[1]
+
+    ring = browser.find_element("css selector", "#time circle")
+    ActionChains(browser).move_to_element(ring).perform()
+    assert "333 ms, 3.003 FPS, stutter (cap 75)" in text_of(browser, "#time .tip")[0]
+    ActionChains(browser).move_by_offset(-20, 50).click_and_hold().move_by_offset(
+        40, 0).release().perform()
+    first, last = seconds_shown(browser)
+    assert 1580 < first < sum(times[:100001]) / 1000 < last < 1760
+    browser.find_element("css selector", "[data-at]").click()
+    first, last = seconds_shown(browser)
+    assert last - first < 4 and "Thinned" in text_of(browser, "#caption")[0]
+    browser.find_element("id", "all").click()
+    assert seconds_shown(browser)[0] == 0
+
+    for chart, pattern in [("curve", r"% of frames take at most.*A [\d.]+ ms"),
+                           ("histogram", r"to [\d.]+ ms.*B \d+ frames")]:
+        ActionChains(browser).move_to_element(browser.find_element("id", chart)).perform()
+        assert re.search(pattern, text_of(browser, f"#{chart} .tip")[0])
+    for count, checkbox in enumerate(browser.find_elements("css selector", ".run input")):
+        checkbox.click()
+        assert len(text_of(browser, "#histogram .area")) == 1 - count
+
+
+@pytest.mark.parametrize("times", [[16], [16] * 5, [1e-6, 1e9]])
+def test_light_and_dark_with_odd_runs(box, browser, times):
+    colours = set()
+    for scheme in ("light", "dark"):
+        browser.execute_cdp_cmd("Emulation.setEmulatedMedia",
+                                {"features": [{"name": "prefers-color-scheme", "value": scheme}]})
+        show(box, browser, logs.write(box, logs.tickwarp(times)))
+        colours.add(browser.find_element("tag name", "body").value_of_css_property("color"))
+        assert not re.search("NaN|Infinity", "".join(
+            chart.get_attribute("innerHTML") for chart in
+            browser.find_elements("css selector", ".chart")))
+        browser.save_screenshot(str(box.path / f"{scheme}.png"))
+    assert len(colours) == 2

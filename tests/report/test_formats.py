@@ -1,0 +1,209 @@
+"""Every tool's log, however it was saved, gives the same figures; and a bad one a clear message."""
+import json
+import re
+import subprocess
+
+import pytest
+
+import logs
+from harness import GAME, TICKWARP
+
+TIMES = logs.frametimes(300, spikes=[(100, 1234.5)])
+SAMPLES = [(round(1100 / ms, 3), round(ms, 3)) for ms in TIMES]
+GAME_EXE = ("Game.exe", 10, "0x1A")
+TOOLS = {
+    "tickwarp": logs.tickwarp(TIMES), "MangoHud": logs.mangohud(TIMES),
+    "PresentMon": logs.presentmon({GAME_EXE: TIMES}), "Afterburner": logs.afterburner(SAMPLES),
+    "plain": [["Frame time (ms)"], *([ms] for ms in TIMES)],
+}
+
+
+def figures(run):
+    return {key: run[key] for key in ("frames", "seconds", "fps_avg", "fps_low_1", "frametime_ms")}
+
+
+def old_mangohud(columns, row):
+    head = [logs.SYSTEM[0][:6], logs.SYSTEM[1][:6], *([columns.split(",")] if columns else [])]
+    return head + [row(ms, end) for ms, end in zip(TIMES, logs.ends_ns(TIMES))]
+
+
+@pytest.mark.parametrize("rows, tool", [
+    (logs.mangohud(TIMES, versioned=True), "MangoHud"),
+    (old_mangohud("fps,frametime,cpu_load,elapsed",
+                  lambda ms, end: [f"{1100 / ms:g}", f"{ms * 1000:.1f}", 5, end // 1000]), "MangoHud"),
+    (old_mangohud("fps,cpu_load,elapsed", lambda ms, end: [1000 / ms, 5, end]), "MangoHud"),
+    (old_mangohud("", lambda ms, end: [1000 / ms, 12, 100, end // 1000]), "MangoHud"),
+    (logs.mangohud(TIMES[:99]) + logs.mangohud(TIMES[99:]), "MangoHud"),
+    (logs.presentmon({GAME_EXE: TIMES}, "msBetweenPresents"), "PresentMon"),
+    (logs.presentmon({GAME_EXE: TIMES}, "FrameTime"), "PresentMon"),
+    ([[ms] for ms in TIMES], "plain"), ([["My run"], [], *([ms] for ms in TIMES)], "plain"),
+    ([[str(ms).replace(".", ",")] for ms in TIMES], "plain"),
+    ([["frame", "frametime_µs"], *([i, ms * 1000] for i, ms in enumerate(TIMES))], "plain"),
+], ids=range(11))
+def test_every_layout(box, rows, tool):
+    run = logs.run(box, rows)
+    assert (run["format"], run["sampled"], run["unreadable_rows"]) == (tool, False, 0)
+    assert figures(run) == figures(logs.run(box, TOOLS["tickwarp"]))
+
+
+def each_cell(rows, change):
+    return [[change(str(cell)) for cell in row] for row in rows]
+
+
+def each_number(rows, change):
+    return each_cell(rows, lambda cell: change(cell.strip())
+                     if re.fullmatch(r" *-?\d+(\.\d+)? *", cell) else cell)
+
+
+def grouped(number, spacer, mark):
+    whole, *decimals = number.split(".")
+    return mark.join([f"{int(whole):,}".replace(",", spacer), *decimals])
+
+
+def padded(rows):
+    width = max(map(len, rows))
+    return [[*row, *[""] * (width - len(row))] for row in rows]
+
+
+SAVES = {
+    "semicolons": lambda rows: logs.as_text(rows, ";"),
+    "tabs": lambda rows: logs.as_text(rows, "\t"),
+    "decimal commas": lambda rows: logs.as_text(
+        each_number(rows, lambda number: number.replace(".", ",")), ";"),
+    "quoted decimal commas": lambda rows: each_number(
+        rows, lambda number: '"' + number.replace(".", ",") + '"'),
+    "thousands points": lambda rows: logs.as_text(
+        each_number(rows, lambda number: grouped(number, ".", ",")), ";"),
+    "thousands spaces": lambda rows: logs.as_text(
+        each_number(rows, lambda number: grouped(number, "\u00a0", ",")), "\t"),
+    "thousands commas": lambda rows: each_number(rows, lambda n: f'"{grouped(n, ",", ".")}"'),
+    "exponents": lambda rows: each_number(rows, lambda number: f"{float(number):.12E}"),
+    "quotes": lambda rows: each_cell(rows, lambda cell: f'"{cell}"'),
+    "padding": lambda rows: each_cell(rows, lambda cell: f"  {cell}\u00a0 "),
+    "capitals": lambda rows: each_cell(rows, lambda cell: cell if cell in map(str, GAME_EXE)
+                                       else cell.upper()),
+    "BOM and CRLF": lambda rows: "\ufeff" + logs.as_text(rows, end="\r\n"),
+    "CR": lambda rows: logs.as_text(rows, end="\r"),
+    "UTF-16": lambda rows: logs.as_text(rows, "\t", " " * 300 + "\r\n").encode("utf-16"),
+    "UTF-16BE with no BOM": lambda rows: logs.as_text(rows).encode("utf-16-be"),
+    "empty rows": lambda rows: [r for row in padded(rows) for r in (row, [], [""] * len(row))],
+    "titles": lambda rows: [["sep=,"], ["Frame times"], ["Run 2", "at 14:30"], [], *rows],
+    "reversed columns": lambda rows: [row[::-1] for row in padded(rows)],
+    "an empty first column": lambda rows: [["", *row, ""] for row in rows],
+    "no last line end": lambda rows: logs.as_text(rows)[:-1],
+}
+
+
+@pytest.mark.parametrize("tool", TOOLS)
+def test_every_way_of_saving(box, tool):
+    expected = logs.run(box, TOOLS[tool])
+    assert (expected["format"], expected["frames"]) == (tool, 300)
+    for name, save in SAVES.items():
+        assert logs.run(box, save(TOOLS[tool])) == expected, name
+
+
+def test_presentmon_has_a_run_for_each_program_and_swap_chain(box):
+    rows = logs.presentmon({("dwm.exe", 1, "0xA"): [10] * 5, ("dwm.exe", 1, "0xB"): [20] * 6,
+                            ("Game.exe", 2, "0xA"): [40] * 7, ("Game.exe", 3, "0xA"): [50] * 8})
+    assert [(run["program"], run["pid"], run["swap_chain"], run["frames"], run["fps_avg"])
+            for run in logs.runs(box, rows)] == [
+        ("dwm.exe", 1, "0xA", 5, 100), ("dwm.exe", 1, "0xB", 6, 50), ("Game.exe", 2, "0xA", 7, 25),
+        ("Game.exe", 3, "0xA", 8, 20)]
+    assert [run["pid"] for run in logs.runs(box, rows, "--program", "game")] == [2, 3]
+
+
+@pytest.mark.parametrize("times, interval_ms", [(TIMES[:99], 100), ([30] * 3 + [31] * 3, 10)])
+def test_a_sampled_log_is_recognised(box, times, interval_ms):
+    run = logs.run(box, logs.mangohud(times, interval_ms=interval_ms))
+    assert run["sampled"] and run["sample_interval_ms"] == interval_ms
+    assert run["seconds"] == len(times) * interval_ms / 1000
+    assert run["jitter_ms"] is run["stutters"] is None and "spike between" in run["notes"][0]
+
+
+def test_afterburner_averages_its_rates_and_keeps_sessions_apart(box):
+    first = logs.afterburner([(100, 30), (120, 9)] * 100, interval_s=0.1)
+    second = logs.afterburner([(60, 17)] * 30, start="2025-10-26 09:00:00")
+    one, two = logs.runs(box, first + second)
+    assert (one["fps_avg"], one["frametime_ms"]["max"], one["sampled"]) == (110, 30, True)
+    assert one["seconds"] == pytest.approx(20, abs=0.3)
+    assert (two["frames"], two["seconds"]) == (30, 30)
+
+
+def test_missing_rows_are_told_from_sampling(box):
+    rows = logs.tickwarp([10] * 300)
+    run = logs.run(box, rows[:103] + rows[203:])
+    assert (run["sampled"], run["seconds"]) == (False, 2) and "1 s of this" in run["notes"][0]
+
+
+def test_a_last_row_may_be_cut_anywhere(box):
+    text = logs.as_text(logs.tickwarp([10] * 20 + [12.5]))
+    for cut in range(text.rindex("\n", 0, -1) + 1, len(text)):
+        run = logs.run(box, text[:cut])
+        assert run["unreadable_rows"] == 0 and not run["sampled"]
+        assert (run["frames"], run["frametime_ms"]["max"]) in [(20, 10), (21, 12.5)]
+        assert run["frametime_ms"]["min"] == 10
+
+
+@pytest.mark.parametrize("row, why", [
+    ("60,abc,1,1,1,5", "'abc' is no frame time"), ("60,NaN,1,1,1,5", "'NaN' is no"),
+    ("60,-3,1,1,1,5", "'-3' is no"), ("inf,0,1,1,1,5", "'0' is no"), ("60,1e999,1,1,1,5", "is no"),
+    ("60,1.2.3,1,1,1,5", "is no"), ("60,16", "2 cells where 6"),
+    ("60,16,5,1,1,1,5", "save it with semicolons"), ("Total,5000,1,1,1,5", "sums up")])
+def test_unreadable_rows_are_counted_and_the_first_is_named(box, row, why):
+    rows = logs.mangohud([10] * 20)
+    run = logs.run(box, [*rows[:10], [row], *rows[10:], [row]])
+    assert (run["frames"], run["frametime_ms"]["max"], run["unreadable_rows"]) == (20, 10, 2)
+    assert re.search(f"2 unreadable rows .* line 11: .*{why}", run["notes"][0])
+    assert "2 unreadable rows" in box.tickwarp("report", "log.csv").stdout
+
+
+def test_a_presentmon_row_that_is_broken_in_two_or_a_total_makes_no_run(box):
+    text = logs.as_text([*logs.presentmon({GAME_EXE: [10] * 9}), ["Total", 90, "", "", "", 90, 0]])
+    run = logs.run(box, text.replace("Game.exe,10,0x1A", "Game.exe,10\n0x1A", 1))
+    assert (run["frames"], run["fps_avg"], run["unreadable_rows"]) == (8, 100, 3)
+
+
+def test_what_stands_above_a_bare_column_is_mentioned(box):
+    assert "1 line above the first number" in logs.run(box, "#VALUE!\n16\n17\n")["notes"][0]
+
+
+@pytest.mark.parametrize("content, message", [
+    ("", "1: the file is empty"), ("\nname,age\nann,3\n", "2: no line near the top names"),
+    (b"\x1f\x8b\x08\0\0\1", "1: it is not text"), ("a\n5\nb\nc\n", "3: 'b' is no frame time"),
+    ("0.1% Min FPS,1% Min FPS,Average FPS\n1,2,3\n", "1: this is MangoHud's summary"),
+    (logs.mangohud([]), "3: there are no rows"), ("fps,frametime\n59,9,16,7\n", "2: it has 4 cells"),
+    ("frametime;x\n1.234;1\n16,5;1\n", "3: ',' is the decimal mark here"),
+    ("frametime,frametime\n5,5\n5,6\n", "3: columns 1 and 2 are both frame times"),
+    ("16667\n16700\n", "1: most of these .* --unit"), ("0.0166\n0.0167\n", "1: most of these"),
+    ("frametime\n16\n" + "1" * 65537 + "\n", "3: the line is longer than 64 KiB"),
+    (logs.presentmon({("a", pid, "0x0"): [1] for pid in range(1001)}), "1002: .* than 1000 runs"),
+], ids=range(13))
+def test_a_wrong_file_is_named_with_line_and_cause(box, content, message):
+    done = box.tickwarp("report", "--json", logs.write(box, content), status=2)
+    assert re.fullmatch(f"tickwarp: log.csv:{message}.*\n", done.stderr) and done.stdout == ""
+
+
+def test_a_unit_can_be_given(box):
+    assert logs.run(box, "20000\n20000\n", "--unit", "us")["fps_avg"] == 50
+
+
+@pytest.mark.parametrize("source, message", [("yes 16", "longer than 20000000 lines"),
+                                             ("yes ''", "longer than 20000000 lines"),
+                                             ("cat /dev/zero", "longer than 64 KiB")])
+def test_endless_input_is_refused(box, source, message):
+    assert message in box.run("sh", "-c", f"{source} | {TICKWARP} report -", status=2).stderr
+
+
+def test_one_bad_file_does_not_lose_the_others(box):
+    done = box.tickwarp("report", "--json", "missing.csv", logs.write(box, "16\n"), ".", status=2)
+    assert [run["file"] for run in json.loads(done.stdout)["runs"]] == ["log.csv"]
+    assert "missing.csv: No such file" in done.stderr and ". is a directory" in done.stderr
+
+
+def test_a_log_that_is_being_written(box):
+    with box.start(TICKWARP, "--log", "live.csv", GAME, "frames=1000000000", "work_us=20",
+                   env={"FAKE_GL_TRACE": "/dev/null"}, stderr=subprocess.DEVNULL):
+        box.run("sh", "-c", "until [ -s live.csv ]; do sleep 0.02; done")
+        for _ in range(10):
+            (run,) = json.loads(box.tickwarp("report", "--json", "live.csv").stdout)["runs"]
+            assert run["frames"] > 0 and run["unreadable_rows"] == 0
