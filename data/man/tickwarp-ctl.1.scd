@@ -16,7 +16,7 @@ tickwarp-ctl - change, list or watch games that run under tickwarp
 
 *ctl* changes a game from its next frame, and returns when that is done. *status*
 lists your games. *top* shows one's frame times, and lists its keys on the
-screen. *--pid* takes any process of a launch.
+screen. *--pid* takes a game's pid, or its launcher's.
 
 # CHANGES
 

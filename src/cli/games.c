@@ -1,5 +1,6 @@
 #include "cli/games.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
@@ -37,6 +38,34 @@ static void close_page(struct page *page)
     munmap(page, sizeof(*page));
 }
 
+/* The last of its ids is the one that it knows itself by. */
+static pid_t inner_pid(const char *process)
+{
+    char text[4096];
+    char *path = format("/proc/%s/status", process);
+    const char *ids = file_value(path, "NSpid", text, sizeof(text));
+    free(path);
+    const char *last = ids ? memrchr(ids, '\t', strcspn(ids, "\n")) : NULL;
+    return last ? (pid_t)text_number(last) : 0;
+}
+
+/* By our numbering, which in a sandbox is not its own. 0 if it has ended. */
+static pid_t find_presenter(const char *name, pid_t own_pid)
+{
+    if (own_pid <= 0 || (kill(own_pid, 0) == 0 && shm_is_used_by(name, own_pid, true)))
+        return (pid_t)max64(own_pid, 0);
+    DIR *processes = opendir("/proc");
+    pid_t found = 0;
+    for (const struct dirent *entry; processes && !found && (entry = readdir(processes));) {
+        pid_t pid = (pid_t)text_number(entry->d_name);
+        if (pid > 0 && inner_pid(entry->d_name) == own_pid && shm_is_used_by(name, pid, false))
+            found = pid;
+    }
+    if (processes)
+        closedir(processes);
+    return found;
+}
+
 static void visit(const char *name, void *data)
 {
     const struct search *search = data;
@@ -53,10 +82,8 @@ static void visit(const char *name, void *data)
         return;
     }
     page_guard(page);
-    pid_t pid = page->presenter;
-    bool is_alive = pid > 0 && kill(pid, 0) == 0 && shm_is_used_by(name, pid, true);
-    if (!is_alive ||
-        (search->pid && search->pid != pid && !shm_is_used_by(name, search->pid, false))) {
+    pid_t pid = find_presenter(name, page->presenter);
+    if (!pid || (search->pid && search->pid != pid && !shm_is_used_by(name, search->pid, false))) {
         close_page(page);
         return;
     }

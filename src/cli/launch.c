@@ -56,15 +56,19 @@ static void enable_layer(void)
     free(shim);
 }
 
-/* What is left running keeps the page, so that it can still be steered. A later sweep removes it.
- */
-static void clean_up(const struct launch *launch)
+/* What is left running keeps the page, so that it can still be steered. */
+static void clean_up(struct launch *launch)
 {
-    if (launch->left_running)
-        return;
-    if (launch->page)
-        shm_remove(launch->page_name);
-    preload_clean_up();
+    watch_stop();
+    child_resume_on_quit(NULL);
+    if (launch->page) {
+        launch->page->has_launcher = 0;
+        launch->page->orders.background_until_ns = 0;
+        launch->left_running = page_leave(launch->page, launch->page_name);
+        page_unguard(launch->page);
+    }
+    if (!launch->left_running)
+        preload_clean_up();
 }
 
 int launch_start(struct launch *launch, char *const *words, int output)
@@ -92,15 +96,6 @@ int launch_start(struct launch *launch, char *const *words, int output)
 int launch_wait(struct launch *launch)
 {
     int status = child_wait();
-    watch_stop();
-    child_resume_on_quit(NULL);
-    struct page *shared = launch->page;
-    if (shared) {
-        shared->has_launcher = 0;
-        shared->orders.background_until_ns = 0;
-        launch->left_running = page_outlives_us(&launch->page, launch->page_name);
-        page_unguard(shared);
-    }
     clean_up(launch);
     return status;
 }

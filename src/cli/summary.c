@@ -71,6 +71,10 @@ void summary_say(const struct launch *launch, int status)
 {
     if (!launch->page || launch->options.quiet)
         return;
+    if (!launch->page->magic) {
+        say("the launch's page in /dev/shm was damaged, so there are no figures");
+        return;
+    }
     struct stats_summary stats = stats_summarize(&launch->page->stats);
     if (stats.frames == 0) {
         if (!launch->page->relaunched)

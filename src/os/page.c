@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <stddef.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -15,7 +14,7 @@
 
 _Static_assert(offsetof(struct page, timeline) == 3264 && offsetof(struct page, stats) == 3520 &&
                    offsetof(struct page, vclock) == 33280 &&
-                   offsetof(struct page, readings) == 44800 && sizeof(struct page) == 49024,
+                   offsetof(struct page, readings) == 44800 && sizeof(struct page) == 49088,
                "a new layout needs a new PAGE_VERSION, and must be the same in 32 and 64 bits");
 
 void page_init(struct page *page, double speed)
@@ -47,15 +46,20 @@ struct page *page_open(const char *name)
     return page;
 }
 
-bool page_outlives_us(struct page **page, const char *name)
+bool page_leave(struct page *page, const char *name)
 {
-    struct page *copy = aligned_alloc(_Alignof(struct page), sizeof(*copy));
-    if (!copy)
-        return false;
-    memcpy(copy, *page, sizeof(*copy));
-    munmap(*page, sizeof(*copy));
-    *page = copy;
-    return shm_is_used(name);
+    struct page *copy = mmap(NULL, sizeof(*page), PROT_READ | PROT_WRITE,
+                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+    if (copy == MAP_FAILED)
+        return true;
+    memcpy(copy, page, sizeof(*page));
+    copy->orders.pause = PAUSE_OFF; /* no command could end it */
+    if (mremap(copy, sizeof(*page), sizeof(*page), MREMAP_MAYMOVE | MREMAP_FIXED, page) ==
+            MAP_FAILED ||
+        shm_is_used(name))
+        return true;
+    shm_remove(name);
+    return false;
 }
 
 bool page_first_mention(struct page *page, const char *text)

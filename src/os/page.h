@@ -42,6 +42,9 @@ struct page_readings {
     _Atomic uint32_t serial;           /* of the overrides that it has taken up */
     _Atomic uint32_t logging;          /* until the last row of a log is written */
     _Atomic int64_t standing_until_ns; /* a real time that it keeps moving on while it is paused */
+    _Atomic int64_t leader_until_ns;
+    _Atomic int32_t leader; /* the thread that takes the steps, or 0 */
+    _Atomic uint32_t steps; /* how many have been taken */
     char api[PAGE_API_MAX];
     /* The options that it started with. */
     struct rate_spec fps;
@@ -49,7 +52,7 @@ struct page_readings {
     struct rate_spec background_fps;
     double speed;
     uint32_t battery_source;
-    uint32_t unused;
+    _Atomic uint32_t is_left_alone; /* by an option that was set since */
     struct recent recent;
 };
 
@@ -109,8 +112,9 @@ struct page *page_open(const char *name);
 /* Fills in a page that is zeroed memory, shared or not. */
 void page_init(struct page *page, double speed);
 
-/* Swaps the page for a private copy of it, and returns whether another process still maps it. */
-bool page_outlives_us(struct page **page, const char *name);
+/* Turns the mapping into a private copy of the page, in one step. Then removes the file, unless
+ * another process still maps it; returns whether one does. Safe in a signal handler. */
+bool page_leave(struct page *page, const char *name);
 
 /* True the first time that any process of the launch passes this text. */
 bool page_first_mention(struct page *page, const char *text);

@@ -230,7 +230,7 @@ static void record(const struct frame *frame, struct moment now)
     } else {
         stats_add(&session.page->stats, row.frametime_ns, row.game_dt_ns);
         if (surface == this_round.lead)
-            readings_add(frame->api->name, row.frametime_ns, now.real);
+            readings_add(surface->options.disable, row.frametime_ns, now.real);
     }
     log_push(&row);
 }
@@ -252,17 +252,15 @@ static void watch_limiter(const struct frame *frame, struct real_time left)
     round->work_ns = 0;
 }
 
-static void drive_clock(const struct options *options, bool pauses)
+static void drive_clock(const struct options *options)
 {
     struct stepper *stepper = &this_thread.stepper;
-    if (options->dt_ns || (options->max_dt_ns && !pauses)) {
+    if (options->dt_ns || options->max_dt_ns) {
         clock_bend(session.timeline);
         stepper_frame(stepper, session.timeline, options->dt_ns, options->max_dt_ns, clock_now);
-    } else if (stepper->frame && !pauses) {
+    } else if (stepper->frame) {
         stepper_release(stepper, session.timeline, clock_now);
     }
-    if (pauses)
-        standstill_stop_clock();
 }
 
 /* Returns when the game goes on. */
@@ -283,6 +281,13 @@ static struct real_time hold_back(struct frame *frame, struct real_time now, boo
                                 : delay_roughly(release, now);
 }
 
+static int64_t work_ns(const struct frame *frame)
+{
+    const struct surface *surface = frame->surface;
+    int64_t since_ns = surface->presented.real.ns ? surface->presented.real.ns : frame->entered.ns;
+    return frame->submitted.ns - frame->waited_ns - surface->held_ns - since_ns;
+}
+
 static void after_present(struct frame *frame)
 {
     struct surface *surface = frame->surface;
@@ -295,12 +300,17 @@ static void after_present(struct frame *frame)
         surface->held_ns = 0;
         return;
     }
-    bool pauses = surface == this_round.lead && session.page->orders.pause != PAUSE_OFF;
-    if (surface == this_round.lead)
-        drive_clock(&surface->options, pauses);
+    const struct options *options = &surface->options;
+    bool pauses = surface == this_round.lead && standstill_begin(work_ns(frame));
+    if (surface == this_round.lead && !pauses)
+        drive_clock(options);
     struct moment now = clocks_now();
     if (this_thread.stepper.frame && session.timeline->frame_start_ns)
         now.game.ns = session.timeline->frame_start_ns;
+    /* The clock makes this step when the pause ends. */
+    if (pauses && options->dt_ns)
+        now.game.ns +=
+            options->max_dt_ns ? min64(options->dt_ns, options->max_dt_ns) : options->dt_ns;
     record(frame, now);
     surface->presented = now;
 

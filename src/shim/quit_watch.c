@@ -32,7 +32,6 @@ bool quit_watch_begin(void)
 {
     if (atomic_flag_test_and_set(&watching))
         return false;
-    sigpending(&pending_before);
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         struct sigaction action;
         if (sigaction(numbers[i], NULL, &action) != 0 || action.sa_handler == SIG_DFL ||
@@ -54,6 +53,7 @@ void quit_watch_look(void)
         if (sigismember(&pending, numbers[i]) && !sigismember(&pending_before, numbers[i]))
             pause_end(&session.page->orders.pause);
     }
+    pending_before = pending;
 }
 
 void quit_watch_end(void)

@@ -8,7 +8,10 @@
 /* This process reports from now on. */
 void readings_claim(const char *api);
 
+/* The same, if the one that reported has ended. */
+void readings_claim_if_orphaned(void);
+
 /* A frame was presented. */
-void readings_add(const char *api, int64_t frametime_ns, struct real_time now);
+void readings_add(bool is_left_alone, int64_t frametime_ns, struct real_time now);
 
 #endif

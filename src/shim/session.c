@@ -19,7 +19,7 @@
 static struct page private_page;
 static char log_path[2 * PATH_MAX];
 static bool page_is_new;
-static pid_t page_owner;
+static pid_t page_keeper; /* a process that made the page or drew, and may be the last to use it */
 
 struct session session = {
     .options = OPTIONS_DEFAULT,
@@ -77,7 +77,7 @@ static bool inherit_page(void)
         atomic_compare_exchange_strong(&page->execs[i].pid, &pid, 0);
     }
     page->processes++;
-    page_owner = page->owner;
+    page_keeper = page->owner;
     session.page = page;
     return true;
 }
@@ -90,7 +90,7 @@ static bool create_page(void)
         return false;
     }
     page->swap_interval = private_page.swap_interval;
-    page_owner = page->owner;
+    page_keeper = page->owner;
     session.page = page;
     return true;
 }
@@ -211,8 +211,10 @@ void session_share(void)
     if (session.page == &private_page && !timeline_is_bent(session.timeline) && create_page() &&
         next_is_preloaded())
         session.timeline = &session.page->timeline;
-    if (session.page != &private_page)
+    if (session.page != &private_page) {
         page_guard(session.page);
+        page_keeper = getpid();
+    }
     if (!session.page->has_launcher)
         shm_sweep();
     if (session.options.battery_source && !session.page->has_launcher)
@@ -221,6 +223,10 @@ void session_share(void)
 
 void session_end(void)
 {
-    if (page_owner == getpid())
-        shm_remove(session.page_name);
+    if (page_keeper != getpid())
+        return;
+    page_keeper = 0;
+    page_guard(session.page);
+    if (!session.page->has_launcher)
+        page_leave(session.page, session.page_name);
 }

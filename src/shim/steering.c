@@ -48,8 +48,11 @@ static bool reload(void)
         return false;
     struct options options = session.options;
     overrides_apply(&overrides, &options);
+    /* The speed is the whole launch's, so a process that alone is left out keeps it. */
+    double speed = options.disable ? 1 : options.speed;
     if (options.disable || !identity_is_chosen(&options))
         session_leave_alone(&options);
+    options.speed = speed;
     session_limit_to_layer(&options);
     /* A command has done this already, unless the process keeps a time of its own. */
     if (options.speed != live.speed && !clock_set_speed(session.timeline, options.speed))

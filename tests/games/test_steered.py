@@ -48,7 +48,7 @@ def test_the_log_shows_each_change_at_its_frame(box):
         desk.focus("Chromium")
         game.becomes(cap=25)
         game.draw(5)
-        start = game.status()["frames"]
+        start = game.status()["frames"] - 1
         change(lambda: game.ctl("fps=20"), cap=20)
         change(lambda: game.ctl("speed=0.75"), speed=0.75)
         change(lambda: game.ctl("fps=refresh/3", "speed=1"), cap=19.98002)

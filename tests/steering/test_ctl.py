@@ -1,5 +1,7 @@
 """Changing a running game's options, and reading its status."""
 import json
+import os
+import signal
 import statistics
 import subprocess
 import time
@@ -31,7 +33,7 @@ def test_each_change_is_in_the_log_from_the_frame_after_it(box, bare):
         game.draw()
         rows = game.log()
     assert runs_of(rows, "cap") == [200, 100, 125, 200]
-    assert runs_of(rows, "speed") == [1, 0.5, 2, 1]
+    assert {(row["cap"], row["speed"]) for row in rows} == {(200, 1), (100, 0.5), (125, 2)}
     assert before <= [row["cap"] for row in rows].index(100) <= after
     slow = [row for row in rows if row["cap"] == 100]
     assert median(slow, "frametime") == pytest.approx(10, rel=0.05)
@@ -74,6 +76,7 @@ def test_a_game_can_be_left_alone_and_taken_back(box, word):
     with running(box, fps=50, speed=0.5) as game:
         game.ctl(word)
         wait_until(lambda: game.status()["fps"] > 200)
+        assert {"cap": 0, "speed": 1 if word == "disable" else 0.5}.items() <= game.status().items()
         game.ctl("reset", "log=log.csv")
         game.draw()
         assert {(row["cap"], row["speed"]) for row in game.log()} == {(50, 0.5)}
@@ -121,7 +124,7 @@ def test_notches_and_the_cycle(box):
     with running(box, fps=60) as game:
         seen = []
         for word in ("higher", "lower", "lower", "cycle=90,off",
-                     "cycle=90,off", "cycle=90,off", "faster", "slower", "slower", "reset=speed"):
+                     "cycle=90,refresh,off", "cycle=90,off", "faster", "slower", "slower", "reset=speed"):
             game.ctl(word)
             seen.append((game.status()["cap"], game.status()["speed"]))
     assert seen == [(72, 1), (60, 1), (50, 1), (90, 1), (0, 1), (90, 1), (90, 1.5), (90, 1),
@@ -173,13 +176,27 @@ def test_a_hundred_calls_at_once_all_count(box):
     assert runs_of(rows, "cap") == sorted(runs_of(rows, "cap"))
 
 
-def test_a_game_that_its_launcher_left_running_can_be_steered(box):
-    script = f"{' '.join(map(str, ENDLESS))} & until [ -e leave ]; do sleep 0.05; done"
-    with running(box, "sh", "-c", script, fps=100) as game:
+@pytest.mark.parametrize("bare", [False, True])
+def test_a_game_that_outlives_its_script_can_be_steered_and_takes_its_page_along(box, bare):
+    script = (f"{' '.join(map(str, ENDLESS))} quits=handler & "
+              "until [ -e leave ]; do sleep 0.05; done")
+    with running(box, "sh", "-c", script, bare=bare, fps=100, speed=2) as game:
         (box.path / "leave").touch()
         game.process.wait(5)
         game.ctl("fps=50")
         assert game.status()["cap"] == 50
+        page = game.page()
+        os.kill(game.pid, signal.SIGTERM)
+        wait_until(lambda: not page.exists())
+
+
+def test_a_game_with_pids_of_its_own_can_be_steered(box):
+    sandbox = ["bwrap", "--dev-bind", "/", "/", "--unshare-pid"]
+    if box.run(*sandbox, "true", status=None).returncode:
+        pytest.skip("this user may not make namespaces")
+    with running(box, *sandbox, *ENDLESS, fps=100) as game:
+        game.ctl("pause")
+        assert {"name": "game", "paused": True}.items() <= game.status().items()
 
 
 def test_the_shim_alone_says_what_needs_the_launcher(box):

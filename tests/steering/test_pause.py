@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from harness import wait_until
+from harness import read_log, wait_until
 from running import ENDLESS, running
 
 
@@ -30,6 +30,54 @@ def test_each_step_is_one_period_and_the_pause_takes_no_game_time(box, options, 
     for held in (rows[first], rows[first + 5]):
         assert held["wait"] > 290 > 150 > held["game_dt"]
     assert all(row["game_dt"] > 0 for row in rows[first + 5:])
+
+
+def test_steps_follow_options_that_change_during_the_pause(box):
+    with running(box, fps=50) as game:
+        game.ctl("pause", "log=log.csv")
+        for word in ("dt=10ms", "dt=100ms", "dt=off"):
+            game.ctl(word, "step", 2)
+        game.ctl("max-dt=5ms", "load=50ms", "resume")
+        game.draw(2)
+        steps = [row["game_dt"] for row in game.log()]
+    assert steps[steps.index(10):][:7] == [10, 10, 100, 100, 20, 20, pytest.approx(4, abs=1)]
+
+
+TWO_GAMES = ["sh", "-c", " ".join(map(str, [*ENDLESS, "&"] * 2)) + " wait"]
+
+
+def test_each_process_of_a_launch_takes_each_step(box):
+    (box.path / "logs").mkdir()
+    with running(box, *TWO_GAMES, fps=50) as game:
+        game.draw(10)
+        game.ctl("pause")
+        time.sleep(0.2)
+        first = game.status()["frames"]
+        game.ctl("log=logs", "step", 4)
+        game.becomes(frames=first + 8)
+        game.ctl("log=off")
+        time.sleep(0.3)
+    logs = [[row["game_dt"] for row in read_log(path)] for path in (box.path / "logs").iterdir()]
+    assert [20] * 4 in logs and [(len(log), sum(log)) for log in logs] == [(4, 80)] * 2
+
+
+def test_a_paused_launch_can_be_freed_when_one_of_its_games_is_killed(box):
+    with running(box, *TWO_GAMES, fps=50) as game:
+        game.draw(10)
+        game.ctl("pause")
+        os.kill(game.status()["pid"], signal.SIGKILL)
+        game.pid = game.process.pid
+        wait_until(lambda: game.games("--pid", game.pid))
+        game.ctl("resume")
+        game.draw()
+
+
+def test_a_signal_before_the_pause_has_begun_still_ends_the_game(box):
+    with running(box, *ENDLESS, "quits=handler", bare=True) as game:
+        game.ctl("load=1.5s")
+        assert "next frame" in game.ctl("pause").stderr
+        game.process.terminate()
+        assert game.process.wait(10) == 0
 
 
 @pytest.mark.parametrize("limiter", ["sleep-once", "sleep-deadline", "spin-once", "ms-recheck"])

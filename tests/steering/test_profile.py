@@ -41,6 +41,12 @@ def test_the_most_particular_section_wins(box, words, env, fps):
     assert (seen.get("fps"), seen["pace"]) == (fps, "smooth")
 
 
+def test_values_are_no_programs_but_an_interpreters_files_are(box):
+    write_profile(box, "battery-fps = 20\n[yes]\nfps = 1\n[my.jar]\nfps = 60:30")
+    (box.path / "my.jar").touch()
+    assert options(box, "-jar", "my.jar", "--window", "yes") == {"fps": "60:30"}
+
+
 def test_flags_and_variables_beat_it_and_verbose_says_so(box):
     path = write_profile(box, "fps = 10\nspeed = 2\nvsync = on\n[game]\npace = smooth\nload = 1ms")
     env = {"TICKWARP_SPEED": "3", "TICKWARP_FPS": "15", "STRANGLE_VSYNC": "0"}
@@ -91,11 +97,12 @@ def test_every_spelling_reads_the_same(box, text):
     ("[game]\r\n\r\nfps = fast", 2, ":3: bad value 'fast' for fps"),
     ("[other]\nfps = fast", 0, ":2: bad value 'fast' for fps"),
     ("[game\nfps = 60", 2, ":1: '[game' is neither"), ("fps 60", 2, ":1: 'fps 60' is neither"),
+    ("[game] fps=60", 2, ":1: '[game] fps=60' is neither"),
     ("key-pause = Shift+Nope", 2, ":1: bad value 'Shift+Nope' for key-pause"),
     ("log = /no/where/", 2, ":1: bad value '/no/where/' for log: No such file"),
     ("fps = \x1b[2J", 2, ":1: bad value '?[2J'"), ("a=1\n" * 50, 0, " has 30 more mistakes"),
     ("fps = 60".encode("utf-16"), 2, " is refused: it holds zero bytes"),
-    ("#" * 2 ** 20 + "\n", 2, " is refused: it is larger than 1 MiB")], ids=range(11))
+    ("#" * 2 ** 20 + "\n", 2, " is refused: it is larger than 1 MiB")], ids=range(12))
 def test_a_mistake_is_named_with_its_place(box, text, status, remark):
     path = write_profile(box, text)
     assert f"{path}{remark}" in box.tickwarp(GAME, "frames=1", status=status).stderr

@@ -1,6 +1,7 @@
 #include "cli/profile/choice.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "cli/say.h"
 #include "cli/values.h"
@@ -67,6 +68,11 @@ bool choice_read(struct choice *choice, const char *path, const struct game_name
             best[entry->spec - option_specs] = entry;
         }
     }
+    /* "60:30" also beats a battery-fps from a weaker section. */
+    ptrdiff_t fps = option_named("fps") - option_specs;
+    ptrdiff_t battery = option_named("battery-fps") - option_specs;
+    if (best[fps] && strchr(best[fps]->text, ':') && ranks[fps] > ranks[battery])
+        best[battery] = NULL;
     bool fine = complain(&profile, path, names, taken);
     for (int i = 0; i < OPTIONS_MAX; i++)
         fine &= !best[i] || take(choice, best[i], path);

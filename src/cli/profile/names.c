@@ -3,8 +3,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/program.h"
+#include "core/option_values.h"
 
 /* inih keeps no more of a section's name. */
 #define SECTION_KEPT 49
@@ -20,16 +22,27 @@ static void offer_app_id(struct game_names *names, const char *id)
         snprintf(names->app_id, sizeof(names->app_id), "%s", id);
 }
 
-static bool is_exe(const char *name)
+static bool ends_with(const char *name, const char *ending)
 {
-    return strlen(name) > 4 && text_is(name + strlen(name) - 4, ".exe");
+    return strlen(name) > strlen(ending) && text_is(name + strlen(name) - strlen(ending), ending);
 }
 
+static bool is_exe(const char *name)
+{
+    return ends_with(name, ".exe");
+}
+
+/* By itself, or by the program before it. "yes" and "true" could be, but are values. */
 static bool is_runnable(const char *word)
 {
-    char *path = *word == '-' ? NULL : program_find(word);
+    static const char *const interpreted[] = {".jar", ".py", ".love", ".sh"};
+    if (*word == '-' || value_switch(&(bool){false}, word))
+        return false;
+    char *path = program_find(word);
     bool found = path;
     free(path);
+    for (size_t i = 0; i < COUNT_OF(interpreted); i++)
+        found |= ends_with(word, interpreted[i]) && access(word, R_OK) == 0;
     return found;
 }
 

@@ -133,7 +133,8 @@ static void read_line(struct entry *entry, const char *line, size_t offset)
     char *input = entry->is_bare ? format("%s=", alone->name)
                                  : format("%.*s%s", INIH_LINE, line, *line == '[' ? "\n=" : "");
     bool is_read = ini_parse_string(input, keep_names, &names) == 0 && names.key;
-    if (is_read && *line == '[' && *names.section) {
+    if (is_read && *line == '[' && *names.section &&
+        length_before_comment(strchr(line, ']') + 1, false) == 0) {
         entry->kind = ENTRY_SECTION;
         entry->section = entry->text = format("%s", names.section);
     } else if (is_read && *line != '[' && *names.key) {

@@ -1,5 +1,6 @@
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -31,7 +32,7 @@ static const char help[] =
     "  toggle-log[=PATH]  Start a log, by default in this directory; or stop it.\n"
     "\n"
     "Options:\n"
-    "  --pid PID          Which game, if there are several: any process of its launch.\n"
+    "  --pid PID          Which game, if there are several: its pid, or its launcher's.\n"
     "\n"
     "It returns when the game has done as asked. The exit status is 2 for a bad word, and 1 if\n"
     "there is not exactly one game or it cannot be changed so. Nothing is changed in either "
@@ -78,12 +79,16 @@ static void await(const struct ctl *ctl)
 
 static void note_orders(struct ctl *ctl)
 {
+    struct remote remote;
+    remote_read(&remote, ctl->game.page);
+    const char *open_log = remote.options.log ? remote.options.log : "";
     for (const struct order *order = ctl->orders.list; order < ctl->orders.list + ctl->orders.count;
          order++) {
         struct stat status;
         ctl->pauses |= order->verb >= VERB_PAUSE && order->verb <= VERB_RESET;
         if (order->verb == VERB_SET && order->spec == option_named("log") &&
-            stat(order->value, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0)
+            strcmp(order->value, open_log) != 0 && stat(order->value, &status) == 0 &&
+            S_ISREG(status.st_mode) && status.st_size > 0)
             say("%s exists, so a new log gets a suffix", order->value);
     }
 }

@@ -3,6 +3,7 @@
 #include <linux/futex.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -19,6 +20,11 @@
 static const double speeds[] = {0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 0.75, 1,
                                 1.5,  2,    3,    4,   8,    16,  32,   100};
 static const double caps[] = {10, 15, 20, 24, 30, 40, 50, 60, 72, 90, 120, 144, 165, 240, 360};
+
+static char *unknown_refresh(void)
+{
+    return format("the refresh rate cannot be known: " MONITOR_UNKNOWN ". Give a number");
+}
 
 static char *set(struct remote *remote, const struct option_spec *spec, const char *value)
 {
@@ -100,21 +106,24 @@ static char *shift_cap(struct remote *remote, bool up)
     return set_number(remote, spec, climb(caps, COUNT_OF(caps), from, up, up ? 0 : lowest));
 }
 
-/* The entry after the one in force; or else the first. */
+/* The entry after the one in force, or else the first; of those that mean anything here. */
 static char *cycle(struct remote *remote, const char *list)
 {
     const struct option_spec *spec = remote_cap_option(remote);
     char entry[RATE_TEXT_MAX];
-    const char *next = list;
-    for (const char *rest = list; rate_list_next(&rest, entry);) {
-        struct rate_spec rate;
-        if (rate_parse(&rate, entry) && (!rate.divisor || remote->page->orders.refresh_uhz) &&
-            fabs(rate_value(remote, rate) - value_of(remote, spec)) < 1e-5)
-            next = rest;
+    char first[RATE_TEXT_MAX] = "";
+    char next[RATE_TEXT_MAX] = "";
+    bool follows = false;
+    for (struct rate_spec rate; rate_list_next(&list, entry);) {
+        if (!rate_parse(&rate, entry) || (rate.divisor && !remote->page->orders.refresh_uhz))
+            continue;
+        if (!*first)
+            memcpy(first, entry, sizeof(entry));
+        if (follows)
+            memcpy(next, entry, sizeof(entry));
+        follows = fabs(rate_value(remote, rate) - value_of(remote, spec)) < 1e-5;
     }
-    if (!rate_list_next(&next, entry))
-        rate_list_next(&list, entry);
-    return set(remote, spec, entry);
+    return *first ? set(remote, spec, *next && !follows ? next : first) : unknown_refresh();
 }
 
 static char *toggle_log(struct remote *remote, const struct order *order)
@@ -170,7 +179,7 @@ static char *look_around(const struct game *game, const struct options *options,
     if (options_use_refresh(options) && !used_refresh) {
         uint32_t refresh_uhz = monitor_refresh_of(game);
         if (refresh_uhz == 0)
-            return format("the refresh rate cannot be known: " MONITOR_UNKNOWN ". Give a number");
+            return unknown_refresh();
         orders->refresh_uhz = refresh_uhz;
     }
     if (options->battery_source)
@@ -191,8 +200,13 @@ static char *change_all(const struct game *game, const struct orders *orders, ui
         return format("%s", obstacle);
     bool used_refresh = options_use_refresh(&remote.options) && game->page->has_launcher;
     char *why = NULL;
-    for (int i = 0; i < orders->count && !why; i++)
-        why = change(&remote, &orders->list[i]);
+    for (const struct order *order = orders->list; order < orders->list + orders->count && !why;
+         order++) {
+        if (order->verb == VERB_CYCLE && strcasestr(order->value, "refresh") &&
+            !game->page->orders.refresh_uhz)
+            game->page->orders.refresh_uhz = monitor_refresh_of(game);
+        why = change(&remote, order);
+    }
     if (!why)
         why = look_around(game, &remote.options, used_refresh);
     if (why)

@@ -115,7 +115,11 @@ struct glance remote_glance(struct page *page)
     struct remote remote;
     remote_read(&remote, page);
     if (remote.options.disable)
-        remote.options = (struct options)OPTIONS_DEFAULT;
+        remote.options.speed = 1;
+    if (remote.options.disable ||
+        (page->readings.is_left_alone && (remote.options.only || remote.options.except)))
+        remote.options = (struct options){
+            .fps = {0, 1}, .background_fps = {0, 1}, .speed = remote.options.speed};
     struct real_time now = clock_now();
     struct circumstances circumstances = page_circumstances(page, now);
     struct glance glance = {
