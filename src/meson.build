@@ -117,6 +117,7 @@ cli_sources = files(
   'cli/logs/layout.c',
   'cli/logs/lines.c',
   'cli/logs/log.c',
+  'cli/logs/numbers.c',
   'cli/logs/rows.c',
   'cli/logs/runs.c',
   'cli/preload.c',

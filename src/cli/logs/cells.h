@@ -1,4 +1,4 @@
-/* The cells of a line of CSV, and the words and numbers in them. */
+/* The cells of a line of CSV. */
 #ifndef TICKWARP_CLI_LOGS_CELLS_H
 #define TICKWARP_CLI_LOGS_CELLS_H
 
@@ -24,17 +24,5 @@ bool cells_end_at(const struct cells *cells, int index);
  */
 #define CELL_NAME_MAX 32
 void cell_name(struct span cell, char out[CELL_NAME_MAX]);
-
-/* Which of '.' and ',' a file has for decimals. "1,234" does not tell. All zero is the start. */
-struct decimals {
-    char mark;    /* 0 until a number has told */
-    char guessed; /* what was taken for it before that */
-};
-
-/* NAN if the cell is not one finite number. Thousands may be grouped. */
-double cell_number(const struct cells *cells, int index, struct decimals *decimals);
-
-/* The seconds since midnight in a cell such as "24-10-2025 16:56:05"; or NAN. */
-double cell_time_of_day(struct span cell);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef TICKWARP_CLI_LOGS_LAYOUT_H
 #define TICKWARP_CLI_LOGS_LAYOUT_H
 
-#include "cli/logs/cells.h"
+#include "cli/logs/numbers.h"
 
 enum tool {
     TOOL_NONE, /* a bare column, or some other table with frame times */

@@ -8,7 +8,7 @@
 
 #define LINE_LENGTH_MAX 65536
 #define LINES_MAX 20000000
-/* So many bytes may be read past the end of a line, and the first of them is no digit. */
+/* So many bytes may be read past the end of a line. The first is a line end. */
 #define LINE_PADDING 16
 
 /* Not terminated. */

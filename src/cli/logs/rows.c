@@ -26,9 +26,13 @@ enum fault {
     FAULT_KIND,
 };
 
-static double number_in(struct rows *rows, enum column column)
+static inline double number_in(struct rows *rows, enum column column)
 {
-    return cell_number(&rows->cells, rows->layout.columns[column], &rows->decimals);
+    int index = rows->layout.columns[column];
+    if (index < 0)
+        return NAN;
+    return rows->is_plain ? rows->numbers[index]
+                          : cell_number(&rows->cells, index, &rows->decimals);
 }
 
 static enum column main_column(const struct layout *layout)
@@ -75,20 +79,21 @@ static enum fault check_shape(struct rows *rows, const struct line *line)
 
 static bool read_own_columns(struct rows *rows, struct frame_parts *parts)
 {
-    double *fields[] = {&parts->game_dt, &parts->work, &parts->wait,
-                        &parts->swap,    &parts->cap,  &parts->speed};
-    bool fine = true;
-    for (size_t i = 0; i < COUNT_OF(fields); i++) {
-        *fields[i] = number_in(rows, (enum column)(COLUMN_GAME_DT + i));
-        fine &= fabs(*fields[i]) < VALUE_MAX;
-    }
-    return fine;
+    parts->game_dt = number_in(rows, COLUMN_GAME_DT);
+    parts->work = number_in(rows, COLUMN_WORK);
+    parts->wait = number_in(rows, COLUMN_WAIT);
+    parts->swap = number_in(rows, COLUMN_SWAP);
+    parts->cap = number_in(rows, COLUMN_CAP);
+    parts->speed = number_in(rows, COLUMN_SPEED);
+    return fabs(parts->game_dt) + fabs(parts->work) + fabs(parts->wait) + fabs(parts->swap) +
+               fabs(parts->cap) + fabs(parts->speed) <
+           VALUE_MAX;
 }
 
 static enum fault read_row(struct rows *rows, const struct line *line, struct row *row)
 {
     const struct layout *layout = &rows->layout;
-    enum fault fault = check_shape(rows, line);
+    enum fault fault = rows->is_plain ? FAULT_NONE : check_shape(rows, line);
     if (fault)
         return fault;
     /* Any number of the first row may tell which mark is decimal. */
@@ -160,6 +165,8 @@ static bool take_header(struct rows *rows, struct span line)
 static void take_other_line(struct rows *rows, const struct line *line, enum fault fault)
 {
     struct log *log = rows->log;
+    if (rows->is_plain)
+        cells_split(&rows->cells, line->span, rows->layout.separator);
     if (cells_end_at(&rows->cells, 0))
         return;
     bool is_skipped = rows->skips_next;
@@ -205,7 +212,14 @@ static struct log_run *run_for(struct rows *rows, long line)
 char *rows_take(struct rows *rows, const struct line *line)
 {
     struct row row;
-    cells_split(&rows->cells, line->span, rows->layout.separator);
+    const struct layout *layout = &rows->layout;
+    bool may_be_plain = rows->frames > 0 && layout->width <= PLAIN_WIDTH_MAX &&
+                        layout->tool != TOOL_PRESENTMON && layout->tool != TOOL_AFTERBURNER;
+    rows->is_plain =
+        may_be_plain && numbers_of_plain_row(line->span, layout->separator, &rows->decimals,
+                                             rows->numbers, layout->width);
+    if (!rows->is_plain)
+        cells_split(&rows->cells, line->span, layout->separator);
     enum fault fault = rows->skips_next ? FAULT_NO_ROW : read_row(rows, line, &row);
     if (fault) {
         take_other_line(rows, line, fault);

@@ -4,11 +4,15 @@
 
 #include "cli/logs/log.h"
 
+#define PLAIN_WIDTH_MAX 32
+
 /* The caller sets the first two, and the rest starts as zero. */
 struct rows {
     struct log *log;
     struct layout layout;
 
+    bool is_plain; /* the line is in `numbers`, and not in `cells` */
+    double numbers[PLAIN_WIDTH_MAX];
     struct cells cells;
     struct decimals decimals;
     bool has_run;    /* the log's last run is open to this layout's rows */

@@ -61,8 +61,8 @@ struct log_run *runs_find(struct log *log, const struct layout *layout, const st
         memcpy(run->identity[i], parts[i].text, parts[i].length);
     if (run) {
         run->key = key;
-        /* A whole number has no decimal mark, so any mark in it parts thousands. */
-        run->pid = cell_number(cells, layout->columns[COLUMN_PID], &(struct decimals){.mark = '?'});
+        run->pid =
+            cell_number(cells, layout->columns[COLUMN_PID], &(struct decimals){.mark = NO_MARK});
     }
     return run;
 }

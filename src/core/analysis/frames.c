@@ -60,7 +60,7 @@ static double period_ms(double cap)
 enum holder frames_holder(const struct frame_parts *row, double cap_before)
 {
     /* No cap waits that long, and under none does the game's clock fall behind. */
-    if (row->game_dt < row->frametime * row->speed / 2 &&
+    if (row->wait > PAUSE_MARGIN_MS && row->game_dt < row->frametime * row->speed / 2 &&
         row->wait > 2 * fmax(period_ms(row->cap), period_ms(cap_before)) + PAUSE_MARGIN_MS)
         return HOLDER_PAUSE;
     bool is_on_time = row->wait > WAIT_MIN_MS && row->frametime * row->cap <= 1e3 * ON_TIME;
