@@ -85,8 +85,9 @@ versions = configure_file(
 )
 
 # Fortified headers, or a wider time_t, would redefine the very functions that the libraries export.
-library_args = ['-U_FORTIFY_SOURCE', '-U_TIME_BITS', '-ffunction-sections', '-fdata-sections']
+library_args = ['-U_FORTIFY_SOURCE', '-U_TIME_BITS', '-DTICKWARP_LIBRARY']
 # Small, except for the few files that say otherwise: a guest should take little room.
+library_args += ['-ffunction-sections', '-fdata-sections']
 library_args += get_option('optimization') in ['2', '3'] ? ['-Os'] : []
 library = {
   'include_directories': src,

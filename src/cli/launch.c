@@ -46,13 +46,15 @@ static void share_page(struct launch *launch)
 }
 
 /* The shim would do this too, but only by moving the game's environment. */
-static void enable_layer(void)
+static void enable_layer(struct page *page)
 {
     static char dirs[LAYER_ENTRY_MAX];
     char *shim = preload_locate(SHIM_FILE, TICKWARP_BINDIR_TO_LIBDIR);
     setenv(LAYER_ENABLE, "1", 0);
     if (shim && layer_extend_dirs(shim, getenv(LAYER_DIRS), dirs, sizeof(dirs)))
         setenv(LAYER_DIRS, dirs + sizeof(LAYER_DIRS), 1);
+    if (page)
+        page->layer_dirs = layer_dirs_hash(getenv(LAYER_DIRS));
     free(shim);
 }
 
@@ -64,7 +66,7 @@ static void clean_up(struct launch *launch)
     if (launch->page) {
         launch->page->has_launcher = 0;
         launch->page->orders.background_until_ns = 0;
-        launch->left_running = page_leave(launch->page, launch->page_name);
+        launch->left_running = page_leave(launch->page, launch->page_name, sizeof(struct page));
         page_unguard(launch->page);
     }
     if (!launch->left_running)
@@ -80,7 +82,7 @@ int launch_start(struct launch *launch, char *const *words, int output)
         if (!preload_add(SHIM_FILE))
             return EXIT_NOT_RUNNABLE;
         share_page(launch);
-        enable_layer();
+        enable_layer(launch->page);
         if (launch->options.verbose)
             say("running %s with LD_PRELOAD=%s", words[0], getenv("LD_PRELOAD"));
     }

@@ -6,6 +6,12 @@
 #include "core/option_values.h"
 #include "core/strangle.h"
 
+#ifdef TICKWARP_LIBRARY
+#define HELP(text) NULL
+#else
+#define HELP(text) text
+#endif
+
 #define DURATION                                                                                   \
     "a time from 1us to 3600s with its unit (16ms, 0.5s), a fraction of a second (1/30), or off"
 #define SECOND_RATE "a rate from 0.01 to 100000 (30, 29.97, refresh/2), 0 or off"
@@ -21,7 +27,7 @@
     {                                                                                              \
         "key-" name, OPTION_PREFIX "KEY_" variable, "KEY", NULL,                                   \
             "a key by its X name, after any of Shift, Ctrl, Alt and Super (F9, Shift+F9), or off", \
-            help, value_key, SPAN(keys[hotkey], keys[hotkey]), OPTION_KEY                          \
+            HELP(help), value_key, SPAN(keys[hotkey], keys[hotkey]), OPTION_KEY                    \
     }
 #define SWITCH NULL, "on", "on/off, 1/0, yes/no or true/false"
 
@@ -29,62 +35,63 @@ const struct option_spec option_specs[] = {
     {"fps", OPTION_PREFIX "FPS", "RATE", NULL,
      "a rate from 0.01 to 100000 (60, 59.94, 60000/1001), 0 or off; or refresh, refresh/2 or "
      "refresh-3",
-     "Cap the frame rate, in real time: 60, 59.94, 60000/1001, off; or by\n"
-     "the monitor: refresh, refresh/2, refresh-3.",
+     HELP("Cap the frame rate, in real time: 60, 59.94, 60000/1001, off; or by\n"
+          "the monitor: refresh, refresh/2, refresh-3."),
      value_rate, FIELD(fps)},
     {"battery-fps", OPTION_PREFIX "BATTERY_FPS", "RATE", NULL, SECOND_RATE,
-     "The cap while on battery. --fps 60:30 sets both.", value_rate,
+     HELP("The cap while on battery. --fps 60:30 sets both."), value_rate,
      SPAN(battery_fps, battery_source), OPTION_SHIM},
     {"background-fps", OPTION_PREFIX "BACKGROUND_FPS", "RATE", NULL, SECOND_RATE,
-     "The cap while the game's window does not have the focus.", value_rate,
+     HELP("The cap while the game's window does not have the focus."), value_rate,
      LAUNCHERS(background_fps)},
     {"pace", OPTION_PREFIX "PACE", "MODE", NULL, "auto, smooth or latency",
-     "Where the cap waits. smooth: before showing a frame, for even\n"
-     "frames. latency: after it, for fresh ones. auto (the default):\n"
-     "predicts the game's work, to give both.",
+     HELP("Where the cap waits. smooth: before showing a frame, for even\n"
+          "frames. latency: after it, for fresh ones. auto (the default):\n"
+          "predicts the game's work, to give both."),
      value_pace, FIELD(pace)},
     {"vsync", OPTION_PREFIX "VSYNC", "MODE", NULL,
      "off, on, adaptive, mailbox, or N up to 16 for every Nth refresh",
-     "Force vsync, whatever the game asks for: off, on, adaptive,\n"
-     "mailbox, or N for every Nth refresh.",
+     HELP("Force vsync, whatever the game asks for: off, on, adaptive,\n"
+          "mailbox, or N for every Nth refresh."),
      value_vsync, SPAN(vsync, vulkan_vsync), OPTION_SHIM},
-    {"finish", OPTION_PREFIX "FINISH", SWITCH, "Wait for the GPU after each frame.", value_switch,
-     FIELD(finish)},
+    {"finish", OPTION_PREFIX "FINISH", SWITCH, HELP("Wait for the GPU after each frame."),
+     value_switch, FIELD(finish)},
     {"uncap", OPTION_PREFIX "UNCAP", "MODE", "auto", "auto, skip, warp or off",
-     "Lift vsync and the game's own limiter. skip: cut its sleep short.\n"
-     "warp: move the clock over its wait, so the game runs fast.\n"
-     "auto (the default): skip, and warp only if that gains nothing.",
+     HELP("Lift vsync and the game's own limiter. skip: cut its sleep short.\n"
+          "warp: move the clock over its wait, so the game runs fast.\n"
+          "auto (the default): skip, and warp only if that gains nothing."),
      value_uncap, FIELD(uncap)},
     {"speed", OPTION_PREFIX "SPEED", "FACTOR", NULL, FACTOR,
-     "Run the game's clocks and waits at this rate: 0.01 to 100, or 50%.", value_speed,
+     HELP("Run the game's clocks and waits at this rate: 0.01 to 100, or 50%."), value_speed,
      FIELD(speed)},
     {"dt", OPTION_PREFIX "DT", "TIME", NULL, DURATION,
-     "Advance the game's clock by exactly this each frame (1/30, 16ms):\n"
-     "any game becomes frame-locked.",
+     HELP("Advance the game's clock by exactly this each frame (1/30, 16ms):\n"
+          "any game becomes frame-locked."),
      value_duration, FIELD(dt_ns)},
     {"max-dt", OPTION_PREFIX "MAX_DT", "TIME", NULL, DURATION,
-     "Let no frame advance it by more (50ms): a hitch slows the game\n"
-     "instead of breaking its physics.",
+     HELP("Let no frame advance it by more (50ms): a hitch slows the game\n"
+          "instead of breaking its physics."),
      value_duration, FIELD(max_dt_ns)},
     {"load", OPTION_PREFIX "LOAD", "TIME", NULL, DURATION,
-     "Add this much real time to each frame (20ms): a slower machine.", value_duration,
+     HELP("Add this much real time to each frame (20ms): a slower machine."), value_duration,
      FIELD(load_ns)},
     {"hitch", OPTION_PREFIX "HITCH", "TIME@GAP", NULL,
      "a length and a longer period, each with its unit (250ms@5s), or off",
-     "Stall for this long, this often: 250ms@5s.", value_hitch, SPAN(hitch_ns, hitch_period_ns),
-     OPTION_SHIM},
+     HELP("Stall for this long, this often: 250ms@5s."), value_hitch,
+     SPAN(hitch_ns, hitch_period_ns), OPTION_SHIM},
     {"log", OPTION_PREFIX "LOG", "PATH", NULL, "the path of a file, or of an existing directory",
-     "Write each frame's times as CSV, to this file or into this\n"
-     "directory. An existing log is never overwritten.",
+     HELP("Write each frame's times as CSV, to this file or into this\n"
+          "directory. An existing log is never overwritten."),
      value_path, FIELD(log)},
     {"only", OPTION_PREFIX "ONLY", "NAMES", NULL, NAMES,
-     "Affect only these programs of the launch: game,game.exe.", value_names, FIELD(only)},
-    {"except", OPTION_PREFIX "EXCEPT", "NAMES", NULL, NAMES, "Affect all but these programs.",
+     HELP("Affect only these programs of the launch: game,game.exe."), value_names, FIELD(only)},
+    {"except", OPTION_PREFIX "EXCEPT", "NAMES", NULL, NAMES, HELP("Affect all but these programs."),
      value_names, FIELD(except)},
-    {"quiet", OPTION_PREFIX "QUIET", SWITCH, "Print errors only.", value_switch, FIELD(quiet)},
-    {"verbose", OPTION_PREFIX "VERBOSE", SWITCH, "Also print what is hooked, and how.",
+    {"quiet", OPTION_PREFIX "QUIET", SWITCH, HELP("Print errors only."), value_switch,
+     FIELD(quiet)},
+    {"verbose", OPTION_PREFIX "VERBOSE", SWITCH, HELP("Also print what is hooked, and how."),
      value_switch, FIELD(verbose)},
-    {"disable", OPTION_PREFIX "DISABLE", SWITCH, "Run the game untouched.", value_switch,
+    {"disable", OPTION_PREFIX "DISABLE", SWITCH, HELP("Run the game untouched."), value_switch,
      FIELD(disable)},
     KEY("cycle", "CYCLE", HOTKEY_CYCLE, "Go to the next cap of --fps-list."),
     KEY("faster", "FASTER", HOTKEY_FASTER, "Raise the speed by a notch."),
@@ -97,14 +104,14 @@ const struct option_spec option_specs[] = {
     KEY("log", "LOG", HOTKEY_LOG, "Start a log, or stop it."),
     {"fps-list", OPTION_PREFIX "FPS_LIST", "RATES", NULL,
      "rates with commas or spaces between them, and dots for decimals (30,59.94,refresh,off)",
-     "The caps for --key-cycle; by default " FPS_LIST_DEFAULT ".", value_rates,
+     HELP("The caps for --key-cycle; by default " FPS_LIST_DEFAULT "."), value_rates,
      LAUNCHERS(fps_list)},
     {"log-to", OPTION_PREFIX "LOG_TO", "PATH", NULL,
      "the path of a file, or of an existing directory",
-     "Where --key-log writes; by default as --log, or else into your home.", value_path,
+     HELP("Where --key-log writes; by default as --log, or else into your home."), value_path,
      LAUNCHERS(log_to)},
     {"fast-forward", OPTION_PREFIX "FAST_FORWARD", "FACTOR", NULL, FACTOR,
-     "The speed for --key-fast-forward; by default 4.", value_speed, LAUNCHERS(fast_forward)},
+     HELP("The speed for --key-fast-forward; by default 4."), value_speed, LAUNCHERS(fast_forward)},
     {0},
 };
 _Static_assert(COUNT_OF(option_specs) <= OPTIONS_MAX, "each needs a bit");

@@ -46,14 +46,13 @@ struct page *page_open(const char *name)
     return page;
 }
 
-bool page_leave(struct page *page, const char *name)
+bool page_leave(struct page *page, const char *name, size_t kept)
 {
-    struct page *copy = mmap(NULL, sizeof(*page), PROT_READ | PROT_WRITE,
-                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+    struct page *copy =
+        mmap(NULL, sizeof(*page), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (copy == MAP_FAILED)
         return true;
-    memcpy(copy, page, sizeof(*page));
-    copy->orders.pause = PAUSE_OFF; /* no command could end it */
+    memcpy(copy, page, kept);
     if (mremap(copy, sizeof(*page), sizeof(*page), MREMAP_MAYMOVE | MREMAP_FIXED, page) ==
             MAP_FAILED ||
         shm_is_used(name))

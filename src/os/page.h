@@ -68,7 +68,7 @@ struct page {
     _Atomic uint32_t processes;  /* how many have loaded the shim */
     _Atomic uint32_t logs;       /* how many logs were opened; log_path is the first */
     _Atomic uint32_t chosen;     /* of those processes, how many `only` and `except` let through */
-    uint32_t unused;
+    uint32_t layer_dirs;         /* layer_dirs_hash of what the launcher made sure of */
     _Atomic uint64_t rows_dropped;
     char log_path[PAGE_PATH_MAX];
     _Atomic uint32_t said[PAGE_MESSAGES];
@@ -112,9 +112,10 @@ struct page *page_open(const char *name);
 /* Fills in a page that is zeroed memory, shared or not. */
 void page_init(struct page *page, double speed);
 
-/* Turns the mapping into a private copy of the page, in one step. Then removes the file, unless
- * another process still maps it; returns whether one does. Safe in a signal handler. */
-bool page_leave(struct page *page, const char *name);
+/* Turns the mapping into private memory, in one step, keeping the first `kept` bytes. Then removes
+ * the file, unless another process still maps it; returns whether one does. Safe in a signal
+ * handler. */
+bool page_leave(struct page *page, const char *name, size_t kept);
 
 /* True the first time that any process of the launch passes this text. */
 bool page_first_mention(struct page *page, const char *text);

@@ -3,6 +3,7 @@
 #include "os/layer.h"
 #include "shim/environment.h"
 #include "shim/next.h"
+#include "shim/session.h"
 
 void layer_switch_on(void)
 {
@@ -10,6 +11,8 @@ void layer_switch_on(void)
     static char dirs[LAYER_ENTRY_MAX];
     if (!environment_get(LAYER_ENABLE))
         environment_put(enable);
-    if (layer_extend_dirs(next.self.path, environment_get(LAYER_DIRS), dirs, sizeof(dirs)))
+    const char *given = environment_get(LAYER_DIRS);
+    if (session.page->layer_dirs != layer_dirs_hash(given) &&
+        layer_extend_dirs(next.self.path, given, dirs, sizeof(dirs)))
         environment_put(dirs);
 }

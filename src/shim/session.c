@@ -227,6 +227,7 @@ void session_end(void)
         return;
     page_keeper = 0;
     page_guard(session.page);
+    /* What runs on until the exit keeps its time, and loses any pause, which nothing could end. */
     if (!session.page->has_launcher)
-        page_leave(session.page, session.page_name);
+        page_leave(session.page, session.page_name, offsetof(struct page, stats));
 }

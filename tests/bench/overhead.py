@@ -2,7 +2,7 @@
 import glob
 import statistics
 
-from harness import HELPERS, SHIM, values, variables
+from harness import HELPERS, SHIM, TICKWARP, values, variables
 
 COSTS = HELPERS / "costs"
 ROUNDS = 5
@@ -36,8 +36,11 @@ def measure(box):
     reads = interleave(box, timed, lambda name, env: (
         ["reads", 200000 if name == "faketime" else 10000000], env))
     timed["mangohud"] = {"LD_PRELOAD": peer_library("mangohud/libMangoHud.so")}
-    starts = interleave(box, timed, lambda _, env: (
-        ["starts", 200, *(f"{name}={value}" for name, value in env.items())], {}))
+    with box.start(TICKWARP, "--speed", 2, "sh", "-c", "env; echo; read line", stdin=-1) as launch:
+        lines = iter(launch.stdout.readline, "\n")
+        timed["launched"] = dict(line.strip().split("=", 1) for line in lines)
+        starts = interleave(box, timed, lambda _, env: (
+            ["starts", 200, *(f"{name}={value}" for name, value in env.items())], {}), 3 * ROUNDS)
 
     def frames_words(_, env):
         (box.path / "frames.csv").unlink(missing_ok=True)
@@ -66,7 +69,8 @@ def targets(figures):
          f"libfaketime {reads['faketime'] / reads['native']:.1f}"),
         ("Added to a logged, uncapped frame, µs", frame["ps"] / 1e6, 1, ""),
         ("Added to process start under a cap, ms", starts["capped"], 0.3, start_peers),
-        ("Added to process start when dilated, ms", starts["dilated"], 0.3, ""),
+        ("Added to process start in a dilated launch, ms", starts["launched"], 0.3, ""),
+        ("Added to the start of a dilated process with the shim alone, ms", starts["dilated"], 0.3, ""),
         ("Added resident KiB after ten million logged frames", frame["late_kib"], 1024,
          f"{frame['early_kib']:.0f} after one million"),
         ("Stripped library, KiB", figures["size_kib"], 150, ""),

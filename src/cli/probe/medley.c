@@ -61,7 +61,7 @@ static void add_round(const struct writer *writer, int round, int64_t stall_ns)
     for (int i = 0; i < findings->rate_count; i++) {
         int part = (i + round * (round + 1) / 2) % findings->rate_count;
         double fps = findings->rates[part].fps;
-        if (findings_is_reference(findings, fps) || findings_is_barred(findings, fps))
+        if (!findings_needs_run(findings, fps))
             continue;
         if (added++ % 3 == 0)
             add_part(writer, PART_REFERENCE, reference_fps);
@@ -131,7 +131,7 @@ static void measure_rates(const struct motion *parts, struct findings *findings)
     for (int i = 0; i < findings->rate_count; i++) {
         struct rate *rate = &findings->rates[i];
         const struct motion *motion = &parts[i];
-        if (findings_is_reference(findings, rate->fps) || findings_is_barred(findings, rate->fps))
+        if (!findings_needs_run(findings, rate->fps))
             motion = reference;
         if (!findings_note_reached(rate, motion_fps(motion)))
             continue;

@@ -149,11 +149,6 @@ static void measure(struct study *study, struct rate *rate, struct footage run)
         findings->locked_share = match.locked_share;
 }
 
-static bool needs_run(const struct findings *findings, double fps)
-{
-    return !findings_is_reference(findings, fps) && !findings_is_barred(findings, fps);
-}
-
 static bool play_rates(struct study *study)
 {
     struct findings *findings = study->findings;
@@ -162,14 +157,14 @@ static bool play_rates(struct study *study)
     findings->method = METHOD_MATCH;
     for (struct rate *rate = findings->rates; rate < findings->rates + findings->rate_count;
          rate++) {
-        if (needs_run(findings, rate->fps))
+        if (findings_needs_run(findings, rate->fps))
             all_frames += frames_at(study, rate->fps);
         else
             measure(study, rate, script_footage(study->runner.film));
     }
     for (struct rate *rate = findings->rates; rate < findings->rates + findings->rate_count;
          rate++) {
-        if (!needs_run(findings, rate->fps))
+        if (!findings_needs_run(findings, rate->fps))
             continue;
         frames += frames_at(study, rate->fps);
         progress_stage(0.4 + 0.6 * frames / all_frames, "at %g FPS", rate->fps);
@@ -186,7 +181,7 @@ static bool has_most_speeds(const struct findings *findings)
     int balance = 0;
     for (int i = 0; i < findings->rate_count; i++) {
         const struct rate *rate = &findings->rates[i];
-        if (needs_run(findings, rate->fps) && findings_was_reached(rate))
+        if (findings_needs_run(findings, rate->fps) && findings_was_reached(rate))
             balance += isnan(rate->speed) ? -1 : 1;
     }
     return findings->method == METHOD_MATCH && balance > 0;
@@ -247,7 +242,7 @@ static void conduct(struct study *study)
     findings_plan(findings);
     double highest = findings->rates[findings->rate_count - 1].fps;
     double shortest_s = study->scene.seconds;
-    if (needs_run(findings, highest) && study->runner.settings->seconds == 0)
+    if (findings_needs_run(findings, highest) && study->runner.settings->seconds == 0)
         shortest_s = fmin(seconds_at(study, highest), HIGH_RATE_S);
     study->result->still_s = shortest_s / STRIP_STILLS;
     if (!play_controls(study) || (findings->control != RUNS_DIFFER && !play_rates(study)))

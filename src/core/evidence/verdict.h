@@ -71,6 +71,11 @@ void findings_plan(struct findings *findings);
 bool findings_is_reference(const struct findings *findings, double fps);
 bool findings_is_barred(const struct findings *findings, double fps);
 
+static inline bool findings_needs_run(const struct findings *findings, double fps)
+{
+    return !findings_is_reference(findings, fps) && !findings_is_barred(findings, fps);
+}
+
 /* Whether a run came close to the rate that was asked of it. The second also notes how close. */
 bool findings_was_reached(const struct rate *rate);
 bool findings_note_reached(struct rate *rate, double fps);
