@@ -77,8 +77,8 @@ struct options {
 
 #define OPTIONS_DEFAULT                                                                            \
     {                                                                                              \
-        .fps = {0, 1}, .battery_fps = {0, 1}, .background_fps = {0, 1}, .vsync = VSYNC_UNSET,      \
-        .vulkan_vsync = VSYNC_UNSET, .speed = 1.0, .fast_forward = 4.0                             \
+        .fps = RATE_OFF, .battery_fps = RATE_OFF, .background_fps = RATE_OFF,                      \
+        .vsync = VSYNC_UNSET, .vulkan_vsync = VSYNC_UNSET, .speed = 1.0, .fast_forward = 4.0       \
     }
 
 #define OPTIONS_MAX 32

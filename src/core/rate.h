@@ -17,6 +17,11 @@ struct rate_spec {
     int64_t divisor;
 };
 
+#define RATE_OFF                                                                                   \
+    {                                                                                              \
+        0, 1, 0                                                                                    \
+    }
+
 /* Takes "60", "60000/1001", "off", "refresh", "refresh/2" and "refresh-3". */
 bool rate_parse(struct rate_spec *out, const char *text);
 

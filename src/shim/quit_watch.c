@@ -10,6 +10,15 @@ static atomic_flag watching = ATOMIC_FLAG_INIT;
 static struct sigaction games[COUNT_OF(numbers)];
 static sigset_t pending_before;
 
+static void on_quit(int number, siginfo_t *info, void *context);
+
+static void restore(size_t i)
+{
+    struct sigaction action;
+    if (sigaction(numbers[i], NULL, &action) == 0 && action.sa_sigaction == on_quit)
+        sigaction(numbers[i], &games[i], NULL);
+}
+
 static void on_quit(int number, siginfo_t *info, void *context)
 {
     /* A handler that the game set during an earlier pause may chain to this one. */
@@ -21,6 +30,7 @@ static void on_quit(int number, siginfo_t *info, void *context)
     if (is_inside)
         return;
     is_inside = true;
+    restore(i); /* now, since the game's handler may never return */
     if (games[i].sa_flags & SA_SIGINFO)
         games[i].sa_sigaction(number, info, context);
     else
@@ -58,10 +68,7 @@ void quit_watch_look(void)
 
 void quit_watch_end(void)
 {
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
-        struct sigaction action;
-        if (sigaction(numbers[i], NULL, &action) == 0 && action.sa_sigaction == on_quit)
-            sigaction(numbers[i], &games[i], NULL);
-    }
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        restore(i);
     atomic_flag_clear(&watching);
 }

@@ -15,13 +15,15 @@ static const char *_Atomic own_api;
 void readings_claim(const char *api)
 {
     struct page_readings *readings = &session.page->readings;
-    snprintf(readings->api, sizeof(readings->api), "%s", own_api = api);
+    own_api = api;
+    snprintf(readings->api, sizeof(readings->api), "%s", api);
     readings->fps = session.options.fps;
     readings->battery_fps = session.options.battery_fps;
     readings->background_fps = session.options.background_fps;
     readings->speed = session.options.speed;
     readings->battery_source = session.options.battery_source;
-    session.page->presenter = own_pid = getpid();
+    own_pid = getpid();
+    session.page->presenter = own_pid;
 }
 
 void readings_claim_if_orphaned(void)

@@ -87,7 +87,8 @@ static void sleep_on(_Atomic uint32_t *word, uint32_t value)
 static void stand_as_leader(struct real_time now)
 {
     struct page *page = session.page;
-    session.timeline->heard_ns = page->readings.standing_until_ns = now.ns + LEASE_NS;
+    session.timeline->heard_ns = now.ns + LEASE_NS;
+    page->readings.standing_until_ns = now.ns + LEASE_NS;
     /* The rules against hangs free the clock if the whole process was stopped for a while. */
     if (session.timeline->ceiling_ns == NO_CEILING)
         stop_clock();

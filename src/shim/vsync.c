@@ -11,7 +11,8 @@ bool vsync_overrides(int interval)
     session_ensure();
     if (this_thread.in_driver)
         return false;
-    session.page->swap_interval = own_interval = interval;
+    own_interval = interval;
+    session.page->swap_interval = interval;
     if (session.vsync == VSYNC_UNSET)
         return false;
     /* The game has a new window or context, most likely; unless it does this every frame. */

@@ -97,7 +97,9 @@ VkResult vulkan_create_swapchain(VkDevice handle, const VkSwapchainCreateInfoKHR
 {
     struct vulkan_device *device = vulkan_device_of(handle);
     struct mode_list *list = find_list(info->pNext, TYPE_ALLOWED_MODES);
-    int vsync = device->vsync_urged = device->vsync = session.vulkan_vsync;
+    int vsync = session.vulkan_vsync;
+    device->vsync = vsync;
+    device->vsync_urged = vsync;
     /* The shared modes, whose numbers are higher, have other rules altogether. */
     if (vsync == VSYNC_UNSET || info->presentMode > VK_PRESENT_MODE_FIFO_RELAXED_KHR ||
         (list && (!can_change(list) || place_of(device, 0) < 0)))

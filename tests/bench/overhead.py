@@ -70,7 +70,7 @@ def targets(figures):
         ("Added to a logged, uncapped frame, µs", frame["ps"] / 1e6, 1, ""),
         ("Added to process start under a cap, ms", starts["capped"], 0.3, start_peers),
         ("Added to process start in a dilated launch, ms", starts["launched"], 0.3, ""),
-        ("Added to the start of a dilated process with the shim alone, ms", starts["dilated"], 0.3, ""),
+        ("Added to process start when dilated by the shim alone, ms", starts["dilated"], 0.3, ""),
         ("Added resident KiB after ten million logged frames", frame["late_kib"], 1024,
          f"{frame['early_kib']:.0f} after one million"),
         ("Stripped library, KiB", figures["size_kib"], 150, ""),

@@ -4,7 +4,7 @@
  * frames=N  windows=N  threads=N  work_us=N  limiter=NAME  period_us=N  interval=FUNCTION
  * midway=fork|fork-draw|load|closefds|idle|stall|nap|[worker-]spin|worker-nap|slow-poll
  *  chdir=DIR  each=job|nap|profile|timer  idler=1  signals=1  locale=1  end=HOW
- *  quits=handler|signalfd  heartbeat=sleep|timer */
+ *  quits=handler|signalfd  heartbeat=sleep|timer  readers=N */
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -236,6 +236,14 @@ static void *beat(void *unused)
     return NULL;
 }
 
+static void *read_forever(void *unused)
+{
+    for (int64_t last_ns = 0, now_ns; (now_ns = seen_ns(CLOCK_MONOTONIC)) >= last_ns;)
+        last_ns = now_ns;
+    require(false, "time going forward");
+    return NULL;
+}
+
 static void *play(void *first_window)
 {
     long frames = number("frames", 100);
@@ -315,6 +323,8 @@ int main(int argc, char **argv)
     pthread_t threads[8];
     if (text("quits", NULL))
         watch_for_quit();
+    for (long i = 0; i < number("readers", 0); i++)
+        pthread_create(&threads[0], NULL, read_forever, NULL);
     if (text("heartbeat", NULL))
         pthread_create(&threads[0], NULL, beat, NULL);
     if (number("idler", 0))

@@ -5,6 +5,7 @@ import pytest
 
 from harness import BUILD, HELPERS, SHIM, TICKWARP, median_fps, values
 from real_games import watch
+from running import running, runs_of
 
 IMMEDIATE, MAILBOX, FIFO, RELAXED = range(4)
 HOST = HELPERS / "vulkan-host"
@@ -107,3 +108,15 @@ def test_vkcube_runs_dilated_for_minutes(box, display, speed):
     print(f"vkcube at x{speed}: {presents.fps:.3f} FPS, clock x{presents.clock_rate:.3f}")
     assert presents.fps == pytest.approx(60, rel=0.03)
     assert presents.clock_rate == pytest.approx(speed, rel=0.02)
+
+
+def test_vkcube_is_steered(box, display):
+    with running(box, *CUBE, "--validate", env={"DISPLAY": display}, fps=40,
+                 log="log.csv") as game:
+        game.ctl("fps=20", "vsync=off")
+        game.draw()
+        game.ctl("step", 3)
+        assert game.status()["api"] == "Vulkan" and game.status()["paused"]
+        rows = game.log()
+        assert "new swapchain" in game.said() and "VUID" not in game.said()
+    assert runs_of(rows, "cap") == [40, 20] and [row["game_dt"] for row in rows[-3:]] == [50] * 3

@@ -86,8 +86,8 @@ def test_two_windows_last_as_long_as_their_log(box):
 
 
 @pytest.mark.parametrize("flags, first, last", [
-    (["--from", "1"], 100, 9000), (["--to=500ms"], 0, 50), (["--from", "1,5s", "--to", "1:01"],
-                                                            150, 6100), (["--from=1m"], 6000, 9000)])
+    (["--from", "1"], 100, 9000), (["--to=500ms"], 0, 50), (["--from=1m"], 6000, 9000),
+    (["--from", "1,5s", "--to", "1:01"], 150, 6100)])
 def test_trimming(box, flags, first, last):
     times = [8, 12] * 4500
     times[200:202] = [1, 19]

@@ -59,7 +59,8 @@ def test_names_and_log_text_stay_text(box):
     page = (box.path / "page.html").read_text()
     assert page.count("<script") == 2 and "<img" not in page and "&#60;script&#62;alert" in page
     runs = json.loads(box.tickwarp("report", "--json", name).stdout)["runs"]
-    assert [(run["file"], run["program"]) for run in runs] == [(HOSTILE, rows[1][0]), (HOSTILE, "??")]
+    assert [(run["file"], run["program"]) for run in runs] == [
+        (HOSTILE, rows[1][0]), (HOSTILE, "??")]
 
 
 def test_thinning_keeps_every_spike_and_the_page_is_small_and_alone(box):
@@ -78,7 +79,8 @@ def test_thinning_keeps_every_spike_and_the_page_is_small_and_alone(box):
     ([], "no log to read"), (["--frm", "1", "log.csv"], "did you mean --from"),
     (["--to", "soon", "log.csv"], "'soon' for --to"), (["--from=2", "--to=1", "log.csv"], "before"),
     (["--from", "9", "log.csv"], "it lasts 0.016 s"), (["--min-low", "log.csv"], "for --min-low"),
-    (["--html", "log.csv", "other.csv"], "would overwrite"), (["--html", "no/x", "log.csv"], "no/x"),
+    (["--html", "log.csv", "other.csv"], "would overwrite"),
+    (["--html", "no/x", "log.csv"], "no/x"),
     (["--html", "/dev/full", "log.csv"], "No space left")])
 def test_bad_options(box, words, message):
     logs.write(box, "16\n")

@@ -124,7 +124,8 @@ def test_notches_and_the_cycle(box):
     with running(box, fps=60) as game:
         seen = []
         for word in ("higher", "lower", "lower", "cycle=90,off",
-                     "cycle=90,refresh,off", "cycle=90,off", "faster", "slower", "slower", "reset=speed"):
+                     "cycle=90,refresh,off", "cycle=90,off", "faster", "slower", "slower",
+                     "reset=speed"):
             game.ctl(word)
             seen.append((game.status()["cap"], game.status()["speed"]))
     assert seen == [(72, 1), (60, 1), (50, 1), (90, 1), (0, 1), (90, 1), (90, 1.5), (90, 1),

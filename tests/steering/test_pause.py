@@ -104,6 +104,16 @@ def test_time_stands_for_other_threads_too_for_as_long_as_it_takes(box):
     assert all(0 < b - a < 1e9 for a, b in zip(times, times[1:]))
 
 
+@pytest.mark.parametrize("first", ["speed=0.01", "pause", "dt=1ms", "max-dt=1ms"])
+def test_no_change_makes_time_go_back_for_any_thread(box, first):
+    words = [first, "speed=50", "step", "resume", "dt=1ms", "toggle", "dt=off", "speed=0.01",
+             "step", "reset", "max-dt=2ms", "pause", "reset"]
+    with running(box, *ENDLESS, "readers=3", bare=True, fps=200) as game:
+        for word in words:
+            game.ctl(word, status=None)
+        assert game.process.poll() is None, game.said()
+
+
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
 @pytest.mark.parametrize("words", [[], ["quits=handler"], ["quits=handler", "threads=1"],
                                    ["quits=signalfd"]])

@@ -104,9 +104,11 @@ bool save_settings(const struct game_names *names, const struct setting *setting
 {
     struct profile profile = {0};
     char *path = profile_path();
-    bool fine =
-        !say_complaint(path ? profile_load(&profile, path)
-                            : format("cannot save: neither XDG_CONFIG_HOME nor HOME is set"));
+    if (!path) {
+        say("cannot save: neither XDG_CONFIG_HOME nor HOME is set");
+        return false;
+    }
+    bool fine = !say_complaint(profile_load(&profile, path));
     const struct entry *place = NULL;
     for (int i = 0; fine && i < count; i++) {
         char *text = save_into_text(&profile, names, settings[i]);

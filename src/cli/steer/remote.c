@@ -14,7 +14,7 @@
 
 static struct rate_spec checked(struct rate_spec rate)
 {
-    return rate_is_valid(rate) ? rate : (struct rate_spec){0, 1, 0};
+    return rate_is_valid(rate) ? rate : (struct rate_spec)RATE_OFF;
 }
 
 static double checked_speed(double speed)
@@ -119,7 +119,7 @@ struct glance remote_glance(struct page *page)
     if (remote.options.disable ||
         (page->readings.is_left_alone && (remote.options.only || remote.options.except)))
         remote.options = (struct options){
-            .fps = {0, 1}, .background_fps = {0, 1}, .speed = remote.options.speed};
+            .fps = RATE_OFF, .background_fps = RATE_OFF, .speed = remote.options.speed};
     struct real_time now = clock_now();
     struct circumstances circumstances = page_circumstances(page, now);
     struct glance glance = {

@@ -168,7 +168,9 @@ void watch_prepare(const struct launch *launch)
         .launch = launch,
         .game.page = launch->page,
         .options = launch->options,
-        .hotkeys = {&watch.desktop, &watch.options, launch->options.log},
+        .hotkeys = {.desktop = &watch.desktop,
+                    .options = &watch.options,
+                    .launch_log = launch->options.log},
     };
     memcpy(watch.game.page_name, launch->page_name, SHM_NAME_MAX);
     look_slowly();
