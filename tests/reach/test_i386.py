@@ -5,6 +5,7 @@ import pytest
 
 from harness import (BUILD, HELPERS, ROOT, SHIM, TICKWARP, median_fps, mean_fps, read_frames,
                      values)
+from running import running
 
 SHIM32 = BUILD / "src" / "i386" / "libtickwarp.so"
 MS = 1000000
@@ -75,3 +76,7 @@ def test_a_game_on_32_bit_mesa_holds_a_cap_and_can_be_probed(box, display):
     assert median_fps(times) == pytest.approx(50, rel=0.02)
     result = box.probe(display, "--rates", 30, "./game32", "tick=locked", "seed=getrandom")
     assert (result["verdict"], result["method"]) == ("frame-locked", "match")
+    with running(box, "./game32", env={"DISPLAY": display}, fps=50) as game:
+        game.ctl("fps=+14", "pause")
+        game.ctl("log=log.csv", "step", 2)
+        assert [(row["cap"], row["game_dt"]) for row in game.log()] == [(64, 15.625)] * 2

@@ -40,7 +40,11 @@ def old_mangohud(columns, row):
     ([[ms] for ms in TIMES], "plain"), ([["My run"], [], *([ms] for ms in TIMES)], "plain"),
     ([[str(ms).replace(".", ",")] for ms in TIMES], "plain"),
     ([["frame", "frametime_µs"], *([i, ms * 1000] for i, ms in enumerate(TIMES))], "plain"),
-], ids=range(11))
+    ([["Frame times", " run 2"], *([ms, ""] for ms in TIMES)], "plain"),
+    ([["Neverball", " FPS"], *([ms] for ms in TIMES)], "plain"),
+    ([["", ms] for ms in TIMES], "plain"),
+    ([row + ["Windows"] * (i < 2) for i, row in enumerate(TOOLS["PresentMon"])], "PresentMon"),
+], ids=range(15))
 def test_every_layout(box, rows, tool):
     run = logs.run(box, rows)
     assert (run["format"], run["sampled"], run["unreadable_rows"]) == (tool, False, 0)
@@ -113,12 +117,42 @@ def test_presentmon_has_a_run_for_each_program_and_swap_chain(box):
     assert [run["pid"] for run in logs.runs(box, rows, "--program", "game")] == [2, 3]
 
 
-@pytest.mark.parametrize("times, interval_ms", [(TIMES[:99], 100), ([30] * 3 + [31] * 3, 10)])
+@pytest.mark.parametrize("times, interval_ms", [
+    (TIMES[:99], 100), (TIMES[:99], 20), ([30] * 3 + [31] * 3, 10), ([16] * 16 + [17] * 17, 1),
+    (TIMES[:50] + [4000] * 40 + TIMES[:50], 100)])
 def test_a_sampled_log_is_recognised(box, times, interval_ms):
     run = logs.run(box, logs.mangohud(times, interval_ms=interval_ms))
     assert run["sampled"] and run["sample_interval_ms"] == interval_ms
     assert run["seconds"] == len(times) * interval_ms / 1000
     assert run["jitter_ms"] is run["stutters"] is None and "spike between" in run["notes"][0]
+
+
+def test_a_long_frame_counts_once_however_many_samples_saw_it(box):
+    run = logs.run(box, logs.mangohud([10] * 80 + [2000] * 20, interval_ms=100))
+    assert run["fps_avg"] == (800 + 1) / 10
+    run = logs.run(box, logs.mangohud([5] * 50 + [20] * 50, interval_ms=100))
+    assert "nearer 125.0 FPS" in run["notes"][1]
+
+
+@pytest.mark.parametrize("interval_ms, seconds", [(None, 50), (100, 300)])
+def test_a_clock_that_a_spreadsheet_has_rounded(box, interval_ms, seconds):
+    rows = logs.mangohud(logs.frametimes(3000), interval_ms=interval_ms)
+    run = logs.run(box, rows[:3] + [[*row[:-1], f"{row[-1]:.2E}"] for row in rows[3:]])
+    assert run["sampled"] == bool(interval_ms) and run["seconds"] == pytest.approx(seconds, abs=1)
+
+
+def test_afterburners_time_with_no_game_is_left_out(box):
+    hardware = [[cell.replace("Frame", "Fan ") for cell in row]
+                for row in logs.afterburner([(300, 300)] * 400)]
+    playing = logs.afterburner([(60, 17)] * 20 + [(0, 0)] * 600 + [(60, 17)] * 20)
+    run = logs.run(box, hardware + playing + hardware)
+    assert [run[key] for key in ("frames", "seconds", "fps_avg", "idle_rows")] == [40, 40, 60, 1000]
+    assert logs.run(box, [[*row[3:4], *row[1::-1], *row[5:]] for row in playing])["frames"] == 40
+
+
+def test_another_table_below_is_another_run(box):
+    rows = logs.mangohud([10] * 5) + [["FPS", 100], ["frametime", "fps"], [20, 50]]
+    assert [run["fps_avg"] for run in logs.runs(box, rows)] == [100, 50]
 
 
 def test_afterburner_averages_its_rates_and_keeps_sessions_apart(box):
@@ -179,7 +213,11 @@ def test_what_stands_above_a_bare_column_is_mentioned(box):
     ("16667\n16700\n", "1: most of these .* --unit"), ("0.0166\n0.0167\n", "1: most of these"),
     ("frametime\n16\n" + "1" * 65537 + "\n", "3: the line is longer than 64 KiB"),
     (logs.presentmon({("a", pid, "0x0"): [1] for pid in range(1001)}), "1002: .* than 1000 runs"),
-], ids=range(13))
+    ("frame,ms\n1,19\n2,17\n3,16\n", "1: no line near the top"),
+    ('frametime_us\n"16,667"\n"16,700"\n', "2: numbers like 16,667"),
+    ("fps,frametime\nx\ny\nfps,frametime\n60,16\n", "2: .* 2 of its 3 rows are unreadable"),
+    (logs.afterburner([(0, 0)]), "5: no row has a frame time"),
+], ids=range(17))
 def test_a_wrong_file_is_named_with_line_and_cause(box, content, message):
     done = box.tickwarp("report", "--json", logs.write(box, content), status=2)
     assert re.fullmatch(f"tickwarp: log.csv:{message}.*\n", done.stderr) and done.stdout == ""
@@ -187,6 +225,7 @@ def test_a_wrong_file_is_named_with_line_and_cause(box, content, message):
 
 def test_a_unit_can_be_given(box):
     assert logs.run(box, "20000\n20000\n", "--unit", "us")["fps_avg"] == 50
+    assert logs.run(box, logs.mangohud([20] * 3), "--unit", "us")["fps_avg"] == 50
 
 
 @pytest.mark.parametrize("source, message", [("yes 16", "longer than 20000000 lines"),

@@ -93,6 +93,7 @@ static struct layout read_header(const struct cells *cells, char separator)
 {
     struct layout layout = empty_layout(separator);
     size_t ranks[COLUMN_COUNT] = {0};
+    bool has_numbers = false;
     for (int i = 0; i < min64(cells->count, CELLS_MAX); i++) {
         char name[CELL_NAME_MAX];
         struct span cell = cells_get(cells, i);
@@ -100,16 +101,20 @@ static struct layout read_header(const struct cells *cells, char separator)
         note_column(&layout, ranks, name, i);
         layout.width = cell.length ? i + 1 : layout.width;
         /* Afterburner's lines begin with their kind, 2 for the names, and their time. */
-        if (cell_number(cells, i, &(struct decimals){0}) == 2 && !layout_has(&layout, COLUMN_KIND))
+        double number = cell_number(cells, i, &(struct decimals){0});
+        has_numbers |= !isnan(number);
+        if (number == 2 && !layout_has(&layout, COLUMN_KIND))
             layout.columns[COLUMN_KIND] = i;
         if (!isnan(cell_time_of_day(cell)) && !layout_has(&layout, COLUMN_STAMP))
             layout.columns[COLUMN_STAMP] = i;
     }
     if (layout.width < 3)
         layout.columns[COLUMN_KIND] = -1;
-    else if (layout.columns[COLUMN_STAMP] == 1)
+    else if (layout.columns[COLUMN_STAMP] == 1 && !layout_has(&layout, COLUMN_KIND))
         layout.columns[COLUMN_KIND] = 0;
     layout.tool = tool_of(&layout);
+    if (layout.tool == TOOL_NONE && has_numbers)
+        return empty_layout(separator); /* a remark, such as "FPS,60" */
     if (layout.tool == TOOL_AFTERBURNER)
         layout.columns[COLUMN_TWIN] = -1; /* the first is the tool's own */
     if (layout.tool != TOOL_NONE && layout.tool != TOOL_MANGOHUD && !layout.unit_ms)
@@ -134,32 +139,42 @@ bool layout_of_header(struct layout *layout, struct span line)
     return most > 0;
 }
 
-static bool are_numbers(const struct cells *cells, int count)
+static bool are_numbers(const struct cells *cells, int from, int to)
 {
-    for (int i = 0; i < count; i++) {
+    for (int i = from; i < to; i++) {
         if (isnan(cell_number(cells, i, &(struct decimals){0})))
             return false;
     }
-    return cells_end_at(cells, count);
+    return cells_end_at(cells, to);
 }
 
 bool layout_of_row(struct layout *layout, struct span line, bool is_mangohud)
 {
     struct cells cells;
-    int width = is_mangohud ? 4 : 1;
     for (const char *separator = SEPARATORS; *separator; separator++) {
         cells_split(&cells, line, *separator);
-        if (!are_numbers(&cells, width))
+        int first = 0;
+        while (first < cells.count - 1 && cells_get(&cells, first).length == 0)
+            first++;
+        int width = first + (is_mangohud ? 4 : 1);
+        if (!are_numbers(&cells, first, width))
             continue;
         *layout = empty_layout(*separator);
         layout->width = width;
         layout->tool = is_mangohud ? TOOL_MANGOHUD : TOOL_NONE;
         /* The rate, the loads of CPU and GPU, and microseconds. */
-        layout->columns[is_mangohud ? COLUMN_FPS : COLUMN_FRAMETIME] = 0;
-        layout->columns[COLUMN_ELAPSED] = is_mangohud ? 3 : -1;
+        layout->columns[is_mangohud ? COLUMN_FPS : COLUMN_FRAMETIME] = first;
+        layout->columns[COLUMN_ELAPSED] = is_mangohud ? width - 1 : -1;
         return true;
     }
     return false;
+}
+
+bool layout_is_title_of(const struct layout *layout, struct span row)
+{
+    struct cells cells;
+    cells_split(&cells, row, layout->separator);
+    return layout->tool == TOOL_NONE && layout->width > 1 && are_numbers(&cells, 0, 1);
 }
 
 bool layout_is_system_header(struct span line)

@@ -54,6 +54,9 @@ bool layout_of_header(struct layout *layout, struct span line);
  * a row of its first versions. */
 bool layout_of_row(struct layout *layout, struct span line, bool is_mangohud);
 
+/* Whether what looked like a header has only one number in the row below, and so is a title. */
+bool layout_is_title_of(const struct layout *layout, struct span row);
+
 /* Whether it is the "os,cpu,gpu..." that begins MangoHud's logs and ours. */
 bool layout_is_system_header(struct span line);
 

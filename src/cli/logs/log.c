@@ -6,8 +6,9 @@
 #include "cli/logs/rows.h"
 #include "cli/logs/runs.h"
 #include "cli/say.h"
+#include "core/text.h"
 
-#define HEAD_LINES 200
+#define HEAD_LINES 256
 
 /* The lines at the top, kept until it is known where the rows begin. */
 struct head {
@@ -33,28 +34,6 @@ static void keep(struct head *head, struct line line)
     head->lines[head->count++] = line;
 }
 
-static bool find_layout(struct head *head, struct lines *lines, struct layout *layout)
-{
-    struct line line;
-    while (head->count < HEAD_LINES && lines_next(lines, &line)) {
-        if (is_blank(line.span))
-            continue;
-        keep(head, line);
-        head->first_row = head->count;
-        if (layout_of_header(layout, line.span))
-            return true;
-    }
-    bool is_mangohud = false;
-    for (head->first_row = 0; head->first_row < head->count; head->first_row++) {
-        struct span span = head->lines[head->first_row].span;
-        head->is_bare = !is_mangohud;
-        if (layout_of_row(layout, span, is_mangohud))
-            return true;
-        is_mangohud |= layout_is_system_header(span);
-    }
-    return false;
-}
-
 static bool mentions(const struct head *head, const char *text, size_t length)
 {
     for (size_t i = 0; i < head->count; i++) {
@@ -65,6 +44,62 @@ static bool mentions(const struct head *head, const char *text, size_t length)
 }
 
 #define MENTIONS(head, text) mentions(head, text, sizeof(text) - 1)
+
+/* Returns false at the end of the file, or if the head is full. */
+static bool keep_next(struct head *head, struct lines *lines)
+{
+    struct line line;
+    do {
+        if (head->count == HEAD_LINES || !lines_next(lines, &line))
+            return false;
+    } while (is_blank(line.span));
+    keep(head, line);
+    return true;
+}
+
+static bool find_header(struct head *head, struct lines *lines, struct layout *layout)
+{
+    while (head->first_row < head->count || keep_next(head, lines)) {
+        if (layout_of_header(layout, head->lines[head->first_row++].span) &&
+            !(keep_next(head, lines) &&
+              layout_is_title_of(layout, head->lines[head->first_row].span)))
+            return true;
+    }
+    /* Afterburner's first sessions may have watched only the hardware. */
+    bool has_sessions = MENTIONS(head, "Hardware monitoring log");
+    for (struct line line; has_sessions && lines_next(lines, &line);) {
+        if (layout_of_header(layout, line.span))
+            return true;
+    }
+    return false;
+}
+
+/* "1,19" and "2,17" are not 1.19 and 2.17. */
+static bool is_numbered(const struct head *head)
+{
+    const struct line *rows = head->lines + head->first_row;
+    size_t count = head->count - head->first_row;
+    for (size_t i = 1; i < count; i++) {
+        if (!memchr(rows[i].span.text, ',', rows[i].span.length) ||
+            text_number(rows[i].span.text) != text_number(rows[i - 1].span.text) + 1)
+            return false;
+    }
+    return count > 2;
+}
+
+static bool find_layout(struct head *head, struct lines *lines, struct layout *layout)
+{
+    if (find_header(head, lines, layout))
+        return true;
+    head->is_bare = true;
+    for (head->first_row = 0; head->first_row < head->count; head->first_row++) {
+        struct span span = head->lines[head->first_row].span;
+        if (layout_of_row(layout, span, !head->is_bare))
+            return !head->is_bare || !is_numbered(head);
+        head->is_bare &= !layout_is_system_header(span);
+    }
+    return false;
+}
 
 static char *explain_head(const struct head *head, const char *name)
 {
@@ -108,15 +143,17 @@ static char *read_rows(struct rows *rows, const struct head *head, struct lines 
 static char *finish(struct log *log, const struct rows *rows, const char *name, long last_line,
                     double unit_ms)
 {
-    /* With no header, a few numbers among much else are no log. */
-    bool is_chance = rows->layout.width == 1 && log->unreadable > rows->frames;
-    if (log->unreadable && (rows->frames == 0 || is_chance))
+    /* Figures from a few rows among many bad ones would pass for the whole log's. */
+    if (log->unreadable > rows->frames)
         return format("%s:%ld: %s; %zu of its %zu rows are unreadable", name, log->unreadable_line,
                       log->unreadable_why, log->unreadable, log->unreadable + rows->frames);
+    if (rows->frames == 0 && log->idle)
+        return format("%s:%ld: no row has a frame time; no game was drawing", name, log->idle_line);
     if (rows->frames == 0)
         return format("%s:%ld: there are no rows below the header", name, last_line);
     for (size_t i = 0; i < log->run_count; i++) {
-        const char *why = run_finish(&log->runs[i], unit_ms);
+        const char *why =
+            run_finish(&log->runs[i], unit_ms, rows->decimals.guessed && !rows->decimals.mark);
         if (why)
             return format("%s:%ld: %s", name, log->runs[i].first_line, why);
     }

@@ -55,6 +55,8 @@ struct log {
     size_t unreadable;
     long unreadable_line; /* the first, and what was wrong with it */
     char *unreadable_why;
+    size_t idle; /* rows that are sound, but from a moment with no frame */
+    long idle_line;
     size_t title_lines; /* above a column with no header, where they could be bad rows */
     long cut_line;      /* 0, or a last row that was left out */
 };

@@ -69,6 +69,9 @@ static double read_any_number(struct span cell, struct decimals *decimals)
     char plain[NUMBER_MAX];
     size_t length = 0;
     struct decimals learnt = *decimals;
+    /* Such a comma is a separator, of a file whose separator is not known yet. */
+    if (cell.text[0] == ',' || cell.text[cell.length - 1] == ',')
+        return NAN;
     const char *mark = cell.length < NUMBER_MAX ? find_mark(cell, &learnt) : NULL;
     const char *end = cell.text + (cell.length < NUMBER_MAX ? cell.length : 0);
     for (const char *at = cell.text; at < end; at++) {
@@ -113,7 +116,7 @@ __attribute__((always_inline)) static inline const char *read_plain(const char *
     uint64_t number = 0;
     const char *point = read_digits(start, &number);
     const char *at = *point == mark ? read_digits(point + 1, &number) : point;
-    if (point == start || at - start >= (ptrdiff_t)COUNT_OF(tens))
+    if (point == start || at == point + 1 || at - start >= (ptrdiff_t)COUNT_OF(tens))
         return NULL;
     *out = (double)(int64_t)number / tens[at - point - (at > point)];
     return at;

@@ -13,11 +13,13 @@
 #define VALUE_MIN 1e-9
 #define VALUE_MAX 1e12
 #define AFTERBURNER_SAMPLE 80
+#define AFTERBURNER_NAMES 2
 #define AFTERBURNER_LAST_HEADER 3
 
 enum fault {
     FAULT_NONE,
     FAULT_NO_ROW, /* nor meant as one */
+    FAULT_IDLE,
     FAULT_SHORT,
     FAULT_LONG,
     FAULT_FRAMETIME,
@@ -61,13 +63,18 @@ static enum fault check_shape(struct rows *rows, const struct line *line)
     const struct cells *cells = &rows->cells;
     if (layout->tool == TOOL_AFTERBURNER) {
         double kind = number_in(rows, COLUMN_KIND);
+        rows->is_frameless |= kind == AFTERBURNER_NAMES; /* until the line proves to be a header */
         if (kind != AFTERBURNER_SAMPLE)
             return kind <= AFTERBURNER_LAST_HEADER ? FAULT_NO_ROW : FAULT_KIND;
+        if (rows->is_frameless)
+            return FAULT_IDLE;
     }
     /* Empty cells at the end may have been left out, but the frame time must not be cut. In
-     * PresentMon's rows text comes before it, so a missing cell may have moved it. */
-    if (cells->count < layout->width && (!line->is_ended || layout->tool == TOOL_PRESENTMON ||
-                                         cells->count <= layout->columns[main_column(layout)] + 1))
+     * PresentMon's rows text comes before it, so its other cells have to be in their places. */
+    if (cells->count < layout->width &&
+        (!line->is_ended ||
+         (layout_has(layout, COLUMN_PID) && isnan(number_in(rows, COLUMN_PID))) ||
+         cells->count <= layout->columns[main_column(layout)] + 1))
         return FAULT_SHORT;
     if (cells->count > layout->width && layout->tool != TOOL_AFTERBURNER &&
         !cells_end_at(cells, layout->width))
@@ -90,6 +97,21 @@ static bool read_own_columns(struct rows *rows, struct frame_parts *parts)
            VALUE_MAX;
 }
 
+/* These two tools write a row even so. */
+static bool is_idle(const struct rows *rows, double value)
+{
+    if (rows->layout.tool != TOOL_AFTERBURNER && rows->layout.tool != TOOL_PRESENTMON)
+        return false;
+    char name[CELL_NAME_MAX];
+    cell_name(cells_get(&rows->cells, rows->layout.columns[main_column(&rows->layout)]), name);
+    return value == 0 || strcmp(name, "na") == 0;
+}
+
+static double time_of_day(const struct rows *rows)
+{
+    return cell_time_of_day(cells_get(&rows->cells, rows->layout.columns[COLUMN_STAMP]));
+}
+
 static enum fault read_row(struct rows *rows, const struct line *line, struct row *row)
 {
     const struct layout *layout = &rows->layout;
@@ -105,13 +127,12 @@ static enum fault read_row(struct rows *rows, const struct line *line, struct ro
     }
     double value = number_in(rows, main_column(layout));
     if (!(value > VALUE_MIN && value < VALUE_MAX))
-        return FAULT_FRAMETIME;
+        return is_idle(rows, value) ? FAULT_IDLE : FAULT_FRAMETIME;
     row->parts.frametime = layout_has(layout, COLUMN_FRAMETIME) ? value : 1e3 / value;
     if (layout->tool == TOOL_TICKWARP && !read_own_columns(rows, &row->parts))
         return FAULT_OWN_COLUMN;
-    row->clock = layout->tool == TOOL_AFTERBURNER
-                     ? cell_time_of_day(cells_get(&rows->cells, layout->columns[COLUMN_STAMP]))
-                     : number_in(rows, COLUMN_ELAPSED);
+    row->clock =
+        layout->tool == TOOL_AFTERBURNER ? time_of_day(rows) : number_in(rows, COLUMN_ELAPSED);
     return FAULT_NONE;
 }
 
@@ -148,18 +169,35 @@ static bool take_header(struct rows *rows, struct span line)
     /* Every name of a frame time or a rate has one of these. */
     bool may_be = memchr(line.text, 'm', line.length) || memchr(line.text, 'M', line.length) ||
                   memchr(line.text, 'f', line.length) || memchr(line.text, 'F', line.length);
+    /* Below a table, a single word is more likely a remark. */
     if (!may_be || !layout_of_header(&found, line) ||
-        (rows->frames > 0 && found.tool != rows->layout.tool))
+        (rows->frames > 0 && found.width == 1 && rows->layout.width > 1))
         return rows->skips_next;
-    rows->has_run &= found.tool != TOOL_AFTERBURNER && found.unit_ms == rows->layout.unit_ms &&
-                     main_column(&found) == main_column(&rows->layout);
-    rows->layout = found;
-    if (rows->frames == 0) {
+    rows->has_run &=
+        found.tool == rows->layout.tool && found.tool != TOOL_AFTERBURNER &&
+        found.unit_ms == rows->layout.unit_ms &&
+        main_column(&found) == main_column(&rows->layout) &&
+        layout_has(&found, COLUMN_ELAPSED) == layout_has(&rows->layout, COLUMN_ELAPSED);
+    bool is_again = found.unit_ms == rows->layout.unit_ms &&
+                    memcmp(found.columns, rows->layout.columns, sizeof(found.columns)) == 0;
+    if (rows->frames == 0 && !is_again) {
         free(rows->log->unreadable_why);
         rows->log->unreadable_why = NULL;
         rows->log->unreadable = 0;
     }
+    rows->layout = found;
+    rows->is_frameless = false;
     return true;
+}
+
+/* The run's time leaves it out. */
+static void take_idle_line(struct rows *rows, const struct line *line)
+{
+    struct log *log = rows->log;
+    if (log->idle++ == 0)
+        log->idle_line = line->number;
+    if (rows->has_run && rows->layout.tool == TOOL_AFTERBURNER)
+        log->runs[log->run_count - 1].clock = time_of_day(rows);
 }
 
 static void take_other_line(struct rows *rows, const struct line *line, enum fault fault)
@@ -221,10 +259,12 @@ char *rows_take(struct rows *rows, const struct line *line)
     if (!rows->is_plain)
         cells_split(&rows->cells, line->span, layout->separator);
     enum fault fault = rows->skips_next ? FAULT_NO_ROW : read_row(rows, line, &row);
-    if (fault) {
+    if (fault == FAULT_IDLE)
+        take_idle_line(rows, line);
+    else if (fault)
         take_other_line(rows, line, fault);
+    if (fault)
         return NULL;
-    }
     struct log_run *run = run_for(rows, line->number);
     if (!run)
         return format("the log has more than %d runs", LOG_RUNS_MAX);

@@ -15,8 +15,9 @@ struct rows {
     double numbers[PLAIN_WIDTH_MAX];
     struct cells cells;
     struct decimals decimals;
-    bool has_run;    /* the log's last run is open to this layout's rows */
-    bool skips_next; /* the line after "os,cpu,gpu" */
+    bool has_run;      /* the log's last run is open to this layout's rows */
+    bool is_frameless; /* an Afterburner session that watched only the hardware */
+    bool skips_next;   /* the line after "os,cpu,gpu" */
     size_t frames;
 };
 

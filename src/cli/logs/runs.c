@@ -5,10 +5,11 @@
 #include <string.h>
 
 #include "cli/say.h"
-#include "core/text.h"
+#include "core/analysis/percentile.h"
 #include "core/units.h"
 
 #define VOTERS 100
+#define SAMPLE_INTERVAL_MIN_MS 1
 #define DAY_S 86400
 #define STEP_MAX 1e30
 /* Frame times with no unit are taken for ms only if most of them lie between these. */
@@ -140,30 +141,46 @@ void run_add(struct log_run *run, const struct row *row)
         add_own_columns(run, &row->parts, i);
 }
 
-/* MangoHud's older versions wrote microseconds, which the rate beside them gives away. */
-static double find_unit_ms(const struct log_run *run)
+/* Of frames from all over the run. */
+static double usual_frametime(const struct frames *frames)
 {
-    if (run->votes[1] > run->votes[0] + run->votes[2])
-        return 1e-3;
-    size_t likely = 0;
-    for (size_t i = 0; i < run->frames.count; i++)
-        likely += run->frames.ms[i] >= LIKELY_MIN_MS && run->frames.ms[i] <= LIKELY_MAX_MS;
-    return run->votes[0] > run->votes[2] || 2 * likely >= run->frames.count ? 1 : 0;
+    double some[VOTERS];
+    size_t count = frames->count < VOTERS ? frames->count : VOTERS;
+    for (size_t i = 0; i < count; i++)
+        some[i] = frames->ms[i * frames->count / count];
+    double median;
+    percentiles(some, count, &(double){0.5}, &median, 1);
+    return median;
 }
 
-/* `elapsed` is in ns; but in microseconds in those versions, and in other units in other tables. */
+/* MangoHud's older versions wrote microseconds, which the rate beside them gives away. */
+static double find_unit_ms(const struct log_run *run, double given_ms)
+{
+    if (run->unit_ms)
+        return run->unit_ms;
+    if (run->votes[1] > run->votes[0] + run->votes[2])
+        return 1e-3;
+    if (run->votes[0] > run->votes[2])
+        return 1;
+    double usual = usual_frametime(&run->frames);
+    return given_ms ? given_ms : usual >= LIKELY_MIN_MS && usual <= LIKELY_MAX_MS;
+}
+
+/* `elapsed` is in ns; but in microseconds in those versions, and in other units in other tables.
+ * Rows are at least a good part of a frame apart, or of the shortest time between samples. */
 static double find_clock_unit_ms(const struct log_run *run)
 {
     double span = 0;
-    double total_ms = 0;
+    double steps = 0;
     for (size_t i = 1; i < run->frames.count; i++) {
         span += isnan(run->frames.step_ms[i]) ? 0 : run->frames.step_ms[i];
-        total_ms += isnan(run->frames.step_ms[i]) ? 0 : run->frames.ms[i];
+        steps += !isnan(run->frames.step_ms[i]);
     }
     if (span == 0 || run->clock_faults > run->frames.count / 2 + 1)
         return 0;
+    double least_ms = fmin(0.2 * usual_frametime(&run->frames), 0.9 * SAMPLE_INTERVAL_MIN_MS);
     double unit_ms = run->tool == TOOL_AFTERBURNER ? 1e3 : 1e-6;
-    while (run->tool != TOOL_TICKWARP && unit_ms < 500 && span * unit_ms < 0.2 * total_ms)
+    while (run->tool != TOOL_TICKWARP && unit_ms < 500 && span / steps * unit_ms < least_ms)
         unit_ms *= 1e3;
     return unit_ms;
 }
@@ -205,16 +222,18 @@ static void settle_clock(struct log_run *run)
     }
 }
 
-const char *run_finish(struct log_run *run, double unit_ms)
+const char *run_finish(struct log_run *run, double unit_ms, bool guessed_mark)
 {
     struct frames *frames = &run->frames;
-    if (run->unit_ms || !unit_ms)
-        unit_ms = run->unit_ms ? run->unit_ms : find_unit_ms(run);
+    unit_ms = find_unit_ms(run, unit_ms);
     if (unit_ms == 0)
         return "most of these frame times are too long or short for milliseconds; say what they "
                "are with --unit ms, us or s";
     for (size_t i = 0; unit_ms != 1 && i < frames->count; i++)
         frames->ms[i] *= unit_ms;
+    if (guessed_mark && unit_ms < 1 && usual_frametime(frames) < LIKELY_MIN_MS)
+        return "numbers like 16,667 or 16.667 may have decimals or thousands here. Save the file "
+               "with no thousands separator";
     run->disagrees = run->votes[2] > run->votes[0] + run->votes[1];
     if (frames->step_ms)
         settle_clock(run);

@@ -24,6 +24,6 @@ bool run_wants_fps(const struct log_run *run);
 void run_add(struct log_run *run, const struct row *row);
 
 /* Settles its units, and how its rows cover its time. Returns NULL, or why that cannot be done. */
-const char *run_finish(struct log_run *run, double unit_ms);
+const char *run_finish(struct log_run *run, double unit_ms, bool guessed_mark);
 
 #endif

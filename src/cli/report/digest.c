@@ -64,6 +64,7 @@ static struct digest *digest_of(const struct log *log, const struct log_run *run
                               .pid = run->pid,
                               .tool = run->tool,
                               .is_sampled = run->coverage == COVERAGE_SAMPLED,
+                              .idle = log->idle,
                               .unreadable = log->unreadable};
     memcpy(digest->identity, run->identity, sizeof(digest->identity));
     keep_changes(digest, run, excerpt);

@@ -18,7 +18,8 @@ struct digest {
     enum tool tool;
     bool is_sampled;
     double interval_ms; /* between samples; NAN if it has every frame */
-    size_t unreadable;  /* rows of the whole file */
+    size_t idle;
+    size_t unreadable; /* rows of the whole file */
     char *notes[DIGEST_NOTES];
     int note_count;
 

@@ -44,6 +44,11 @@ void notes_about_run(struct digest *digest, const struct log_run *run)
         add(digest,
             format("This log has rates but no frame times, so each row is taken as one frame, "
                    "of 1000 ms over its rate."));
+    if (fabs(figures->fps_of_samples / figures->fps_avg - 1) > 0.05 && digest->is_sampled)
+        add(digest,
+            format("Its frame rate varies widely, and slow stretches have more samples than their "
+                   "share of the frames. The true average is probably nearer %.1f FPS.",
+                   figures->fps_of_samples));
     if (run->is_untimed && !digest->is_sampled)
         add(digest, format("The elapsed column is of no use, so there is no telling whether the "
                            "log has every frame. It is taken to."));
@@ -76,6 +81,11 @@ void notes_about_file(struct digest *digest, const struct log *log, size_t left_
                    log->unreadable, log->unreadable == 1 ? "" : "s",
                    log->unreadable == 1 ? "was" : "were", log->unreadable_line,
                    log->unreadable_why));
+    if (log->idle)
+        add(digest, format("%zu row%s of this file had no frame to time, and %s left out. The "
+                           "first is line %ld.",
+                           log->idle, log->idle == 1 ? "" : "s", log->idle == 1 ? "was" : "were",
+                           log->idle_line));
     if (log->title_lines)
         add(digest,
             format("The %zu line%s above the first number %s taken for a title.", log->title_lines,

@@ -14,16 +14,22 @@ const runs = data.runs.map((run, index) => {
     const legend = document.querySelectorAll(".run")[index];
     const stutters = unpack(run.stutters).map(point => ({...point, isStutter: true}));
     const kept = unpack(run.points);
-    return {...run, stutters, isThinned: kept.length < run.frames, colour: `c${index % 8}`,
+    return {...run, stutters, isThinned: kept.length < run.frames,
+            colour: `c${index % 8} dash${Math.floor(index / 8) % 3}`,
             points: [...stutters, ...kept].sort((a, b) => a.at - b.at),
             letters: legend.querySelector("b").textContent, box: legend.querySelector("input")};
 });
 const least = values => values.reduce((a, b) => Math.min(a, b), Infinity);
 const most = values => values.reduce((a, b) => Math.max(a, b), -Infinity);
 const shown = () => runs.filter(run => run.box.checked);
-const whole = {from: least(runs.map(run => run.from))};
-whole.to = Math.max(most(runs.map(run => run.to)), whole.from + SPAN_MIN_S);
-let view = {...whole};
+let whole, view;
+
+function measure() {
+    const visible = shown().length ? shown() : runs, from = least(visible.map(run => run.from));
+    const wasWhole = !view || view.to - view.from >= (whole.to - whole.from) * 0.999;
+    whole = {from, to: Math.max(most(visible.map(run => run.to)), from + SPAN_MIN_S)};
+    view = wasWhole ? whole : view;
+}
 
 function frameText(ms) {
     return `${short(ms, 5)} ms, ${short(1000 / ms)} FPS`;
@@ -70,7 +76,7 @@ function drawChanges(run, row) {
         const x = Math.max(time.x(change[0]), MARGIN.left);
         if (change !== run.changes[0] && change[0] >= view.from)
             add(time.plot, "path", {class: `change ${run.colour}`, d: `M${x} 0V${time.y(time.y.low)}`});
-        const room = (changes[i + 1] ? time.x(changes[i + 1][0]) : Infinity) - x - 6;
+        const room = (changes[i + 1] ? time.x(changes[i + 1][0]) : MARGIN.left + time.x.span) - x - 6;
         const label = room > 20 &&
             add(time.plot, "text", {class: `setting ${run.colour}`, x: x + 4, y}, settingText(change));
         if (label && label.getComputedTextLength() > room)
@@ -187,7 +193,8 @@ function curveOf(run) {
 
 function drawCurve() {
     const steps = runs[0].curve.length - 1;
-    const marks = [Math.log10(2), 1, 2, 3, 4].map(decades => decades * data.curveSteps);
+    const marks = [Math.log10(2), ...curve.box.clientWidth < 440 ? [2, 4] : [1, 2, 3, 4]]
+        .map(decades => decades * data.curveSteps);
     curve.reset({low: 0, high: steps, ticks: marks, label: step => `${percentAt(step)}%`},
                 msAxis(shown().flatMap(curveOf)), "ms");
     for (const run of shown())
@@ -225,7 +232,8 @@ histogram.describe = pixel => {
 };
 
 function draw() {
-    drawTime();
+    measure();
+    show(view.from, view.to);
     drawCurve();
     drawHistogram();
 }

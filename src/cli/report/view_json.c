@@ -58,6 +58,7 @@ static void add_source(cJSON *run, const struct digest *digest)
     cJSON_AddBoolToObject(run, "sampled", digest->is_sampled);
     json_number(run, "sample_interval_ms", digest->interval_ms, 100);
     json_number(run, "unreadable_rows", (double)digest->unreadable, 1);
+    json_number(run, "idle_rows", (double)digest->idle, 1);
     cJSON *notes = cJSON_AddArrayToObject(run, "notes");
     for (int i = 0; i < digest->note_count; i++)
         cJSON_AddItemToArray(notes, json_text(digest->notes[i]));

@@ -86,22 +86,41 @@ size_t figures_worst(const struct figures *figures, struct point *out, size_t wa
     return count;
 }
 
+/* A frame that is longer than the time between samples shows in several, and counts for its share
+ * of each. The others count as if they were all the frames, as in MangoHud's own average. */
+static void add_sampled_rates(struct figures *figures, const struct frames *frames)
+{
+    double rates = 0;
+    double long_rates = 0;
+    double short_ms = 0;
+    double shorts = 0;
+    double interval_ms = 1e3 * figures->seconds / figures->frames;
+    for (size_t i = 0; i < frames->count; i++) {
+        bool is_long = frames->ms[i] > interval_ms;
+        rates += frames->fps ? frames->fps[i] : 1e3 / frames->ms[i];
+        long_rates += is_long ? 1e3 / frames->ms[i] : 0;
+        short_ms += is_long ? 0 : frames->ms[i];
+        shorts += !is_long;
+    }
+    double short_rates = shorts > 0 ? shorts * shorts * 1e3 / short_ms : 0;
+    figures->fps_of_samples = rates / figures->frames;
+    figures->fps_avg = (frames->fps ? rates : short_rates + long_rates) / figures->frames;
+}
+
 static void add_up(struct figures *figures, const struct frames *frames, bool is_sampled)
 {
     double total_ms = 0;
     double span_ms = 0;
     double change_ms = 0;
-    double drawn = 0;
     for (size_t i = 0; i < frames->count; i++) {
         total_ms += frames->ms[i];
         span_ms += frames_step_ms(frames, i);
         change_ms += fabs(frames->ms[i] - frames->ms[i - (i > 0)]);
-        drawn += frames->fps ? frames->fps[i] : 0;
     }
     figures->frames = (double)frames->count;
     figures->seconds = (is_sampled || span_ms < total_ms ? span_ms : total_ms) / 1e3;
     figures->mean_ms = total_ms / figures->frames;
-    figures->fps_avg = frames->fps ? drawn / figures->frames : 1e3 / figures->mean_ms;
+    figures->fps_avg = 1e3 / figures->mean_ms;
     figures->jitter_ms = is_sampled || frames->count < 2 ? NAN : change_ms / (figures->frames - 1);
 }
 
@@ -161,7 +180,9 @@ void figures_work_out(struct figures *figures, const struct excerpt *excerpt, bo
     *figures = (struct figures){.stutters = NAN};
     add_up(figures, &excerpt->frames, is_sampled);
     add_own_columns(figures, &excerpt->frames);
-    if (!is_sampled)
+    if (is_sampled)
+        add_sampled_rates(figures, &excerpt->frames);
+    else
         find_stutters(figures, excerpt);
     add_percentiles(figures, &excerpt->frames);
 }

@@ -23,6 +23,7 @@ struct figures {
     double frames;
     double seconds;
     double fps_avg;
+    double fps_of_samples; /* the mean of their rates; 0 unless it is sampled */
     double fps_low_1;
     double fps_low_01;
     double min_ms;

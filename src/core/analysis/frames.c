@@ -4,6 +4,8 @@
 
 /* Sums of frame times are a little off a bound that they meet on paper. */
 #define SLACK_MS 1e-4
+#define BLOCK_ROWS 4
+#define APART 1.12
 #define ON_TIME 1.05
 #define WAIT_MIN_MS 0.05
 #define PAUSE_MARGIN_MS 20
@@ -31,24 +33,36 @@ struct excerpt frames_trim(const struct frames *frames, double from_s, double to
     return excerpt;
 }
 
+/* By a vote of blocks of rows, since a few long frames would outweigh the rest in a sum. A block
+ * ends only where the clock moves, which after a spreadsheet may be seldom. */
 enum coverage frames_coverage(const struct frames *frames)
 {
     double span_ms = 0;
     double total_ms = 0;
+    double block_span_ms = 0;
+    double block_total_ms = 0;
     size_t wide = 0;
+    size_t narrow = 0;
     size_t repeats = 0;
-    for (size_t i = 1; i < frames->count; i++) {
-        span_ms += frames->step_ms[i];
-        total_ms += frames->ms[i];
-        wide += frames->step_ms[i] > 1.25 * frames->ms[i];
+    for (size_t i = 1, rows = 1; i < frames->count; i++, rows++) {
+        block_span_ms += frames->step_ms[i];
+        block_total_ms += frames->ms[i];
         repeats += frames->ms[i] == frames->ms[i - 1];
+        if ((rows < BLOCK_ROWS || frames->step_ms[i] == 0) && i < frames->count - 1)
+            continue;
+        wide += block_span_ms > APART * block_total_ms ? rows : 0;
+        narrow += block_span_ms < block_total_ms / APART ? rows : 0;
+        span_ms += block_span_ms;
+        total_ms += block_total_ms;
+        block_span_ms = block_total_ms = 0;
+        rows = 0;
     }
-    if (span_ms > 1.25 * total_ms && wide >= frames->count / 2)
-        return COVERAGE_SAMPLED;
     /* Sampling more often than frames come gives the same one again. */
-    if (span_ms < 0.9 * total_ms)
-        return repeats > frames->count / 10 && !frames->holders ? COVERAGE_SAMPLED
-                                                                : COVERAGE_OVERLAPPING;
+    bool has_repeats = repeats > frames->count / 20 && !frames->holders;
+    if (2 * (wide + (has_repeats ? narrow : 0)) >= frames->count)
+        return COVERAGE_SAMPLED;
+    if (2 * narrow >= frames->count || (frames->holders && span_ms < total_ms / APART))
+        return COVERAGE_OVERLAPPING;
     return span_ms > 1.02 * total_ms + 100 ? COVERAGE_GAPS : COVERAGE_WHOLE;
 }
 
