@@ -46,6 +46,7 @@ os_sources = files(
 shim_sources = files(
   'shim/background.c',
   'shim/callers.c',
+  'shim/cap.c',
   'shim/clocks.c',
   'shim/conds.c',
   'shim/cxx.c',

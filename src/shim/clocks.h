@@ -14,6 +14,13 @@ static inline struct moment clocks_now(void)
     return (struct moment){now, {now.ns}, 1.0, 0};
 }
 
+/* Tells a clock that frames drive that the game is not stuck: it is we who hold it. */
+static inline void clocks_expect_frame(struct real_time by)
+{
+    if (this_thread.stepper.frame)
+        session.timeline->heard_ns = by.ns;
+}
+
 /* The game time from now, which is stored, until `deadline` on a clock that has an epoch. */
 int64_t clocks_span_until(clockid_t clock, const struct timespec *deadline, struct moment *now);
 

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <pthread.h>
 
-#include "core/pause.h"
+#include "shim/cap.h"
 #include "shim/clocks.h"
 #include "shim/delay.h"
 #include "shim/log.h"
@@ -17,8 +17,6 @@
 #include "shim/vsync.h"
 
 #define ROUND_MAX 8
-#define PAUSE_DELAY_MAX_NS (200 * NS_PER_MS)
-#define DOZE_NS (20 * NS_PER_MS)
 
 /* A thread that draws several windows goes round them, until one comes up again and leads the
  * next round. A round, not a present, is its frame. */
@@ -83,82 +81,22 @@ static void prepare_driver(struct frame *frame, bool flush)
     this_thread.in_driver--;
 }
 
-/* Tells a clock that frames drive that the game is not stuck: it is we who hold it. */
-static void expect_frame(struct real_time by)
-{
-    if (this_thread.stepper.frame)
-        session.timeline->heard_ns = by.ns;
-}
-
 /* `load` and `hitch`, which count as the game's work. */
 static void add_stalls(const struct frame *frame)
 {
     const struct options *options = &frame->surface->options;
     struct real_time until = {frame->entered.ns + options->load_ns};
+    /* The period may have been shortened since. */
+    this_round.hitch_due.ns =
+        min64(this_round.hitch_due.ns, frame->entered.ns + options->hitch_period_ns);
     if (options->hitch_ns && frame->entered.ns >= this_round.hitch_due.ns) {
         until.ns += this_round.hitch_due.ns ? options->hitch_ns : 0;
         this_round.hitch_due.ns += options->hitch_period_ns;
         if (this_round.hitch_due.ns <= until.ns)
             this_round.hitch_due.ns = frame->entered.ns + options->hitch_period_ns;
     }
-    expect_frame(until);
+    clocks_expect_frame(until);
     delay_roughly(until, frame->entered);
-}
-
-static bool is_drawn(struct frame *frame)
-{
-    this_thread.in_driver++;
-    bool drawn = !frame->fence || frame->api->is_drawn(frame);
-    this_thread.in_driver--;
-    return drawn;
-}
-
-/* A frame is not shown until the GPU has drawn it, so that time is part of its work. Looking now
- * and then costs less than a blocking wait, in which some drivers spin. */
-static struct real_time watch_gpu(struct frame *frame, struct real_time now, struct real_time limit)
-{
-    struct pacer *pacer = &frame->surface->pacer;
-    bool drawn;
-    while (!(drawn = is_drawn(frame)) && now.ns < limit.ns)
-        now =
-            delay_roughly((struct real_time){min64(pacer_next_look(pacer, now).ns, limit.ns)}, now);
-    pacer_drawn(pacer, now, drawn);
-    if (!frame->fence)
-        return now;
-    this_thread.in_driver++;
-    frame->api->drop_fence(frame);
-    this_thread.in_driver--;
-    return clock_now();
-}
-
-/* Sleeps through most of a long wait, so that a new cap or a pause need not wait for its end.
- * Returns when that is. */
-static struct real_time doze(struct surface *surface, struct real_time until, struct real_time *now)
-{
-    while (until.ns - now->ns > 2 * DOZE_NS) {
-        *now = delay_roughly((struct real_time){now->ns + DOZE_NS}, *now);
-        if (session.page->orders.pause == PAUSE_STANDING &&
-            until.ns - now->ns > PAUSE_DELAY_MAX_NS) {
-            pacer_restart(&surface->pacer, *now);
-            return *now;
-        }
-        steering_follow(surface);
-        until = pacer_recap(&surface->pacer, steering_cap(surface, *now), until, *now);
-        expect_frame(until);
-    }
-    return until;
-}
-
-static void wait_for_deadline(struct frame *frame)
-{
-    struct pacer *pacer = &frame->surface->pacer;
-    struct real_time ready = clock_now();
-    struct real_time due = pacer_ready(pacer, pace_here(frame), ready);
-    expect_frame(due);
-    struct real_time now = watch_gpu(frame, ready, pacer_wake_time(pacer, due));
-    due = doze(frame->surface, due, &now);
-    frame->submitted = delay_exactly(pacer, due, now);
-    frame->waited_ns = frame->submitted.ns - ready.ns;
 }
 
 static void before_present(struct frame *frame)
@@ -194,7 +132,7 @@ static void before_present(struct frame *frame)
     pacer_set_cap(&surface->pacer, cap);
     prepare_driver(frame, capped && pace_here(frame) != PACE_LATENCY);
     if (capped)
-        wait_for_deadline(frame);
+        cap_before_present(frame, pace_here(frame));
 }
 
 void frame_begin(struct frame *frame)
@@ -263,24 +201,6 @@ static void drive_clock(const struct options *options)
     }
 }
 
-/* Returns when the game goes on. */
-static struct real_time hold_back(struct frame *frame, struct real_time now, bool pauses)
-{
-    struct surface *surface = frame->surface;
-    enum pace pace = pace_here(frame);
-    struct real_time release = pacer_presented(&surface->pacer, pace, now);
-    surface->was_paused = pauses && standstill_hold(surface);
-    if (surface->was_paused) {
-        now = clock_now();
-        pacer_restart(&surface->pacer, now);
-        return now;
-    }
-    expect_frame(release);
-    release = doze(surface, release, &now);
-    return pace == PACE_LATENCY ? delay_exactly(&surface->pacer, release, now)
-                                : delay_roughly(release, now);
-}
-
 static int64_t work_ns(const struct frame *frame)
 {
     const struct surface *surface = frame->surface;
@@ -314,7 +234,7 @@ static void after_present(struct frame *frame)
     record(frame, now);
     surface->presented = now;
 
-    struct real_time left = hold_back(frame, now.real, pauses);
+    struct real_time left = cap_after_present(surface, pace_here(frame), now.real, pauses);
     surface->held_ns = left.ns - now.real.ns;
     if (surface->options.uncap != UNCAP_OFF || this_thread.uncapping)
         watch_limiter(frame, left);

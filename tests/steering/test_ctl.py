@@ -61,6 +61,13 @@ def test_uncapping_starts_and_stops(box):
         wait_until(lambda: 40 < game.status()["fps"] < 55)
 
 
+def test_a_shorter_period_of_hitches_does_not_wait_for_the_old_one(box):
+    with running(box, fps=100, hitch="1ms@3000s", log="log.csv") as game:
+        game.ctl("hitch=150ms@200ms")
+        game.draw(40)
+        assert sum(row["work"] > 150 for row in game.log()) >= 2
+
+
 def test_vsync_goes_back_to_the_games_own(box):
     with running(box, *ENDLESS, "interval=glXSwapIntervalEXT", "quits=handler", fps=200,
                  env={"FAKE_GL_TRACE": "trace"}) as game:

@@ -310,7 +310,26 @@ static void no_beating_against_the_games_own_limiter(void **state)
     }
 }
 
-RUN_TESTS(TEST(the_grid_carries_the_remainder), TEST(each_mode_waits_where_it_says),
+static void a_cap_that_changes_during_a_wait_moves_its_end_and_the_grid(void **state)
+{
+    static const struct {
+        int64_t fps, end_ms;
+    } cases[] = {{1, 2000}, {2, 1500}, {100, 1100}, {0, 1100}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct pacer pacer = {0};
+        pacer_set_cap(&pacer, (struct ratio){1, 1});
+        struct real_time end = pacer_ready(&pacer, PACE_SMOOTH, (struct real_time){1000 * MS});
+        end = pacer_recap(&pacer, (struct ratio){cases[i].fps, 1}, end,
+                          (struct real_time){1100 * MS});
+        assert_int_equal(end.ns, cases[i].end_ms * MS);
+        pacer_presented(&pacer, PACE_SMOOTH, end);
+        assert_int_equal(pacer_ready(&pacer, PACE_SMOOTH, end).ns,
+                         end.ns + (cases[i].fps ? NS_PER_S / cases[i].fps : 0));
+    }
+}
+
+RUN_TESTS(TEST(a_cap_that_changes_during_a_wait_moves_its_end_and_the_grid),
+          TEST(the_grid_carries_the_remainder), TEST(each_mode_waits_where_it_says),
           TEST(no_burst_after_a_hitch_or_a_suspend), TEST(a_slow_game_is_never_held),
           TEST(the_spin_is_learnt_and_bounded), TEST(varying_work_gives_even_frames),
           TEST(a_new_scene_is_learnt_and_an_old_one_forgotten), TEST(rare_spikes_add_no_lag),
