@@ -114,6 +114,7 @@ cli_sources = files(
   'cli/interrupt.c',
   'cli/json.c',
   'cli/launch.c',
+  'cli/logs/batch.c',
   'cli/logs/cells.c',
   'cli/logs/layout.c',
   'cli/logs/lines.c',

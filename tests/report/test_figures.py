@@ -38,6 +38,19 @@ def test_the_average_is_frames_over_time(box):
     assert logs.run(box, logs.mangohud([1, 4] * 50))["fps_avg"] == 400
 
 
+def test_stutters_are_numpys_through_changes_of_scene(box):
+    dice = np.random.default_rng(1)
+    lengths = [dice.integers(1, 900 if scene % 3 else 6) for scene in range(60)]
+    ms = np.repeat(dice.choice([5.0, 12.0, 40.0], len(lengths)), lengths)
+    stutters = numpy_stutters(ms)
+    assert stutters and logs.run(box, logs.mangohud(ms))["stutters"] == len(stutters)
+
+
+@pytest.mark.parametrize("before", [1, 511, 512, 513])
+def test_the_last_frame_can_be_a_stutter(box, before):
+    assert logs.run(box, logs.mangohud([10] * before + [50]))["stutters"] == 1
+
+
 def test_a_slower_scene_is_no_stutter_but_a_burst_is(box):
     run = logs.run(box, logs.mangohud([5] * 100 + [40] * 100 + [5] * 50 + [40] * 3 + [5] * 50))
     assert [frame["at_s"] for frame in run["stutter_frames"]] == [4.79, 4.83, 4.87]

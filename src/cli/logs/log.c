@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/logs/batch.h"
 #include "cli/logs/rows.h"
 #include "cli/logs/runs.h"
 #include "cli/say.h"
@@ -124,20 +125,37 @@ static char *at_line(const char *name, long line, char *why)
     return text;
 }
 
+static char *take_batch(struct rows *rows, const struct batch *batch, const char *name)
+{
+    for (size_t i = 0; i < batch->count; i++) {
+        const struct line *line = &batch->lines[i];
+        char *why = rows_take(rows, line, batch_numbers(batch, i, rows_plain_form(rows)));
+        if (why)
+            return at_line(name, line->number, why);
+    }
+    return NULL;
+}
+
 static char *read_rows(struct rows *rows, const struct head *head, struct lines *lines,
                        const char *name)
 {
     for (size_t i = head->first_row; i < head->count; i++) {
-        char *why = rows_take(rows, &head->lines[i]);
+        char *why = rows_take(rows, &head->lines[i], NULL);
         if (why)
             return at_line(name, head->lines[i].number, why);
     }
-    for (struct line line; lines_next(lines, &line);) {
-        char *why = rows_take(rows, &line);
-        if (why)
-            return at_line(name, line.number, why);
+    struct batch *batches = allocate(NULL, 2, sizeof(*batches));
+    char *why = NULL;
+    int turn = 0;
+    batch_start(&batches[turn], lines, rows_plain_form(rows));
+    for (; !why && batches[turn].count > 0; turn = !turn) {
+        batch_start(&batches[!turn], lines, rows_plain_form(rows));
+        batch_wait(&batches[turn]);
+        why = take_batch(rows, &batches[turn], name);
     }
-    return NULL;
+    batch_wait(&batches[turn]);
+    free(batches);
+    return why;
 }
 
 static char *finish(struct log *log, const struct rows *rows, const char *name, long last_line,

@@ -130,18 +130,22 @@ static char mark_of(const struct decimals *decimals)
                                       : NO_MARK);
 }
 
-bool numbers_of_plain_row(struct span line, char separator, const struct decimals *decimals,
-                          double *out, int count)
+struct plain_form numbers_plain_form(char separator, const struct decimals *decimals, int width)
 {
     char mark = mark_of(decimals);
+    bool can_be = mark != separator && width <= PLAIN_WIDTH_MAX;
+    return (struct plain_form){separator, mark, can_be ? width : 0};
+}
+
+bool numbers_of_plain_row(struct span line, struct plain_form form, double *out)
+{
     const char *at = line.text;
-    if (mark == separator)
-        return false;
-    for (int i = 0; i < count - 1; i++) {
-        if (!(at = read_plain(at, mark, &out[i])) || *at++ != separator)
+    for (int i = 0; i < form.width - 1; i++) {
+        if (!(at = read_plain(at, form.mark, &out[i])) || *at++ != form.separator)
             return false;
     }
-    return read_plain(at, mark, &out[count - 1]) == line.text + line.length;
+    return form.width > 0 &&
+           read_plain(at, form.mark, &out[form.width - 1]) == line.text + line.length;
 }
 
 double cell_number(const struct cells *cells, int index, struct decimals *decimals)

@@ -16,10 +16,19 @@ struct decimals {
 /* NAN if the cell is not one finite number. Thousands may be grouped. */
 double cell_number(const struct cells *cells, int index, struct decimals *decimals);
 
-/* The quick way for a line of exactly `count` plain numbers, which is nearly every line of a long
- * log. Returns false for any other. */
-bool numbers_of_plain_row(struct span line, char separator, const struct decimals *decimals,
-                          double *out, int count);
+#define PLAIN_WIDTH_MAX 32
+
+/* Nearly every line of a long log is so many plain numbers. With a width of 0, none is. */
+struct plain_form {
+    char separator;
+    char mark;
+    int width;
+};
+
+struct plain_form numbers_plain_form(char separator, const struct decimals *decimals, int width);
+
+/* The quick way for such a line. Returns false for any other. */
+bool numbers_of_plain_row(struct span line, struct plain_form form, double *out);
 
 /* The seconds since midnight in a cell such as "24-10-2025 16:56:05"; or NAN. */
 double cell_time_of_day(struct span cell);

@@ -33,8 +33,7 @@ static inline double number_in(struct rows *rows, enum column column)
     int index = rows->layout.columns[column];
     if (index < 0)
         return NAN;
-    return rows->is_plain ? rows->numbers[index]
-                          : cell_number(&rows->cells, index, &rows->decimals);
+    return rows->numbers ? rows->numbers[index] : cell_number(&rows->cells, index, &rows->decimals);
 }
 
 static enum column main_column(const struct layout *layout)
@@ -115,7 +114,7 @@ static double time_of_day(const struct rows *rows)
 static enum fault read_row(struct rows *rows, const struct line *line, struct row *row)
 {
     const struct layout *layout = &rows->layout;
-    enum fault fault = rows->is_plain ? FAULT_NONE : check_shape(rows, line);
+    enum fault fault = rows->numbers ? FAULT_NONE : check_shape(rows, line);
     if (fault)
         return fault;
     /* Any number of the first row may tell which mark is decimal. */
@@ -203,7 +202,7 @@ static void take_idle_line(struct rows *rows, const struct line *line)
 static void take_other_line(struct rows *rows, const struct line *line, enum fault fault)
 {
     struct log *log = rows->log;
-    if (rows->is_plain)
+    if (rows->numbers)
         cells_split(&rows->cells, line->span, rows->layout.separator);
     if (cells_end_at(&rows->cells, 0))
         return;
@@ -247,17 +246,20 @@ static struct log_run *run_for(struct rows *rows, long line)
     return runs_begin(log, &rows->layout, line);
 }
 
-char *rows_take(struct rows *rows, const struct line *line)
+struct plain_form rows_plain_form(const struct rows *rows)
+{
+    const struct layout *layout = &rows->layout;
+    bool may_be =
+        rows->frames > 0 && layout->tool != TOOL_PRESENTMON && layout->tool != TOOL_AFTERBURNER;
+    return numbers_plain_form(layout->separator, &rows->decimals, may_be ? layout->width : 0);
+}
+
+char *rows_take(struct rows *rows, const struct line *line, const double *numbers)
 {
     struct row row;
-    const struct layout *layout = &rows->layout;
-    bool may_be_plain = rows->frames > 0 && layout->width <= PLAIN_WIDTH_MAX &&
-                        layout->tool != TOOL_PRESENTMON && layout->tool != TOOL_AFTERBURNER;
-    rows->is_plain =
-        may_be_plain && numbers_of_plain_row(line->span, layout->separator, &rows->decimals,
-                                             rows->numbers, layout->width);
-    if (!rows->is_plain)
-        cells_split(&rows->cells, line->span, layout->separator);
+    rows->numbers = numbers;
+    if (!numbers)
+        cells_split(&rows->cells, line->span, rows->layout.separator);
     enum fault fault = rows->skips_next ? FAULT_NO_ROW : read_row(rows, line, &row);
     if (fault == FAULT_IDLE)
         take_idle_line(rows, line);

@@ -4,15 +4,12 @@
 
 #include "cli/logs/log.h"
 
-#define PLAIN_WIDTH_MAX 32
-
 /* The caller sets the first two, and the rest starts as zero. */
 struct rows {
     struct log *log;
     struct layout layout;
 
-    bool is_plain; /* the line is in `numbers`, and not in `cells` */
-    double numbers[PLAIN_WIDTH_MAX];
+    const double *numbers; /* the line's; if NULL, it is in `cells` */
     struct cells cells;
     struct decimals decimals;
     bool has_run;      /* the log's last run is open to this layout's rows */
@@ -21,8 +18,11 @@ struct rows {
     size_t frames;
 };
 
-/* Returns NULL, even for a line that is only counted as unreadable; or why the whole log is, as a
- * new string. */
-char *rows_take(struct rows *rows, const struct line *line);
+/* That of the lines which can be taken as their numbers, as things stand. */
+struct plain_form rows_plain_form(const struct rows *rows);
+
+/* `numbers` is NULL, or those of a line in that form. Returns NULL, even for a line that is only
+ * counted as unreadable; or why the whole log is, as a new string. */
+char *rows_take(struct rows *rows, const struct line *line, const double *numbers);
 
 #endif

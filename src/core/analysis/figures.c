@@ -7,6 +7,8 @@
 #include "core/analysis/percentile.h"
 #include "core/units.h"
 
+#define STRETCH 512
+
 static int by_length(const void *a, const void *b)
 {
     const struct point *one = a;
@@ -51,17 +53,33 @@ static bool is_stutter(const struct frames *frames, size_t i)
            !(frames->holders && frames->holders[i] == HOLDER_PAUSE);
 }
 
+/* Of the stretch that starts at `first`, and its neighbours. Most frames do not stand out even
+ * against this one, and need no closer look. */
+static double shortest_around(const struct frames *frames, size_t first)
+{
+    size_t from = first - (size_t)min64((int64_t)first, STUTTER_NEIGHBOURS);
+    size_t to =
+        (size_t)min64((int64_t)frames->count, (int64_t)first + STRETCH + STUTTER_NEIGHBOURS);
+    double shortest_ms = INFINITY;
+    for (size_t i = from; i < to; i++)
+        shortest_ms = frames->ms[i] < shortest_ms ? frames->ms[i] : shortest_ms;
+    return shortest_ms;
+}
+
 static void find_stutters(struct figures *figures, const struct excerpt *excerpt)
 {
     const struct frames *frames = &excerpt->frames;
     struct point found[2 * STUTTERS_KEPT];
     size_t count = 0;
     double least_ms = 0;
+    double shortest_ms = 0;
     double at_ms = excerpt->start_s * 1e3;
     figures->stutters = 0;
     for (size_t i = 0; i < frames->count; i++) {
         at_ms += frames_step_ms(frames, i);
-        if (!is_stutter(frames, i))
+        if (i % STRETCH == 0)
+            shortest_ms = shortest_around(frames, i);
+        if (!figures_is_stutter(frames->ms[i], shortest_ms) || !is_stutter(frames, i))
             continue;
         figures->stutters++;
         if (frames->ms[i] > least_ms)
