@@ -34,7 +34,7 @@ def measure(box):
              "faketime": {"LD_PRELOAD": peer_library("faketime/libfaketimeMT.so.1"),
                           "FAKETIME": "+0 x2"}}
     reads = interleave(box, timed, lambda name, env: (
-        ["reads", 200000 if name == "faketime" else 10000000], env))
+        ["reads", 20000 if name == "faketime" else 1000000], env), 20 * ROUNDS)
     timed["mangohud"] = {"LD_PRELOAD": peer_library("mangohud/libMangoHud.so")}
     with box.start(TICKWARP, "--speed", 2, "sh", "-c", "env; echo; read line", stdin=-1) as launch:
         lines = iter(launch.stdout.readline, "\n")

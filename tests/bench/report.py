@@ -1,5 +1,6 @@
 """`tickwarp report` on long logs, beside numpy reading one column of the same file."""
 import itertools
+import os
 import statistics
 import sys
 
@@ -8,7 +9,7 @@ from harness import TICKWARP
 
 ROWS = 10_000_000
 BLOCK = 100_000
-ROUNDS = 3
+ROUNDS = 5
 NUMPY = ("import numpy, sys; ms = numpy.loadtxt(sys.argv[1], delimiter=',', skiprows=3, usecols=1);"
          "print(1000 / ms.mean(), numpy.percentile(ms, [50, 99, 99.9]))")
 
@@ -23,6 +24,9 @@ def write_log(path, rows):
         file.write(logs.as_text(table[:3]))
         for offset in itertools.islice(itertools.count(0, ends[-1]), rows // BLOCK):
             file.write("".join(f"{start},{end + offset}\n" for start, end in zip(starts, ends)))
+        # Or the kernel would be writing it out during the runs.
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def cost(box, *words):
