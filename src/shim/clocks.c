@@ -87,15 +87,23 @@ __attribute__((noinline)) int clocks_get(clockid_t clock, struct timespec *out, 
 __attribute__((noinline)) static int read_unbent(clockid_t clock, struct timespec *out,
                                                  const void *caller)
 {
-    int result = next.clock_gettime(clock, out);
-    return timeline_is_bent(session.timeline) ? clocks_get(clock, out, caller) : result;
+    if (next.bare_clock(clock, out) == 0 && !timeline_is_bent(session.timeline))
+        return 0;
+    return clocks_get(clock, out, caller);
+}
+
+__attribute__((noinline, cold)) static int read_while_changing(enum epoch epoch,
+                                                               struct timespec *out)
+{
+    store_time(epoch, timeline_read(session.timeline, clock_now).game.ns, out);
+    return 0;
 }
 
 __attribute__((noinline, flatten)) static int read_plainly(enum epoch epoch, struct timespec *out)
 {
     struct game_time now;
     if (!timeline_read_quickly(session.timeline, clock_now, &now))
-        now = timeline_read(session.timeline, clock_now).game;
+        return read_while_changing(epoch, out);
     store_time(epoch, now.ns, out);
     return 0;
 }
@@ -103,7 +111,7 @@ __attribute__((noinline, flatten)) static int read_plainly(enum epoch epoch, str
 /* The two common cases are apart from the rest, so that neither pays for its stack frame. */
 EXPORT int clock_gettime(clockid_t clock, struct timespec *out)
 {
-    if (session.started && !this_thread.uncapping) {
+    if (__builtin_expect(session.started, 1) && __builtin_expect(!this_thread.uncapping, 1)) {
         const struct timeline *timeline = session.timeline;
         if (!timeline_is_bent(timeline))
             return read_unbent(clock, out, CALLER);

@@ -20,6 +20,7 @@ static const struct {
 static _Atomic bool resolved;
 static bool copy_follows;
 static bool has_vdso_clock;
+static __typeof__(clock_gettime) *glibc_clock;
 
 static void **slot_of(size_t function)
 {
@@ -32,8 +33,9 @@ static bool resolve_in(const struct object *object, void *data)
     if (strcmp(object->name, "libc.so.6") == 0) {
         next.glibc_index = object->index;
         next.find_object = object_symbol(object, "_dl_find_object");
+        glibc_clock = object_symbol(object, "clock_gettime");
         if (!has_vdso_clock)
-            clock_source = object_symbol(object, "clock_gettime");
+            clock_source = glibc_clock;
     }
     /* The vDSO's functions do not set errno, so only our own reads may use them. */
     if (object->start == getauxval(AT_SYSINFO_EHDR)) {
@@ -78,6 +80,7 @@ void next_resolve(void)
     /* A program that dlopens us has glibc ahead of us. */
     if (!next.clock_gettime)
         objects_each(resolve_in, &(bool){true});
+    next.bare_clock = next.clock_gettime == glibc_clock ? clock_source : next.clock_gettime;
     resolved = true;
 }
 

@@ -62,6 +62,8 @@ struct next {
         NEXT_OLD_FUNCTIONS(X)
     } old;
 #undef X
+    /* clock_gettime without glibc's wrapper, if that is next. A failure may not set errno. */
+    __typeof__(clock_gettime) *bare_clock;
     void *find_object; /* _dl_find_object, or NULL */
     __typeof__(dlsym) *glibc_dlsym;
     int glibc_index;

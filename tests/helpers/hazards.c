@@ -145,6 +145,9 @@ static void run_edges(void)
     struct itimerspec left;
     int word = 0;
     SHOW("invalid", nanosleep(&bad, NULL) == -1 && errno == EINVAL);
+    errno = 0;
+    SHOW("no_such_clock", clock_gettime(1000, &(struct timespec){0}));
+    SHOW("no_such_clock_errno", errno);
     SHOW("cpu_sleep", clock_nanosleep(CLOCK_THREAD_CPUTIME_ID, 0, &(struct timespec){0, 1}, NULL));
     SHOW("requeue", syscall(SYS_futex, &word, FUTEX_CMP_REQUEUE_PRIVATE, 1, 7, &items, 0));
     SHOW("zero", poll(NULL, 0, 0));

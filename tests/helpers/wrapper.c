@@ -7,6 +7,7 @@
 #include "raw.h"
 
 static int swaps;
+static volatile int tai_reads;
 static int64_t first_read_ns;
 
 /* Would overflow the stack if dlsym took the shim for its caller. */
@@ -23,6 +24,13 @@ void glXSwapBuffers(void *display, unsigned long window)
     real(display, window);
 }
 
+int clock_gettime(clockid_t clock, struct timespec *out)
+{
+    int (*real)(clockid_t, struct timespec *) = dlsym(RTLD_NEXT, "clock_gettime");
+    tai_reads += clock == CLOCK_TAI;
+    return real(clock, out);
+}
+
 __attribute__((constructor)) static void start(void)
 {
     first_read_ns = seen_ns(CLOCK_MONOTONIC);
@@ -30,6 +38,10 @@ __attribute__((constructor)) static void start(void)
 
 __attribute__((destructor)) static void report(void)
 {
+    int (*first)(clockid_t, struct timespec *) = dlsym(RTLD_DEFAULT, "clock_gettime");
+    tai_reads = 0;
+    first(CLOCK_TAI, &(struct timespec){0});
+    printf("wrapper_clock_reads %d\n", tai_reads);
     printf("wrapper_swaps %d\nwrapper_ppid %d\nwrapper_age_ns %lld\n", swaps, getppid(),
            (long long)(seen_ns(CLOCK_MONOTONIC) - first_read_ns));
 }

@@ -45,6 +45,7 @@ def test_another_interposer_keeps_its_rtld_next(box, ours_first):
                          env={"LD_PRELOAD": "%s %s" % (*order,)})
     seen = values(done.stdout)
     assert (seen["wrapper_swaps"], seen["wrapper_ppid"]) == (100, -7)
+    assert seen["wrapper_clock_reads"] == 1
     assert len(box.log()) == 100
 
 

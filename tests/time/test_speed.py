@@ -101,7 +101,7 @@ def test_no_signal_is_lost_between_the_tries_of_a_condition_wait(box):
 
 
 @pytest.mark.skipif(EMULATOR, reason="qemu aborts on a select past FD_SETSIZE")
-@pytest.mark.parametrize("speed", [0.01, 100])
+@pytest.mark.parametrize("speed", [0.01, 1, 100])
 def test_edge_cases_come_out_as_in_glibc(box, speed):
     plain = values(box.run(HAZARDS, "edges").stdout)
     assert plain["timer_left_100s"] == plain["alarm_left_100s"] == 10
