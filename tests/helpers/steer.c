@@ -1,13 +1,10 @@
 /* Changes the speed of the launch that it runs in, on real time.
  *
  * steer at MS SPEED        once, after MS milliseconds
- * steer random SECONDS     from 0.01 to 100, a few times a second
  * steer flip SECONDS       between 0.1 and 10, without a pause
  * steer die                is killed during its turn as the timeline's writer */
-#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/options.h"
 #include "os/clock.h"
@@ -51,12 +48,7 @@ int main(int argc, char **argv)
         set_speed(strtod(argv[3], NULL));
         return 0;
     }
-    unsigned short seed[3] = {4, 5, 6};
-    bool flips = strcmp(argv[1], "flip") == 0;
-    for (int64_t end_ns = raw_ns() + amount * NS_PER_S, round = 0; raw_ns() < end_ns; round++) {
-        set_speed(flips ? pow(10, round % 2 ? 1 : -1) : pow(10, erand48(seed) * 4 - 2));
-        if (!flips)
-            raw_sleep_until(raw_ns() + nrand48(seed) % (500 * NS_PER_MS));
-    }
+    for (int64_t end_ns = raw_ns() + amount * NS_PER_S, round = 0; raw_ns() < end_ns; round++)
+        set_speed(round % 2 ? 10 : 0.1);
     return 0;
 }

@@ -1,19 +1,42 @@
 """A real game while the speed changes at random."""
+import json
 import os
+import random
+import threading
 
 import pytest
 
-from harness import HELPERS, TICKWARP
+from harness import TICKWARP, wait_until
 from real_games import COMMANDS, watch
 
 SECONDS = int(os.environ.get("SOAK_SECONDS", 600))
 
 
+def own_game(box):
+    games = json.loads(box.tickwarp("status", "--json").stdout)["games"]
+    return next((game["pid"] for game in games
+                 if os.path.realpath(f"/proc/{game['pid']}/cwd") == str(box.path.resolve())), None)
+
+
+def change_speeds(box, is_over):
+    """From 0.01 to 100, a few times a second. The last call may find the game gone."""
+    pid = wait_until(lambda: own_game(box), 40)
+    dice = random.Random(4)
+    while not is_over.wait(dice.uniform(0, 0.4)):
+        box.tickwarp("ctl", "--pid", pid, f"speed={10 ** dice.uniform(-2, 2):.4f}", status=None)
+
+
 @pytest.mark.long
 def test_a_game_survives_random_speeds(box, display):
-    script = f"{HELPERS}/steer random {SECONDS + 5} & exec {COMMANDS['chromium-bsu']}"
-    words = [TICKWARP, "--speed", "2", "--log", "log.csv", "sh", "-c", script]
-    times = watch(box, display, words, SECONDS).real_ns
+    words = [TICKWARP, "--speed", "2", "--log", "log.csv", *COMMANDS["chromium-bsu"].split()]
+    is_over = threading.Event()
+    changer = threading.Thread(target=change_speeds, args=(box, is_over))
+    changer.start()
+    try:
+        times = watch(box, display, words, SECONDS).real_ns
+    finally:
+        is_over.set()
+        changer.join()
     rows = box.log()
     longest_s = max(b - a for a, b in zip(times, times[1:])) / 1e9
     speeds = {row["speed"] for row in rows}
