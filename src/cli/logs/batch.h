@@ -7,7 +7,9 @@
 
 #include "cli/logs/numbers.h"
 
+#ifndef BATCH_LINES
 #define BATCH_LINES 8192
+#endif
 #define BATCH_BYTES ((size_t)512 * 1024)
 
 struct batch {
