@@ -26,8 +26,9 @@ COMMANDS = {
     "xscreensaver glmatrix": "/usr/libexec/xscreensaver/glmatrix -window -geometry 320x240",
 }
 SETTINGS = {
-    ".neverball/neverballrc":
-        "width 320\nheight 240\nplayer a\nfullscreen 0\nreflection 0\nshadow 0\nbackground 0\n",
+    # llvmpipe's anisotropic filter has a loop with no bound, in which a frame can hang.
+    ".neverball/neverballrc": "width 320\nheight 240\nplayer a\nfullscreen 0\n"
+                              "reflection 0\nshadow 0\nbackground 0\naniso 0\n",
 }
 START_TIMEOUT_S = 40
 
