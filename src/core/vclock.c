@@ -19,8 +19,10 @@
 #define PROOF_PERIOD 128
 #define SPIN_READS_MIN 200
 #define SPIN_READS 5000
-#define SPIN_NS NS_PER_MS
 #define SPIN_DOUBT 30
+/* For slow loops. It outlasts SPIN_READS bare reads, so that the processor's speed has no say. */
+#define SPIN_NS (5 * NS_PER_MS)
+#define SPIN_DOUBTED_NS (30 * NS_PER_MS)
 #define SPIN_GAP_NS (200 * NS_PER_US)
 #define SPIN_SLOW_NS NS_PER_S
 #define SPIN_STEP_NS (25 * NS_PER_US)
@@ -184,9 +186,10 @@ static bool is_spinning(struct vclock_thread *thread, struct moment now)
     thread->last_read = now.real;
     thread->run_ns += gap_ns < SPIN_GAP_NS ? gap_ns : 0;
     thread->reads = (int)min64(thread->reads + 1, (int64_t)SPIN_READS * SPIN_DOUBT);
-    int64_t doubt = is_proven(thread->spun) ? 1 : SPIN_DOUBT;
+    bool proven = is_proven(thread->spun);
     return thread->reads >= SPIN_READS_MIN &&
-           (thread->reads >= SPIN_READS * doubt || thread->run_ns >= SPIN_NS * doubt ||
+           (thread->reads >= SPIN_READS * (proven ? 1 : SPIN_DOUBT) ||
+            thread->run_ns >= (proven ? SPIN_NS : SPIN_DOUBTED_NS) ||
             now.real.ns - thread->still_since.ns >= SPIN_SLOW_NS);
 }
 

@@ -125,19 +125,27 @@ static void a_limiter_that_rechecks_gets_its_time(void **state)
     assert_int_equal(frame().drawn.ns, START + 33 * MS);
 }
 
-static void a_spin_gets_its_time_and_other_reads_none(void **state)
+static void read_for_each_object_and_spin(int64_t read_cost_ns)
 {
     start(true);
     for (int i = 0; i < 10; i++) {
         int64_t begun_ns = read_at(1);
-        for (int object = 0; object < 4000; object++)
+        for (int object = 0; object < 4000; object++) {
+            real_ns += read_cost_ns;
             assert_int_equal(read_at(2), begun_ns);
+        }
         while (read_at(3) < begun_ns + 33 * MS) {
         }
         struct vclock_frame drawn = frame();
         assert_between(drawn.drawn.ns - begun_ns, 33 * MS, 33 * MS + 50 * US);
         assert_int_equal(drawn.holds, 1 << WAIT_SPIN);
     }
+}
+
+static void a_spin_gets_its_time_and_other_reads_none(void **state)
+{
+    read_for_each_object_and_spin(0);
+    read_for_each_object_and_spin(900);
 }
 
 static void a_wait_for_something_else_is_given_real_time(void **state)
