@@ -25,8 +25,9 @@ def mangohud_fps(box):
 
 
 def mangohud_settings(box):
+    """The log lasts from 1 s to 3 s, but has no rows before MangoHud's next hardware sample."""
     (box.path / "hud").mkdir()
-    return {"MANGOHUD_CONFIG": f"output_folder={box.path}/hud,autostart_log=1,log_duration=1,"
+    return {"MANGOHUD_CONFIG": f"output_folder={box.path}/hud,autostart_log=1,log_duration=2,"
                                "log_interval=0"}
 
 
@@ -36,7 +37,7 @@ def test_mangohud_sees_every_frame_at_its_real_rate(box, display, game, ours_fir
     theirs = [library("mangohud/libMangoHud_dlsym.so"), library("mangohud/libMangoHud.so")]
     env = {"LD_PRELOAD": preload(theirs, ours_first), "TICKWARP_FPS": "20", "TICKWARP_SPEED": "4",
            "TICKWARP_LOG": "log.csv", **mangohud_settings(box)}
-    presents = watch(box, display, COMMANDS[game].split(), 2.5, 0.5, env)
+    presents = watch(box, display, COMMANDS[game].split(), 3.5, 0.5, env)
     print(f"{game} with MangoHud, ours first {ours_first}: {mean_fps(presents.real_ns):.3f} FPS")
     assert median_fps(presents.real_ns) == pytest.approx(20, rel=0.04)
     assert len(box.log()) == pytest.approx(presents.last + 1, abs=8)
@@ -46,8 +47,8 @@ def test_mangohud_sees_every_frame_at_its_real_rate(box, display, game, ours_fir
 
 
 def test_mangohuds_vulkan_layer_shows_the_real_rate(box, display):
-    words = [TICKWARP, "--fps", 20, "--speed", 4, "mangohud", "vkcube", "--c", 60]
-    assert "60 frames" in box.run(*words, env={"DISPLAY": display, **mangohud_settings(box)}).stderr
+    words = [TICKWARP, "--fps", 20, "--speed", 4, "mangohud", "vkcube", "--c", 80]
+    assert "80 frames" in box.run(*words, env={"DISPLAY": display, **mangohud_settings(box)}).stderr
     rates = sorted(mangohud_fps(box))
     assert rates[len(rates) // 2] == pytest.approx(20, rel=0.15)
 
