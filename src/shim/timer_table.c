@@ -13,6 +13,8 @@
 #define TIMERS 256
 /* A timer is left alone if it is due within this of the right time. */
 #define TOLERANCE_NS (200 * NS_PER_US)
+/* A signal that is not taken within this is one that the game has blocked. */
+#define DELIVERY_NS (5 * NS_PER_MS)
 
 struct timer {
     const struct timer_kind *kind; /* NULL if the slot is free */
@@ -95,12 +97,13 @@ static bool catch_up(struct timer *timer, struct real_time now, double speed)
     return true;
 }
 
-static void keep(struct timer *timer)
+/* Returns whether it has just set off a timer that signals. */
+static bool keep(struct timer *timer)
 {
     struct moment now = clocks_now();
     if (!catch_up(timer, now.real, now.speed)) {
         timer->kind = NULL;
-        return;
+        return false;
     }
     if (virtual_is_on())
         vclock_wait_expire(virtual_user(), WAIT_SLEEP, timer->due, timer->natural_due);
@@ -110,48 +113,84 @@ static void keep(struct timer *timer)
     int64_t right_ns = now.real.ns + real_span_ns(now.game, timer->due.ns - now.game.ns, now.speed);
     if (llabs(right_ns - timer->real_due.ns) < TOLERANCE_NS &&
         timer->real_interval_ns == real_span_ns(timer->due, timer->interval_ns, now.speed))
-        return;
+        return false;
     /* A descriptor may have been closed, and its number given to a timer that is not armed. */
     struct itimerspec real;
     if (timer->kind->get(timer->id, &real) != 0 ||
         ns_from_timespec(&real.it_value) + ns_from_timespec(&real.it_interval) == 0)
         timer->kind = NULL;
     else if (!timer->kind->is_unread || !timer->kind->is_unread(timer->id))
-        arm(timer, now, NULL);
+        return arm(timer, now, NULL) == 0 && timer->due.ns <= now.game.ns &&
+               !timer->kind->is_unread;
+    return false;
 }
 
-/* On the probe's clock the keeper sleeps for all timers, so that each fires in its turn. */
-static int64_t next_look_ns(void)
+/* On the probe's clock the keeper sleeps for all timers, so that each fires in its turn. One
+ * that has come due since `looked` may not have been seen yet. */
+static int64_t next_look_ns(struct game_time looked)
 {
     if (!virtual_is_on())
         return clocks_patience_ns();
     struct moment now = clocks_now();
     struct game_time first = {now.game.ns + NS_FOREVER};
     for (const struct timer *timer = timers; timer < timers + slots_used; timer++) {
-        int64_t late_ns = now.game.ns - timer->due.ns;
+        int64_t late_ns = looked.ns - timer->due.ns;
         if (timer->kind && late_ns < 0)
             first.ns = min64(first.ns, timer->due.ns);
         else if (timer->kind && timer->interval_ns > 0)
             first.ns =
-                min64(first.ns, now.game.ns + timer->interval_ns - late_ns % timer->interval_ns);
+                min64(first.ns, looked.ns + timer->interval_ns - late_ns % timer->interval_ns);
     }
     return vclock_wait_span(virtual_user(), now, first, now.real);
+}
+
+static bool has_new_signal(const sigset_t *earlier)
+{
+    sigset_t pending;
+    sigpending(&pending);
+    for (int number = 1; number < NSIG; number++) {
+        if (sigismember(&pending, number) == 1 && sigismember(earlier, number) != 1)
+            return true;
+    }
+    return false;
+}
+
+/* The kernel takes a moment to fire a timer, and the game to take its signal. The probe's clock
+ * stands still until the keeper sleeps again, so the tick is not late in game time. */
+static void await_delivery(const sigset_t *earlier)
+{
+    int64_t give_up_ns = clock_now().ns + DELIVERY_NS;
+    do
+        virtual_user()->nap();
+    while (has_new_signal(earlier) && clock_now().ns < give_up_ns);
+}
+
+/* Returns the time until the next look. */
+static int64_t keep_all(void)
+{
+    sigset_t before;
+    sigset_t pending;
+    bool is_virtual = virtual_is_on() && sigpending(&pending) == 0;
+    bool has_fired = false;
+    lock(&before);
+    struct game_time looked = clocks_now().game;
+    for (int i = 0; i < slots_used; i++)
+        has_fired |= timers[i].kind && keep(&timers[i]);
+    bool awaits = is_virtual && has_fired;
+    int64_t look_ns = awaits ? 0 : next_look_ns(looked);
+    unlock(&before);
+    if (awaits)
+        await_delivery(&pending);
+    return look_ns;
 }
 
 static void run_keeper(void)
 {
     int64_t look_ns = 0;
     for (struct real_time check = clock_now();;) {
-        sigset_t before;
         struct real_time now = clock_now();
         now = delay_roughly((struct real_time){now.ns + look_ns}, now);
-        lock(&before);
-        for (int i = 0; i < slots_used; i++) {
-            if (timers[i].kind)
-                keep(&timers[i]);
-        }
-        look_ns = next_look_ns();
-        unlock(&before);
+        look_ns = keep_all();
         if (now.ns - check.ns < NS_PER_S)
             continue;
         if (background_is_alone())

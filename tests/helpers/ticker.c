@@ -83,7 +83,8 @@ static int start_ticks(void)
         timer_create(CLOCK_MONOTONIC, NULL, &timer);
         timer_settime(timer, 0, &beat, NULL);
     }
-    int fd = tick_is("timerfd") ? timerfd_create(CLOCK_MONOTONIC, 0) : -1;
+    int flags = tick_is("polled") ? TFD_NONBLOCK : 0;
+    int fd = flags || tick_is("timerfd") ? timerfd_create(CLOCK_MONOTONIC, flags) : -1;
     if (fd >= 0)
         timerfd_settime(fd, 0, &beat, NULL);
     return fd;
@@ -108,8 +109,8 @@ static double counted_step(double dt)
 static double advance(double world, double dt, int timer)
 {
     uint64_t count = 0;
-    if (timer >= 0 && read(timer, &count, sizeof(count)) > 0)
-        return world + 0.02 * (double)count;
+    if (timer >= 0)
+        return read(timer, &count, sizeof(count)) > 0 ? world + 0.02 * (double)count : world;
     if (tick_is("thread") || tick_is("signal"))
         return ticks * 0.02;
     if (tick_is("locked"))
@@ -188,6 +189,7 @@ int main(int argc, char **argv)
     if (text("release", NULL))
         glXMakeCurrent(window.display, None, NULL);
     FILE *trace = getenv("TICKER_TRACE") ? fopen(getenv("TICKER_TRACE"), "we") : NULL;
+    FILE *tally = text("tally", NULL) ? fopen(text("tally", NULL), "we") : NULL;
     int timer = start_ticks();
     double world = 0;
     int64_t last_ns = seen_ns(CLOCK_MONOTONIC);
@@ -196,6 +198,8 @@ int main(int argc, char **argv)
         double dt = (double)(now_ns - last_ns) / 1e9;
         last_ns = now_ns;
         world = advance(world, dt, timer);
+        if (tally && fprintf(tally, "%lld %.2f\n", (long long)now_ns, world) > 0)
+            fflush(tally);
         misbehave(frame);
         draw(frame, world, dt);
         window_present(&window);

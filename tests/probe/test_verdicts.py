@@ -76,6 +76,16 @@ def test_ticks_from_another_thread_or_a_timer_follow_the_clock(box, display, tic
     assert box.probe(display, *QUICK, TICKER, f"tick={tick}")["verdict"] == "time-based"
 
 
+@pytest.mark.parametrize("tick", ["signal", "polled"])
+def test_a_timers_tick_comes_in_the_frame_in_which_it_is_due(box, display, tick):
+    box.probe(display, *QUICK, TICKER, f"tick={tick}", f"tally={box.path / 'tally'}")
+    frames = [line.split() for line in (box.path / "tally").read_text().splitlines()]
+    lags = [(int(ns) - int(frames[0][0])) // 20_000_000 - round(float(world) / 0.02)
+            for ns, world in frames]
+    assert len(lags) > 100
+    assert sum(b > a for a, b in zip(lags, lags[1:])) <= len(lags) / 100
+
+
 def test_physics_that_drifts_at_the_right_speed(box, display):
     result = box.probe(display, "--rates", "20", TICKER, "tick=physics")
     assert result["verdict"] == "time-based"
