@@ -31,11 +31,11 @@ def mean_fps(times_ns):
     return (len(times_ns) - 1) * 1e9 / (times_ns[-1] - times_ns[0])
 
 
-def read_frames(box):
-    """Each frame's real time and game time, from a ticker that traces to "frames"."""
+def read_frames(box, columns=2):
+    """Each frame's real time, game time and world time, from a ticker that traces to "frames"."""
     path = box.path / "frames"
     lines = path.read_text().split("\n")[:-1] if path.exists() else []
-    return [tuple(map(int, line.split())) for line in lines]
+    return [tuple(map(int, line.split()[:columns])) for line in lines]
 
 
 def read_log(path):

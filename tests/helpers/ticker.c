@@ -1,5 +1,6 @@
 /* A small GLX game with a choice of tick, limiter and misbehaviour, for the probe.
- * Usage: ticker [KEY=VALUE]... The file $TICKER_TRACE gets each frame's real time and game time. */
+ * Usage: ticker [KEY=VALUE]... The file $TICKER_TRACE gets each frame's real time, game time and
+ * the time that its world shows. */
 #include <GL/glx.h>
 #include <math.h>
 #include <pthread.h>
@@ -189,7 +190,6 @@ int main(int argc, char **argv)
     if (text("release", NULL))
         glXMakeCurrent(window.display, None, NULL);
     FILE *trace = getenv("TICKER_TRACE") ? fopen(getenv("TICKER_TRACE"), "we") : NULL;
-    FILE *tally = text("tally", NULL) ? fopen(text("tally", NULL), "we") : NULL;
     int timer = start_ticks();
     double world = 0;
     int64_t last_ns = seen_ns(CLOCK_MONOTONIC);
@@ -198,12 +198,11 @@ int main(int argc, char **argv)
         double dt = (double)(now_ns - last_ns) / 1e9;
         last_ns = now_ns;
         world = advance(world, dt, timer);
-        if (tally && fprintf(tally, "%lld %.2f\n", (long long)now_ns, world) > 0)
-            fflush(tally);
         misbehave(frame);
         draw(frame, world, dt);
         window_present(&window);
-        if (trace && fprintf(trace, "%lld %lld\n", (long long)raw_ns(), (long long)now_ns) > 0)
+        if (trace && fprintf(trace, "%lld %lld %lld\n", (long long)raw_ns(), (long long)now_ns,
+                             llround(world * 1e9)) > 0)
             fflush(trace);
         if (text("limiter", NULL))
             limiter_hold(text("limiter", NULL), (int64_t)(1e9 / number("fps", 30)));

@@ -1,7 +1,7 @@
 """What the probe finds in games whose tick is known."""
 import pytest
 
-from harness import DEMO, HELPERS, TICKER
+from harness import DEMO, HELPERS, TICKER, read_frames
 
 LONG = pytest.mark.long
 QUICK = ["--seconds", 1.5, "--rates", "20,120"]
@@ -78,10 +78,10 @@ def test_ticks_from_another_thread_or_a_timer_follow_the_clock(box, display, tic
 
 @pytest.mark.parametrize("tick", ["signal", "polled"])
 def test_a_timers_tick_comes_in_the_frame_in_which_it_is_due(box, display, tick):
-    box.probe(display, *QUICK, TICKER, f"tick={tick}", f"tally={box.path / 'tally'}")
-    frames = [line.split() for line in (box.path / "tally").read_text().splitlines()]
-    lags = [(int(ns) - int(frames[0][0])) // 20_000_000 - round(float(world) / 0.02)
-            for ns, world in frames]
+    box.tickwarp("probe", *QUICK, TICKER, f"tick={tick}", timeout=200,
+                 env={"DISPLAY": display, "TICKER_TRACE": str(box.path / "frames")})
+    _, game, world = zip(*read_frames(box, columns=3))
+    lags = [(ns - game[0] - shown_ns) // 20_000_000 for ns, shown_ns in zip(game, world)]
     assert len(lags) > 100
     assert sum(b > a for a, b in zip(lags, lags[1:])) <= len(lags) / 100
 
