@@ -25,8 +25,8 @@ def test_holds_a_cap_and_logs_it(box, display, game):
 
 @pytest.mark.parametrize("game, own_limit, speed", [
     ("chromium-bsu", 50, 1), pytest.param("extremetuxracer", 60, 1, marks=BIG),
-    # Its geometry alone can take most of a frame, so its limit is lowered.
-    ("torus-trooper", 62.5, 0.5)])
+    # Its geometry alone can take most of a frame, so the quick suite lowers its limit.
+    ("torus-trooper", 62.5, 0.5), pytest.param("torus-trooper", 62.5, 1, marks=BIG)])
 def test_uncaps_and_keeps_the_clocks_rate(box, display, game, own_limit, speed):
     slower = ["--speed", speed] if speed != 1 else []
     fps, clock = under(box, display, game, "--uncap", *slower)
