@@ -79,7 +79,7 @@ if host_machine.cpu_family() in oldest_glibc
   shim_args += '-DOLD_COND_VERSION="@0@"'.format(oldest_glibc[host_machine.cpu_family()])
 endif
 versions = configure_file(
-  input: 'src/shim/versions.map.in',
+  input: 'src/shim/libc/versions.map.in',
   output: 'versions.map',
   configuration: {'OLDEST': oldest_glibc.get(host_machine.cpu_family(), 'GLIBC_2.17')},
 )
@@ -96,12 +96,11 @@ library = {
   'install': true,
 }
 shim_link_args = ['-Wl,-Bsymbolic-functions', '-Wl,-z,nodelete', '-Wl,--gc-sections', '-Wl,-z,noseparate-code']
-entropy_support = files('src/core/text.c', 'src/os/file.c', 'src/os/objects.c')
 
 # All four are defined here so that they lie side by side in the build tree.
 shim = shared_library(
   'tickwarp',
-  core_sources + os_sources + shim_sources,
+  common_sources + shim_sources,
   c_args: library_args + shim_args,
   link_args: shim_link_args + ['-Wl,--version-script=' + meson.current_build_dir() / 'versions.map'],
   link_depends: versions,
@@ -111,7 +110,7 @@ shim = shared_library(
 
 entropy = shared_library(
   'tickwarp-entropy',
-  entropy_sources + entropy_support,
+  entropy_sources,
   c_args: library_args,
   link_args: '-Wl,--gc-sections',
   dependencies: threads,
@@ -124,14 +123,9 @@ endif
 
 launcher = []
 if get_option('command')
-  subdir('src/cli/report')
-  cli_libraries = [libm, threads, dependency('libpng', version: '>=1.6.22', include_type: 'system')]
-  foreach name : ['libcjson', 'inih', 'xcb', 'xcb-randr', 'xcb-res', 'xcb-xinput', 'xkbcommon', 'wayland-client']
-    cli_libraries += dependency(name, include_type: 'system')
-  endforeach
   launcher = executable(
     'tickwarp',
-    [core_sources, analysis_sources, os_sources, cli_sources, 'src/cli/main.c'],
+    [common_sources, analysis_sources, cli_sources, 'src/cli/main.c'],
     include_directories: src,
     dependencies: cli_libraries,
     install: true,

@@ -11,9 +11,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cli/say.h"
+#include "cli/util/say.h"
 #include "cli/witness.h"
-#include "core/pause.h"
+#include "ipc/pause.h"
 
 static volatile pid_t child;
 static volatile sig_atomic_t asked_to_stop;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/units.h"
+#include "base/units.h"
 
 command_main *commands_find(const char *word)
 {

@@ -12,8 +12,8 @@
 #include "cli/help.h"
 #include "cli/launch.h"
 #include "cli/preload.h"
-#include "cli/say.h"
 #include "cli/summary.h"
+#include "cli/util/say.h"
 #include "cli/xvfb.h"
 
 #define TOUR_SECONDS 3

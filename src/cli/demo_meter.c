@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "os/clock.h"
+#include "base/clock.h"
 
 /* In the first frames shaders compile, and an uncap is still finding the limiter. */
 #define WARM_UP_FRAMES 6

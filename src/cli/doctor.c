@@ -4,19 +4,19 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "analysis/probe/footage.h"
+#include "base/clock.h"
+#include "base/file.h"
 #include "cli/commands.h"
 #include "cli/preload.h"
 #include "cli/profile/profile.h"
 #include "cli/program.h"
-#include "cli/say.h"
-#include "cli/utf8.h"
+#include "cli/util/say.h"
+#include "cli/util/utf8.h"
 #include "config.h"
-#include "core/evidence/footage.h"
-#include "core/pacer.h"
-#include "os/clock.h"
-#include "os/file.h"
-#include "os/layer.h"
-#include "os/page.h"
+#include "ipc/layer.h"
+#include "ipc/page.h"
+#include "time/pacer.h"
 
 #define SLEEPS 200
 

@@ -6,7 +6,7 @@
 
 #include "cli/commands.h"
 #include "cli/program.h"
-#include "cli/say.h"
+#include "cli/util/say.h"
 #include "cli/values.h"
 
 static uint32_t flags_given;

@@ -8,11 +8,11 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "cli/say.h"
-#include "cli/utf8.h"
-#include "core/text.h"
-#include "os/file.h"
-#include "os/film_file.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "cli/util/say.h"
+#include "cli/util/utf8.h"
+#include "ipc/film_file.h"
 
 struct search {
     struct games *games;

@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "os/page_guard.h"
+#include "ipc/page_guard.h"
 
 #define GAMES_MAX PAGE_GUARDS
 

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/options.h"
+#include "options/options.h"
 
 #define TEXT_COLUMN 26
 

@@ -3,8 +3,8 @@
 #include <signal.h>
 #include <sys/wait.h>
 
+#include "base/units.h"
 #include "cli/child.h"
-#include "core/units.h"
 
 static volatile sig_atomic_t came;
 

@@ -5,10 +5,10 @@
 
 #include "cli/child.h"
 #include "cli/preload.h"
-#include "cli/say.h"
+#include "cli/util/say.h"
 #include "cli/watch/watch.h"
 #include "config.h"
-#include "os/layer.h"
+#include "ipc/layer.h"
 
 /* We have said these already, and the shim would say them again. */
 static void mention_unknown_variables(struct page *page)

@@ -8,10 +8,10 @@
 #include "cli/help.h"
 #include "cli/launch.h"
 #include "cli/probe/rebirth.h"
-#include "cli/say.h"
 #include "cli/summary.h"
+#include "cli/util/say.h"
 #include "config.h"
-#include "os/film_file.h"
+#include "ipc/film_file.h"
 
 /* Returns the game's words, or NULL after a complaint. */
 static char **take_options(char **words)

@@ -6,10 +6,10 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
-#include "cli/say.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "cli/util/say.h"
 #include "config.h"
-#include "core/text.h"
-#include "core/units.h"
 
 /* The loader splits LD_PRELOAD at these, and has no way to quote them. */
 #define SEPARATORS " :"

@@ -9,9 +9,9 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "cli/preload.h"
-#include "cli/say.h"
-#include "core/text.h"
+#include "cli/util/say.h"
 
 static bool is_runnable(const char *path)
 {

@@ -5,7 +5,7 @@
 #include <sys/wait.h>
 
 #include "cli/program.h"
-#include "cli/say.h"
+#include "cli/util/say.h"
 
 #define NO_FRAME "no frame was seen: "
 

@@ -7,10 +7,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/say.h"
+#include "base/file.h"
+#include "cli/util/say.h"
 #include "cli/watch/chord.h"
-#include "core/option_values.h"
-#include "os/file.h"
+#include "options/values.h"
 
 const struct option_spec *values_find_option(const char *name, size_t length)
 {

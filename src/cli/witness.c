@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "os/file.h"
+#include "base/file.h"
 
 #define DESCRIPTORS_MAX 256
 #define ANSWER_TIMEOUT_MS 500

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "cli/program.h"
-#include "cli/say.h"
+#include "cli/util/say.h"
 
 #define START_TIMEOUT_MS 30000
 

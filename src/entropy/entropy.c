@@ -15,10 +15,10 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
-#include "core/text.h"
+#include "base/file.h"
+#include "base/objects.h"
+#include "base/text.h"
 #include "entropy/entropy.h"
-#include "os/file.h"
-#include "os/objects.h"
 
 #define EXPORT __attribute__((visibility("default")))
 #define CALLER __builtin_return_address(0)

@@ -1,14 +1,14 @@
 # The same two libraries for 32-bit games. They have the same names, as Steam's container needs.
 i386_args = ['-m32', '-msse2', '-mfpmath=sse', '-mstackrealign', '-DTICKWARP_SECOND_ARCH']
 i386_versions = configure_file(
-  input: '../shim/versions.map.in',
+  input: '../shim/libc/versions.map.in',
   output: 'versions.map',
   configuration: {'OLDEST': oldest_glibc['x86']},
 )
 
 shim_i386 = shared_library(
   'tickwarp',
-  core_sources + os_sources + shim_sources,
+  common_sources + shim_sources,
   c_args: library_args + i386_args + ['-DOLD_COND_VERSION="@0@"'.format(oldest_glibc['x86'])],
   link_args: shim_link_args + [
     '-m32',
@@ -21,7 +21,7 @@ shim_i386 = shared_library(
 
 entropy_i386 = shared_library(
   'tickwarp-entropy',
-  entropy_sources + entropy_support,
+  entropy_sources,
   c_args: library_args + i386_args,
   link_args: ['-m32', '-Wl,--gc-sections'],
   install_dir: libdir32,

@@ -1,10 +1,10 @@
 /* Each line as a variable, as a word of ctl, and as an entry in a page's overrides. */
 #include <string.h>
 
-#include "cli/say.h"
 #include "cli/steer/orders.h"
-#include "core/overrides.h"
+#include "cli/util/say.h"
 #include "fuzz.h"
+#include "options/overrides.h"
 
 static void check(const struct options *options)
 {

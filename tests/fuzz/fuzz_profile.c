@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "cli/profile/save.h"
-#include "cli/say.h"
+#include "cli/util/say.h"
 #include "fuzz.h"
 
 static const struct game_names names = {.app_id = "620", .programs = {"/a/game"}, .count = 1};

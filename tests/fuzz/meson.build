@@ -7,7 +7,7 @@ endif
 # Batches are short, so that a short input crosses their ends and starts the second thread.
 checked_command = static_library(
   'checked-command',
-  os_sources + cli_sources,
+  cli_sources,
   include_directories: src,
   c_args: sanitize + ['-DBATCH_LINES=4'] + (fuzzes ? [] : ['-O0']),
   dependencies: cli_libraries,

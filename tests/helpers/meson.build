@@ -33,7 +33,7 @@ helpers = [
   shared_library('fake-ntsync', 'fake_ntsync.c', kwargs: helper),
   executable(
     'steer',
-    ['steer.c'] + core_sources + os_sources,
+    ['steer.c'] + common_sources,
     include_directories: src,
     dependencies: libm,
     build_by_default: false,

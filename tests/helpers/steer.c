@@ -6,9 +6,9 @@
 #include <signal.h>
 #include <stdlib.h>
 
-#include "core/options.h"
-#include "os/clock.h"
-#include "os/page.h"
+#include "base/clock.h"
+#include "ipc/page.h"
+#include "options/options.h"
 #include "raw.h"
 
 static struct timeline *timeline;

@@ -26,7 +26,7 @@ units = [
 foreach flavour, flags : flavours
   logic = static_library(
     'logic-' + flavour,
-    core_sources + analysis_sources + files('../../src/demo/world.c'),
+    common_sources + analysis_sources + files('../../src/demo/world.c', '../../src/shim/log/row.c'),
     include_directories: src,
     c_args: flags,
     build_by_default: false,

@@ -1,9 +1,9 @@
 #include <math.h>
 
-#include "core/evidence/limit.h"
-#include "core/evidence/match.h"
-#include "core/evidence/motion.h"
-#include "core/evidence/opening.h"
+#include "analysis/probe/limit.h"
+#include "analysis/probe/match.h"
+#include "analysis/probe/motion.h"
+#include "analysis/probe/opening.h"
 #include "unit.h"
 
 #define SHOTS 400

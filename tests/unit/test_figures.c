@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/analysis/percentile.h"
-#include "core/analysis/shape.h"
+#include "analysis/frames/percentile.h"
+#include "analysis/frames/shape.h"
 #include "unit.h"
 
 #define FRAMES 3000

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/film.h"
+#include "ipc/film.h"
 #include "unit.h"
 
 static struct film film;

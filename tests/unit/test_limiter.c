@@ -1,5 +1,5 @@
 /* Games with limiters of their own, on a fake clock. */
-#include "core/limiter.h"
+#include "time/limiter.h"
 #include "unit.h"
 
 #define PERIOD (33 * MS)

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/logrow.h"
+#include "shim/log/row.h"
 #include "unit.h"
 
 static void a_row_has_its_nine_figures(void **state)

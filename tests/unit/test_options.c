@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "core/options.h"
+#include "options/options.h"
 #include "unit.h"
 
 static struct options options;

@@ -1,9 +1,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/overrides.h"
-#include "core/pause.h"
-#include "core/recent.h"
+#include "ipc/pause.h"
+#include "ipc/recent.h"
+#include "options/overrides.h"
 #include "unit.h"
 
 static struct overrides overrides;

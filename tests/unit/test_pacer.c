@@ -1,5 +1,5 @@
 /* The cap, on a fake clock. */
-#include "core/pacer.h"
+#include "time/pacer.h"
 #include "unit.h"
 
 #define PERIOD_60 16666667

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
-#include "core/stats.h"
-#include "core/window.h"
+#include "ipc/stats.h"
+#include "time/samples.h"
 #include "unit.h"
 
 static struct stats stats;

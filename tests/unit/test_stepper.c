@@ -1,5 +1,5 @@
 /* A clock that frames drive, on a fake real clock. */
-#include "core/stepper.h"
+#include "time/stepper.h"
 #include "unit.h"
 
 static struct timeline timeline;

@@ -1,6 +1,6 @@
 #include <pthread.h>
 
-#include "core/timeline.h"
+#include "time/timeline.h"
 #include "unit.h"
 
 static struct timeline timeline;

@@ -1,4 +1,4 @@
-#include "core/vclock.h"
+#include "time/probe_clock.h"
 #include "unit.h"
 
 #define START (100 * NS_PER_S)

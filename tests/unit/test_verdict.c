@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "core/evidence/verdict.h"
+#include "analysis/probe/verdict.h"
 #include "unit.h"
 
 #define RATES 5

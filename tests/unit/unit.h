@@ -9,7 +9,7 @@
 
 #include <cmocka.h>
 
-#include "core/units.h"
+#include "base/units.h"
 
 #define MS NS_PER_MS
 #define US NS_PER_US

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "base/units.h"
 #include "cli/logs/bytes.h"
-#include "core/units.h"
 
 static void add(struct cells *cells, int index, const char *from, const char *to)
 {

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/text.h"
-#include "core/units.h"
+#include "base/text.h"
+#include "base/units.h"
 
 /* The first is also for a single column, in which a comma can only be decimal. */
 #define SEPARATORS ";,\t|"

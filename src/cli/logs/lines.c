@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/say.h"
+#include "cli/util/say.h"
 
 #define CHUNK ((size_t)64 * 1024)
 /* An unfinished line, and then a chunk of UTF-16, which grows by half at most. */

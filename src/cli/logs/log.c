@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "cli/logs/batch.h"
 #include "cli/logs/rows.h"
 #include "cli/logs/runs.h"
-#include "cli/say.h"
-#include "core/text.h"
+#include "cli/util/say.h"
 
 #define HEAD_LINES 256
 

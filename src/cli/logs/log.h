@@ -2,8 +2,8 @@
 #ifndef TICKWARP_CLI_LOGS_LOG_H
 #define TICKWARP_CLI_LOGS_LOG_H
 
+#include "analysis/frames/frames.h"
 #include "cli/logs/layout.h"
-#include "core/analysis/frames.h"
 
 #define LOG_RUNS_MAX 1000
 #define CHANGES_MAX 1000

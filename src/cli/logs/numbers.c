@@ -4,8 +4,8 @@
 #include <stddef.h>
 #include <stdlib.h>
 
+#include "base/units.h"
 #include "cli/logs/bytes.h"
-#include "core/units.h"
 
 #define NUMBER_MAX 64
 

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
+#include "base/units.h"
 #include "cli/logs/runs.h"
-#include "cli/say.h"
-#include "core/text.h"
-#include "core/units.h"
+#include "cli/util/say.h"
 
 /* In any unit. Past these a number is no frame time, and sums of it would overflow. */
 #define VALUE_MIN 1e-9

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/say.h"
-#include "core/analysis/percentile.h"
-#include "core/units.h"
+#include "analysis/frames/percentile.h"
+#include "base/units.h"
+#include "cli/util/say.h"
 
 #define VOTERS 100
 #define SAMPLE_INTERVAL_MIN_MS 1

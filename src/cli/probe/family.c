@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "os/file.h"
+#include "base/file.h"
 
 #define MEMBERS_MAX 1024
 #define DEPTH_MAX 256

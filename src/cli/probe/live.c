@@ -6,14 +6,14 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "cli/games.h"
 #include "cli/interrupt.h"
 #include "cli/probe/medley.h"
 #include "cli/probe/progress.h"
 #include "cli/probe/script.h"
-#include "cli/say.h"
-#include "os/clock.h"
-#include "os/film_file.h"
+#include "cli/util/say.h"
+#include "ipc/film_file.h"
 
 #define USUAL_SECONDS 5
 /* No frame is quicker, so that the player can follow what happens. */

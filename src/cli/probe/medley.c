@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "analysis/probe/motion.h"
 #include "cli/probe/result.h"
 #include "cli/probe/script.h"
-#include "core/evidence/motion.h"
 
 /* After the rates come the reference, and the reference again with slower real frames: a game that
  * then moves more in each has a clock that is not ours. */

@@ -2,7 +2,7 @@
 #ifndef TICKWARP_CLI_PROBE_MEDLEY_H
 #define TICKWARP_CLI_PROBE_MEDLEY_H
 
-#include "core/evidence/verdict.h"
+#include "analysis/probe/verdict.h"
 
 struct medley {
     unsigned frames;               /* about how many there will be */

@@ -1,9 +1,9 @@
 #include <math.h>
 
-#include "cli/html.h"
 #include "cli/probe/outputs.h"
 #include "cli/probe/words.h"
-#include "cli/say.h"
+#include "cli/util/html.h"
+#include "cli/util/say.h"
 
 #define PLOT_LEFT 56.0
 #define PLOT_RIGHT 620.0

@@ -1,8 +1,8 @@
 #include <math.h>
 
-#include "cli/json.h"
 #include "cli/probe/outputs.h"
 #include "cli/probe/words.h"
+#include "cli/util/json.h"
 
 static void add_rates(cJSON *root, const struct findings *findings)
 {

@@ -2,7 +2,7 @@
 
 #include "cli/probe/outputs.h"
 #include "cli/probe/words.h"
-#include "cli/utf8.h"
+#include "cli/util/utf8.h"
 
 #define COLUMNS 80
 

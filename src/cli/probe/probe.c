@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "cli/commands.h"
-#include "cli/html.h"
 #include "cli/interrupt.h"
 #include "cli/probe/live.h"
 #include "cli/probe/outputs.h"
@@ -10,7 +9,8 @@
 #include "cli/probe/study.h"
 #include "cli/probe/words.h"
 #include "cli/profile/save.h"
-#include "cli/say.h"
+#include "cli/util/html.h"
+#include "cli/util/say.h"
 
 static void put_page(const void *result, FILE *out)
 {

@@ -16,8 +16,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cli/say.h"
-#include "core/text.h"
+#include "base/text.h"
+#include "cli/util/say.h"
 
 #define ORDERS "tickwarp-orders"
 #define OUTPUT "tickwarp-output"

@@ -2,8 +2,8 @@
 #ifndef TICKWARP_CLI_PROBE_RESULT_H
 #define TICKWARP_CLI_PROBE_RESULT_H
 
+#include "analysis/probe/verdict.h"
 #include "cli/profile/names.h"
-#include "core/evidence/verdict.h"
 
 #define STRIP_STILLS 5
 

@@ -9,17 +9,17 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "cli/interrupt.h"
 #include "cli/preload.h"
 #include "cli/probe/family.h"
 #include "cli/probe/rebirth.h"
-#include "cli/say.h"
 #include "cli/summary.h"
-#include "cli/utf8.h"
+#include "cli/util/say.h"
+#include "cli/util/utf8.h"
 #include "cli/xvfb.h"
-#include "core/options.h"
 #include "entropy/entropy.h"
-#include "os/clock.h"
+#include "options/options.h"
 
 /* Early, so that a deadline which escapes to the kernel lies in the past and cannot hang. */
 #define START_NS (100 * NS_PER_S)

@@ -6,8 +6,8 @@
 #include <sys/types.h>
 
 #include "cli/probe/settings.h"
-#include "os/film_file.h"
-#include "os/page.h"
+#include "ipc/film_file.h"
+#include "ipc/page.h"
 
 enum run_state {
     RUN_GOING,

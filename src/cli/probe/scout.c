@@ -2,11 +2,11 @@
 
 #include <math.h>
 
+#include "analysis/probe/opening.h"
+#include "base/clock.h"
 #include "cli/probe/progress.h"
 #include "cli/probe/script.h"
-#include "cli/say.h"
-#include "core/evidence/opening.h"
-#include "os/clock.h"
+#include "cli/util/say.h"
 
 /* It looks this far ahead for a later scene, in game time or else in real time; and at least for a
  * moment of real time, in which a thread that loads may finish. */

@@ -2,7 +2,7 @@
 #ifndef TICKWARP_CLI_PROBE_SCRIPT_H
 #define TICKWARP_CLI_PROBE_SCRIPT_H
 
-#include "core/evidence/verdict.h"
+#include "analysis/probe/verdict.h"
 
 /* Returns its number. */
 unsigned script_add(struct film *film, struct take take);

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/args.h"
-#include "cli/say.h"
-#include "core/text.h"
+#include "base/text.h"
+#include "cli/util/args.h"
+#include "cli/util/say.h"
 
 #define HELP                                                                                       \
     "Tell whether an OpenGL game is frame-locked: whether its speed follows the frame rate.\n"     \

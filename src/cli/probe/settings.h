@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "core/evidence/verdict.h"
+#include "analysis/probe/verdict.h"
 
 struct settings {
     char **game; /* NULL if live */

@@ -5,16 +5,16 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "analysis/probe/motion.h"
+#include "base/clock.h"
+#include "base/text.h"
 #include "cli/probe/medley.h"
 #include "cli/probe/progress.h"
 #include "cli/probe/runner.h"
 #include "cli/probe/scout.h"
 #include "cli/probe/script.h"
 #include "cli/program.h"
-#include "cli/say.h"
-#include "core/evidence/motion.h"
-#include "core/text.h"
-#include "os/clock.h"
+#include "cli/util/say.h"
 
 /* A run of a slow game is cut short after this much real time in its scene. */
 #define SCENE_REAL_NS (20 * NS_PER_S)

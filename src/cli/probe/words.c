@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "cli/say.h"
+#include "cli/util/say.h"
 
 #define NOTABLE_SHARE 0.02
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/say.h"
+#include "cli/util/say.h"
 #include "cli/values.h"
 
 #define COMPLAINTS_MAX 20

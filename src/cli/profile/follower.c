@@ -5,9 +5,9 @@
 #include <sys/mman.h>
 
 #include "cli/flags.h"
-#include "cli/say.h"
 #include "cli/steer/remote.h"
-#include "core/strangle.h"
+#include "cli/util/say.h"
+#include "options/strangle.h"
 
 void follower_forget_outer(void)
 {

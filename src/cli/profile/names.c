@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "cli/program.h"
-#include "core/option_values.h"
+#include "options/values.h"
 
 /* inih keeps no more of a section's name. */
 #define SECTION_KEPT 49

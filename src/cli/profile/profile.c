@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/say.h"
+#include "cli/util/say.h"
 #include "cli/values.h"
 
 /* A no-break space becomes a space and this, which keeps every offset, and is dropped later. */

@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/say.h"
+#include "cli/util/say.h"
 
 static char *splice(const char *text, size_t from, size_t to, char *piece)
 {

@@ -5,9 +5,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/text.h"
 #include "cli/report/notes.h"
-#include "cli/say.h"
-#include "core/text.h"
+#include "cli/util/say.h"
 
 static char *name_of(const struct log *log, const struct log_run *run, const char *file)
 {

@@ -2,9 +2,9 @@
 #ifndef TICKWARP_CLI_REPORT_DIGEST_H
 #define TICKWARP_CLI_REPORT_DIGEST_H
 
+#include "analysis/frames/shape.h"
 #include "cli/logs/log.h"
 #include "cli/report/request.h"
-#include "core/analysis/shape.h"
 
 /* For all the runs on a page together. */
 #define POINTS_MAX 60000

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "cli/say.h"
+#include "cli/util/say.h"
 
 static void add(struct digest *digest, char *note)
 {

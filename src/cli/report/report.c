@@ -2,9 +2,9 @@
 #include <stdlib.h>
 
 #include "cli/commands.h"
-#include "cli/html.h"
 #include "cli/report/views.h"
-#include "cli/say.h"
+#include "cli/util/html.h"
+#include "cli/util/say.h"
 
 static bool meets(const struct digest *digest, const double thresholds[THRESHOLD_COUNT])
 {

@@ -4,10 +4,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "cli/args.h"
-#include "cli/say.h"
-#include "core/text.h"
-#include "core/units.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "cli/util/args.h"
+#include "cli/util/say.h"
 
 static const char help[] =
     "See and compare frame times: from tickwarp, MangoHud, PresentMon or Afterburner, or a bare\n"

@@ -1,11 +1,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "cli/html.h"
 #include "cli/report/report_page.h"
 #include "cli/report/table.h"
 #include "cli/report/views.h"
-#include "cli/say.h"
+#include "cli/util/html.h"
+#include "cli/util/say.h"
 
 /* With POINTS_MAX, these keep the page under 2 MiB. The last two are shared among its runs. */
 #define RUNS_MAX 48

@@ -1,5 +1,5 @@
-#include "cli/json.h"
 #include "cli/report/views.h"
+#include "cli/util/json.h"
 
 #define FINE 1e6
 

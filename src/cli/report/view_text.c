@@ -3,12 +3,12 @@
 #include <string.h>
 #include <sys/ioctl.h>
 
-#include "cli/chart.h"
+#include "base/units.h"
 #include "cli/report/table.h"
 #include "cli/report/views.h"
-#include "cli/say.h"
-#include "cli/utf8.h"
-#include "core/units.h"
+#include "cli/util/chart.h"
+#include "cli/util/say.h"
+#include "cli/util/utf8.h"
 
 #define USUAL_WIDTH 100
 #define WIDTH_MIN 44

@@ -4,13 +4,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/args.h"
+#include "base/clock.h"
 #include "cli/commands.h"
-#include "cli/say.h"
 #include "cli/steer/obey.h"
 #include "cli/steer/remote.h"
-#include "core/pause.h"
-#include "os/clock.h"
+#include "cli/util/args.h"
+#include "cli/util/say.h"
+#include "ipc/pause.h"
 
 #define PATIENCE_NS NS_PER_S
 #define POLL_US 1000

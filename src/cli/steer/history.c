@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "core/analysis/percentile.h"
+#include "analysis/frames/percentile.h"
 
 void history_catch_up(struct history *history, const struct recent *recent)
 {

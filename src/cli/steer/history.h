@@ -2,7 +2,7 @@
 #ifndef TICKWARP_CLI_STEER_HISTORY_H
 #define TICKWARP_CLI_STEER_HISTORY_H
 
-#include "core/recent.h"
+#include "ipc/recent.h"
 
 #define HISTORY_FRAMES 65536
 #define HISTORY_SECONDS 10

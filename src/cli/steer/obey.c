@@ -7,13 +7,13 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "cli/say.h"
+#include "base/clock.h"
+#include "base/power.h"
 #include "cli/steer/remote.h"
+#include "cli/util/say.h"
 #include "cli/values.h"
 #include "cli/watch/monitor.h"
-#include "core/pause.h"
-#include "os/clock.h"
-#include "os/power.h"
+#include "ipc/pause.h"
 
 #define SAME 1.001
 

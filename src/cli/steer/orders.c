@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/args.h"
-#include "cli/say.h"
+#include "cli/util/args.h"
+#include "cli/util/say.h"
 #include "cli/values.h"
-#include "core/pause.h"
+#include "ipc/pause.h"
 
 static const struct verb_name {
     const char *name;

@@ -2,7 +2,7 @@
 #ifndef TICKWARP_CLI_STEER_ORDERS_H
 #define TICKWARP_CLI_STEER_ORDERS_H
 
-#include "core/options.h"
+#include "options/options.h"
 
 #define ORDERS_MAX 64
 

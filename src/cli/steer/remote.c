@@ -5,8 +5,8 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "core/pause.h"
-#include "os/clock.h"
+#include "base/clock.h"
+#include "ipc/pause.h"
 
 #define TURN_PATIENCE_NS (5 * NS_PER_S)
 #define SPEED_PATIENCE_NS (2 * NS_PER_S)

@@ -1,12 +1,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "cli/args.h"
 #include "cli/commands.h"
 #include "cli/games.h"
-#include "cli/json.h"
-#include "cli/say.h"
 #include "cli/steer/remote.h"
+#include "cli/util/args.h"
+#include "cli/util/json.h"
+#include "cli/util/say.h"
 
 static const char help[] = "List your games that are running under tickwarp.\n"
                            "\n"

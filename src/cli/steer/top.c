@@ -1,16 +1,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/args.h"
+#include "base/clock.h"
 #include "cli/commands.h"
 #include "cli/interrupt.h"
-#include "cli/say.h"
 #include "cli/steer/obey.h"
 #include "cli/steer/remote.h"
 #include "cli/steer/terminal.h"
 #include "cli/steer/top_screen.h"
-#include "cli/utf8.h"
-#include "os/clock.h"
+#include "cli/util/args.h"
+#include "cli/util/say.h"
+#include "cli/util/utf8.h"
 
 #define REDRAW_MS 100
 #define SEARCH_NS NS_PER_S

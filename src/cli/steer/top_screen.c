@@ -6,8 +6,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "analysis/frames/figures.h"
 #include "cli/steer/remote.h"
-#include "core/analysis/figures.h"
 
 #define COLUMNS_MAX 512
 #define LINE_END "\033[K\n"

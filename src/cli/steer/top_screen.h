@@ -2,9 +2,9 @@
 #ifndef TICKWARP_CLI_STEER_TOP_SCREEN_H
 #define TICKWARP_CLI_STEER_TOP_SCREEN_H
 
-#include "cli/chart.h"
 #include "cli/games.h"
 #include "cli/steer/history.h"
+#include "cli/util/chart.h"
 
 struct top_view {
     struct look look;

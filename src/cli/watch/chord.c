@@ -4,9 +4,9 @@
 #include <string.h>
 #include <xkbcommon/xkbcommon.h>
 
-#include "cli/say.h"
-#include "core/text.h"
-#include "core/units.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "cli/util/say.h"
 
 unsigned chord_modifier_of(uint32_t keysym)
 {

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/say.h"
 #include "cli/steer/obey.h"
 #include "cli/steer/remote.h"
+#include "cli/util/say.h"
 
 static void order(const struct hotkeys *hotkeys, char *word)
 {

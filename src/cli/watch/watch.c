@@ -7,11 +7,11 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-#include "cli/say.h"
+#include "base/clock.h"
+#include "base/power.h"
+#include "cli/util/say.h"
 #include "cli/watch/hotkeys.h"
 #include "cli/watch/monitor.h"
-#include "os/clock.h"
-#include "os/power.h"
 
 #define TICK_MS 100
 #define SLOW_TICK_NS NS_PER_S

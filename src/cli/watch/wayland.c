@@ -4,7 +4,7 @@
 #include <string.h>
 #include <wayland-client.h>
 
-#include "core/units.h"
+#include "base/units.h"
 
 #define OUTPUTS_MAX 16
 #define NEAR_PERCENT 2

@@ -1,0 +1,6 @@
+analysis_sources += files(
+  'figures.c',
+  'frames.c',
+  'percentile.c',
+  'shape.c',
+)

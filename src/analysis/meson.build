@@ -1,0 +1,3 @@
+analysis_sources = []
+subdir('frames')
+subdir('probe')

@@ -1,0 +1,63 @@
+#include "analysis/probe/limit.h"
+
+#include <math.h>
+
+/* A limiter that counts milliseconds repeats its pattern within this many frames. */
+#define PATTERN 6
+
+static bool is_usual(struct footage footage, unsigned hold)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < footage.count; i++)
+        count += (footage.shots[i].holds & hold) != 0;
+    return 2 * count > footage.count;
+}
+
+static enum limit_kind kind_of(struct footage footage)
+{
+    unsigned waits = 1 << WAIT_SLEEP | 1 << WAIT_DESCRIPTOR | 1 << WAIT_SYNC;
+    if (is_usual(footage, HOLD_ELSEWHERE))
+        return LIMIT_ELSEWHERE;
+    if (is_usual(footage, 1 << WAIT_SPIN))
+        return is_usual(footage, waits) ? LIMIT_SLEEP_AND_SPIN : LIMIT_SPIN;
+    if (is_usual(footage, 1 << WAIT_SYNC))
+        return LIMIT_SYNC;
+    return is_usual(footage, 1 << WAIT_DESCRIPTOR) ? LIMIT_DESCRIPTOR : LIMIT_SLEEP;
+}
+
+/* The first frames may still be catching up with a running deadline. */
+static struct footage last_half(struct footage footage)
+{
+    size_t intervals = footage.count / 2 / PATTERN * PATTERN;
+    return intervals ? footage_part(footage, footage.count - intervals - 1, footage.count)
+                     : footage;
+}
+
+static bool is_held(struct footage footage)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < footage.count; i++)
+        count += footage.shots[i].held_ns >= HOLD_MIN_NS;
+    return 2 * count > footage.count;
+}
+
+struct limit limit_find(struct footage heeded, struct footage skipped, int swap_interval)
+{
+    heeded = last_half(heeded);
+    if (heeded.count < 2)
+        return (struct limit){LIMIT_UNKNOWN, NAN, false};
+    double vsync_fps = swap_interval > 1 ? (double)USUAL_FPS / swap_interval : NAN;
+    if (is_held(heeded) && !(vsync_fps < footage_fps(heeded))) {
+        /* A limiter that sleeps once and then spins shows its spin only when that is skipped. */
+        enum limit_kind kind = kind_of(heeded);
+        if (kind == LIMIT_SLEEP && is_usual(skipped, 1 << WAIT_SPIN))
+            kind = LIMIT_SLEEP_AND_SPIN;
+        return (struct limit){kind, footage_fps(heeded), is_held(skipped)};
+    }
+    return (struct limit){swap_interval ? LIMIT_VSYNC : LIMIT_NONE, vsync_fps, false};
+}
+
+double limit_reference_fps(struct limit limit)
+{
+    return isnan(limit.fps) ? USUAL_FPS : limit.fps;
+}

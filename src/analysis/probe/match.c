@@ -1,0 +1,416 @@
+/* Each speed is a line through the table of distances between the two runs' pictures, and the right
+ * one is the cheapest. Taking each picture's nearest match instead fails on scenes that repeat. */
+#include "analysis/probe/match.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define SAMPLES 32
+#define SPEEDS_MAX 2048
+#define SPEED_MARGIN 2.5
+#define OFFSETS_MAX 12
+/* The best line's cost, as a share of a typical line's. */
+#define CLEAR_COST 0.35
+#define WEAK_COST 0.8
+#define SMOOTH_SHARE 0.75
+#define HAIR 0.02
+#define SETTLED_PART 0.4
+#define SETTLED_COST 0.3
+#define ALIKE_SHARE 0.05
+#define DISTINCT_RATIO 1.4
+
+#define DRIFT_SHARE 0.03
+#define DRIFT_LASTS 0.4
+#define DRIFT_MIN_S 0.2
+
+#define CELL_MOVES (0.5 * THUMB_LEVEL)
+#define CELLS_MIN 4
+
+struct pair {
+    struct footage reference;
+    struct footage run;
+    double reference_step_s;
+    double run_step_s;
+    double floor;     /* the distance in cells that move in neither, as a frame counter's */
+    float *distances; /* each plus one, or 0 until it is needed */
+};
+
+/* At time t the run shows what the reference does at speed * t + offset_s. */
+struct line {
+    double speed;
+    double offset_s;
+    double from_s; /* it is judged between these times of the reference */
+    double to_s;
+    double cost;
+};
+
+/* A picture of the run with the longer steps, and the other's three nearest to the line. */
+struct sample {
+    size_t run[3];
+    size_t reference[3];
+};
+
+static double end_s(struct footage footage)
+{
+    return footage_seconds(footage, footage.count - 1);
+}
+
+static double distance(const struct pair *pair, size_t run, size_t reference)
+{
+    float *known = &pair->distances[run * pair->reference.count + reference];
+    if (*known == 0) {
+        double whole = shot_distance(&pair->run.shots[run], &pair->reference.shots[reference]);
+        *known = (float)(1 + fmax(whole - pair->floor, 0));
+    }
+    return *known - 1;
+}
+
+static double still_distance(struct footage a, struct footage b)
+{
+    struct thumb low[2];
+    struct thumb high[2];
+    footage_range(a, &low[0], &high[0]);
+    footage_range(b, &low[1], &high[1]);
+    double sum = 0;
+    for (int i = 0; i < THUMB_CELLS; i++) {
+        if (low[0].cells[i] == high[0].cells[i] && low[1].cells[i] == high[1].cells[i])
+            sum += abs(low[0].cells[i] - low[1].cells[i]);
+    }
+    return sum / THUMB_CELLS / THUMB_LEVEL;
+}
+
+static void set_neighbours(size_t out[3], struct footage footage, size_t middle, size_t reach)
+{
+    out[0] = middle >= reach ? middle - reach : middle;
+    out[1] = middle;
+    out[2] = middle + reach < footage.count ? middle + reach : middle;
+}
+
+static struct sample sample_line(const struct pair *pair, const struct line *line, int index)
+{
+    double to_s = fmin(line->to_s, line->speed * end_s(pair->run) + line->offset_s);
+    double reference_s = line->from_s + (to_s - line->from_s) * (index + 0.5) / SAMPLES;
+    bool run_is_coarse = line->speed * pair->run_step_s > pair->reference_step_s;
+    size_t run = footage_at(pair->run, (reference_s - line->offset_s) / line->speed);
+    size_t reference = footage_at(pair->reference, reference_s);
+    if (run_is_coarse)
+        reference = footage_at(pair->reference,
+                               line->speed * footage_seconds(pair->run, run) + line->offset_s);
+    else
+        run = footage_at(pair->run, (footage_seconds(pair->reference, reference) - line->offset_s) /
+                                        line->speed);
+    struct sample sample;
+    set_neighbours(sample.run, pair->run, run, !run_is_coarse);
+    set_neighbours(sample.reference, pair->reference, reference, run_is_coarse);
+    return sample;
+}
+
+static double line_cost(const struct pair *pair, const struct line *line)
+{
+    double sum = 0;
+    for (int i = 0; i < SAMPLES; i++) {
+        struct sample sample = sample_line(pair, line, i);
+        double costs[3];
+        for (int k = 0; k < 3; k++)
+            costs[k] = distance(pair, sample.run[k], sample.reference[k]);
+        /* The middle one breaks ties in favour of the line that is exact. */
+        sum += 0.9 * fmin(costs[1], fmin(costs[0], costs[2])) + 0.1 * costs[1];
+    }
+    return sum / SAMPLES;
+}
+
+/* A game may show a step a frame late, and the runs part in the middle of a frame. */
+static struct line best_offset(const struct pair *pair, double speed, double span_s)
+{
+    double run_s = speed * pair->run_step_s;
+    double reach_s = 1.5 * (run_s + pair->reference_step_s);
+    int offsets = (int)fmin(ceil(reach_s / fmin(run_s, pair->reference_step_s)), OFFSETS_MAX / 2.0);
+    struct line best = {.cost = INFINITY};
+    for (int i = -offsets; i <= offsets; i++) {
+        struct line line = {speed, reach_s * i / offsets, 0, span_s, 0};
+        line.cost = line_cost(pair, &line);
+        if (line.cost < best.cost)
+            best = line;
+    }
+    return best;
+}
+
+static double rate_ratio(const struct pair *pair)
+{
+    return pair->reference_step_s / pair->run_step_s;
+}
+
+static bool rates_are_distinct(const struct pair *pair)
+{
+    return fabs(log(rate_ratio(pair))) > log(DISTINCT_RATIO);
+}
+
+/* Whether most of the picture's change is drawn anew for each frame, as sparks and static are. */
+static bool is_noisy(struct footage footage)
+{
+    double near = 0;
+    double far = 0;
+    for (size_t i = 4; i < footage.count; i++) {
+        near += footage_step(footage, i);
+        far += shot_distance(&footage.shots[i - 4], &footage.shots[i]);
+    }
+    return near > SMOOTH_SHARE * far;
+}
+
+/* The best line. Its cost is a share of the typical one, and infinite if it tells nothing. */
+static struct line best_line(const struct pair *pair, double span_s)
+{
+    double ratio = rate_ratio(pair);
+    double lowest = log(fmin(ratio, 1) / SPEED_MARGIN);
+    double range = log(fmax(ratio, 1) * SPEED_MARGIN) - lowest;
+    double frames = span_s / fmin(pair->reference_step_s, pair->run_step_s);
+    size_t count = (size_t)fmin(range / fmin(1.5 / frames, 0.005), SPEEDS_MAX);
+    double costs[SPEEDS_MAX];
+    struct line by_time = best_offset(pair, 1, span_s);
+    struct line by_frames = best_offset(pair, ratio, span_s);
+    struct line plain = by_frames.cost < by_time.cost ? by_frames : by_time;
+    struct line best = plain;
+    for (size_t i = 0; i < count; i++) {
+        struct line line =
+            best_offset(pair, exp(lowest + range * (double)i / (double)count), span_s);
+        costs[i] = line.cost;
+        if (line.cost < best.cost)
+            best = line;
+    }
+    double typical = quantile(costs, count, 0.5);
+    /* Such noise repeats frame for frame in any game. What matters is the motion beneath it. */
+    if (rates_are_distinct(pair) && by_frames.cost < by_time.cost &&
+        by_frames.cost > 0.03 * typical && typical - by_time.cost > 0.4 * by_frames.cost &&
+        is_noisy(pair->reference)) {
+        by_time.cost = 0;
+        return by_time;
+    }
+    /* Among many lines some other will fit by a hair's breadth better. */
+    if (plain.cost <= best.cost + HAIR * (typical - best.cost))
+        best = plain;
+    bool both_fit = rates_are_distinct(pair) &&
+                    fmax(by_time.cost, by_frames.cost) <= best.cost + 0.1 * (typical - best.cost);
+    best.cost = typical > 0 && !both_fit ? best.cost / typical : INFINITY;
+    return best;
+}
+
+/* A game that smooths its step, or adapts to the frame rate, needs a moment to settle at a new one.
+ * Its line is then near speed 1, but only in the last part, and with any offset. */
+static double settled_speed(const struct pair *pair, struct line whole)
+{
+    double run_s = end_s(pair->run);
+    double late_s = (1 - SETTLED_PART) * run_s;
+    struct line best = {.cost = INFINITY};
+    int offsets = (int)(SETTLED_PART * run_s / fmin(pair->reference_step_s, pair->run_step_s));
+    for (int percent = 90; percent <= 110; percent += 2) {
+        for (int i = -offsets; i <= offsets / 2; i++) {
+            double speed = percent / 100.0;
+            double from_s = late_s + SETTLED_PART * run_s * i / fmax(offsets, 1);
+            struct line line = {speed, from_s - speed * late_s, from_s, end_s(pair->reference), 0};
+            line.cost = from_s < line.to_s ? line_cost(pair, &line) : INFINITY;
+            if (line.cost < best.cost)
+                best = line;
+        }
+    }
+    whole.to_s = end_s(pair->reference);
+    whole.from_s = fmin(whole.speed * late_s, (1 - SETTLED_PART) * whole.to_s);
+    return best.cost < SETTLED_COST * line_cost(pair, &whole) ? best.speed : whole.speed;
+}
+
+/* How far apart unrelated pictures of the scene are. */
+static double scene_scale(struct footage footage)
+{
+    double sum = 0;
+    for (size_t i = 0; i < SAMPLES; i++) {
+        size_t a = i * footage.count / SAMPLES;
+        size_t b = (a + (i * 13 % SAMPLES + 1) * footage.count / (SAMPLES + 1)) % footage.count;
+        sum += shot_distance(&footage.shots[a], &footage.shots[b]);
+    }
+    return sum / SAMPLES;
+}
+
+/* How far a picture lies outside all that the other run shows around the same time. */
+static double excess(const struct pair *pair, struct footage coarse, size_t shot,
+                     struct footage fine)
+{
+    double at_s = footage_seconds(coarse, shot);
+    double reach_s = 1.25 * (pair->run_step_s + pair->reference_step_s);
+    struct thumb low;
+    struct thumb high;
+    footage_range(
+        footage_part(fine, footage_at(fine, at_s - reach_s), footage_at(fine, at_s + reach_s) + 1),
+        &low, &high);
+    double sum = 0;
+    for (int i = 0; i < THUMB_CELLS; i++) {
+        int64_t cell = coarse.shots[shot].thumb.cells[i];
+        sum += (double)max64(max64(low.cells[i] - cell, cell - high.cells[i]), 0);
+    }
+    return sum / THUMB_CELLS / THUMB_LEVEL - pair->floor;
+}
+
+/* The first time from which pictures keep differing. Things that swing meet again now and then. */
+static double drift_start(const struct pair *pair)
+{
+    bool run_is_coarse = pair->run_step_s > pair->reference_step_s;
+    struct footage coarse = run_is_coarse ? pair->run : pair->reference;
+    struct footage fine = run_is_coarse ? pair->reference : pair->run;
+    double limit = DRIFT_SHARE * scene_scale(pair->reference);
+    size_t last = footage_at(coarse, end_s(fine) - pair->run_step_s - pair->reference_step_s);
+    double start_s = NAN;
+    double drifted = 0;
+    for (size_t back = 0; back <= last; back++) {
+        bool is_off = excess(pair, coarse, last - back, fine) > limit;
+        drifted += is_off;
+        if (is_off && drifted >= DRIFT_LASTS * (double)(back + 1) &&
+            drifted >= DRIFT_MIN_S * footage_fps(coarse))
+            start_s = footage_seconds(coarse, last - back);
+    }
+    return start_s;
+}
+
+/* For each cell: its mean error along a line, and how much the reference moves there. */
+struct cell_fit {
+    float error[THUMB_CELLS];
+    float motion[THUMB_CELLS];
+};
+
+static void fit_cells(const struct pair *pair, double speed, struct cell_fit *fit)
+{
+    struct line line = best_offset(pair, speed, end_s(pair->reference));
+    const struct shot *previous = NULL;
+    *fit = (struct cell_fit){0};
+    for (int i = 0; i < SAMPLES; i++) {
+        struct sample sample = sample_line(pair, &line, i);
+        const struct shot *shown = &pair->reference.shots[sample.reference[1]];
+        for (int cell = 0; cell < THUMB_CELLS; cell++) {
+            int64_t error = INT16_MAX;
+            for (int k = 0; k < 3; k++)
+                error =
+                    min64(error, abs(pair->run.shots[sample.run[k]].thumb.cells[cell] -
+                                     pair->reference.shots[sample.reference[k]].thumb.cells[cell]));
+            fit->error[cell] += (float)error / SAMPLES;
+            if (previous)
+                fit->motion[cell] +=
+                    (float)abs(shown->thumb.cells[cell] - previous->thumb.cells[cell]) / SAMPLES;
+        }
+        previous = shown;
+    }
+}
+
+/* Noise that is drawn anew for each frame follows frames too, but it is not motion. */
+static bool moves_smoothly(struct footage footage, int cell)
+{
+    double near = 0;
+    double far = 0;
+    for (size_t i = 4; i < footage.count; i++) {
+        near += abs(footage.shots[i].thumb.cells[cell] - footage.shots[i - 1].thumb.cells[cell]);
+        far += abs(footage.shots[i].thumb.cells[cell] - footage.shots[i - 4].thumb.cells[cell]);
+    }
+    return near < SMOOTH_SHARE * far;
+}
+
+static double locked_share(const struct pair *pair)
+{
+    struct cell_fit by_time;
+    struct cell_fit by_frames;
+    fit_cells(pair, 1, &by_time);
+    fit_cells(pair, rate_ratio(pair), &by_frames);
+    int locked = 0;
+    int timed = 0;
+    for (int i = 0; i < THUMB_CELLS; i++) {
+        bool is_locked = by_time.error[i] > CELL_MOVES && by_frames.motion[i] > CELL_MOVES &&
+                         by_frames.error[i] < 0.05 * by_time.error[i];
+        bool is_timed = by_frames.error[i] > CELL_MOVES && by_time.motion[i] > CELL_MOVES &&
+                        by_time.error[i] < 0.25 * by_frames.error[i];
+        locked += is_locked && moves_smoothly(pair->reference, i);
+        timed += is_timed;
+    }
+    return locked + timed >= CELLS_MIN ? (double)locked / (locked + timed) : NAN;
+}
+
+static bool has_frozen(const struct pair *pair)
+{
+    struct footage run = footage_part(pair->run, 2, pair->run.count);
+    size_t covered = footage_at(pair->reference, end_s(run) * fmin(rate_ratio(pair), 1));
+    return covered > MATCH_SHOTS_MIN && scene_scale(run) == 0 &&
+           scene_scale(footage_part(pair->reference, covered / 2, covered)) > 0;
+}
+
+struct match match_run(struct footage reference, struct footage run)
+{
+    struct match match = {NAN, NAN, NAN};
+    if (reference.count < MATCH_SHOTS_MIN || run.count < MATCH_SHOTS_MIN)
+        return match;
+    struct pair pair = {reference,
+                        run,
+                        1 / footage_fps(reference),
+                        1 / footage_fps(run),
+                        still_distance(reference, run),
+                        calloc(run.count * reference.count, sizeof(float))};
+    if (!pair.distances || !(pair.run_step_s > 0 && pair.reference_step_s > 0)) {
+        free(pair.distances);
+        return match;
+    }
+    if (has_frozen(&pair)) {
+        free(pair.distances);
+        return (struct match){0, NAN, NAN}; /* a step so short that the game rounds it to nothing */
+    }
+    /* Runs that drift apart are still alike at first. */
+    struct line best = {.cost = INFINITY};
+    for (int part = 1; part <= 4 && best.cost > CLEAR_COST; part *= 2) {
+        struct line line = best_line(&pair, end_s(reference) / part);
+        if (line.cost < best.cost * (part > 1 ? 0.7 : 1))
+            best = line;
+    }
+    match.speed = best.cost <= WEAK_COST ? best.speed : NAN;
+    if (fabs(match.speed - 1) > 0.02)
+        match.speed = settled_speed(&pair, best);
+    match.drift_s = drift_start(&pair);
+    match.locked_share = rates_are_distinct(&pair) ? locked_share(&pair) : NAN;
+    free(pair.distances);
+    return match;
+}
+
+enum likeness match_control(struct footage reference, struct footage control)
+{
+    size_t count = reference.count < control.count ? reference.count : control.count;
+    double sum = 0;
+    if (count < MATCH_SHOTS_MIN)
+        return RUNS_DIFFER;
+    for (size_t i = 0; i < count; i++)
+        sum += shot_distance(&reference.shots[i], &control.shots[i]);
+    if (sum == 0)
+        return RUNS_IDENTICAL;
+    return sum / (double)count < ALIKE_SHARE * scene_scale(reference) ? RUNS_ALIKE : RUNS_DIFFER;
+}
+
+double match_tick_rate(struct footage run)
+{
+    double steps[FILM_SHOTS];
+    double gaps[FILM_SHOTS];
+    if (run.count < MATCH_SHOTS_MIN || run.count > FILM_SHOTS)
+        return NAN;
+    for (size_t i = 0; i < run.count; i++)
+        steps[i] = footage_step(run, i);
+    /* Something small may move with every frame over a world that does not. */
+    size_t count = 0;
+    for (size_t i = 1, last = 0; i + 1 < run.count; i++) {
+        double around = fmax(fmax(steps[i - 1], steps[i + 1]), steps[last] / 2);
+        if (steps[i] <= 0.1 * around)
+            continue;
+        if (last)
+            gaps[count++] = (double)(i - last);
+        last = i;
+    }
+    if (count < MATCH_SHOTS_MIN)
+        return NAN;
+    double usual = quantile(gaps, count, 0.5);
+    double frames = 0;
+    double ticks = 0;
+    for (size_t i = 0; i < count; i++) {
+        frames += fabs(gaps[i] - usual) <= 1 ? gaps[i] : 0;
+        ticks += fabs(gaps[i] - usual) <= 1;
+    }
+    return ticks >= 0.8 * (double)count && frames > 1.25 * ticks ? footage_fps(run) * ticks / frames
+                                                                 : NAN;
+}

@@ -1,0 +1,144 @@
+#include "analysis/probe/opening.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define SETTLE_S 0.4
+#define LASTING_S 1.5
+#define CUT_AROUND_S 0.3
+#define CUT_OVER_CALM 5
+#define CUT_OVER_BUSY 2
+#define CUT_MIN_LEVELS 0.05
+#define SAME_SIZE 1.6
+#define SAME_CHANGE 0.25
+#define RECURRENCES 3
+#define SAME_CELL (4 * THUMB_LEVEL)
+/* Up to this much real time, replaying more of the opening costs too little to take a risk. */
+#define CHEAP_NS (1200 * NS_PER_MS)
+
+/* How much a picture often changes between two shots: the second largest step, so that a scene
+ * which ticks only now and then counts as moving. */
+static double activity(const double *steps, size_t from, size_t to)
+{
+    double largest = 0;
+    double second = 0;
+    for (size_t i = from; i < to; i++) {
+        second = fmax(second, fmin(largest, steps[i]));
+        largest = fmax(largest, steps[i]);
+    }
+    return second;
+}
+
+static bool is_cut(struct footage footage, const double *steps, size_t shot)
+{
+    if (steps[shot] < CUT_MIN_LEVELS)
+        return false;
+    double at_s = footage_seconds(footage, shot);
+    double before = activity(steps, footage_at(footage, at_s - CUT_AROUND_S), shot);
+    double after = activity(steps, shot + 1, footage_at(footage, at_s + CUT_AROUND_S) + 1);
+    return steps[shot] > CUT_OVER_CALM * fmin(before, after) &&
+           steps[shot] > CUT_OVER_BUSY * fmax(before, after);
+}
+
+/* Whether the pictures change alike at two shots, either way round. */
+static bool is_same_change(struct footage footage, size_t a, size_t b)
+{
+    double same = 0;
+    double opposite = 0;
+    double size = 0;
+    for (int i = 0; i < THUMB_CELLS; i++) {
+        double x = footage.shots[a].thumb.cells[i] - footage.shots[a - 1].thumb.cells[i];
+        double y = footage.shots[b].thumb.cells[i] - footage.shots[b - 1].thumb.cells[i];
+        same += (x - y) * (x - y);
+        opposite += (x + y) * (x + y);
+        size += x * x;
+    }
+    return fmin(same, opposite) < SAME_CHANGE * size;
+}
+
+/* Blinking text, things that wrap around and a slow tick jump too, but they do so again and again:
+ * alike, or by about as much and still after `tail`. */
+static size_t last_cut(struct footage footage, size_t tail)
+{
+    double steps[FILM_SHOTS] = {0};
+    size_t cuts[FILM_SHOTS];
+    size_t count = 0;
+    for (size_t shot = 0; shot < footage.count; shot++)
+        steps[shot] = footage_step(footage, shot);
+    for (size_t shot = footage.count; shot-- > 1;) {
+        if (is_cut(footage, steps, shot))
+            cuts[count++] = shot;
+    }
+    for (size_t i = 0; i < count; i++) {
+        int as_large = 0;
+        int alike = 0;
+        bool goes_on = false;
+        for (size_t j = 1; j < footage.count; j++) {
+            bool is_as_large =
+                fmax(steps[j], steps[cuts[i]]) < SAME_SIZE * fmin(steps[j], steps[cuts[i]]);
+            as_large += is_as_large;
+            goes_on |= is_as_large && j > tail && j != cuts[i];
+            alike += is_as_large && alike < RECURRENCES && is_same_change(footage, cuts[i], j);
+        }
+        if (alike < RECURRENCES && !(goes_on && as_large > RECURRENCES))
+            return cuts[i];
+    }
+    return 0;
+}
+
+/* A fade or a progress bar may end without a cut. It shows in the backdrop: the cells that are
+ * still from `tail` on. Returns the shot by which most, or nearly all, have had their last value.
+ * A cell that something merely passes over had that before. */
+static size_t backdrop_start(struct footage footage, size_t cut, size_t tail, bool nearly_all)
+{
+    struct thumb low;
+    struct thumb high;
+    bool pending[THUMB_CELLS];
+    footage_range(footage_part(footage, tail, footage.count), &low, &high);
+    int still = 0;
+    for (int i = 0; i < THUMB_CELLS; i++)
+        still += pending[i] = high.cells[i] - low.cells[i] < SAME_CELL;
+    int allowed = nearly_all ? 2 + (THUMB_CELLS - still) / 200 : still / 8 + THUMB_CELLS / 50;
+    size_t shot = cut;
+    for (; shot < tail; shot++) {
+        const int16_t *cells = footage.shots[shot].thumb.cells;
+        int left = 0;
+        for (int i = 0; i < THUMB_CELLS; i++)
+            left += pending[i] = pending[i] && abs(cells[i] - low.cells[i]) > 2 * SAME_CELL;
+        if (left <= allowed)
+            break;
+    }
+    return shot;
+}
+
+/* The shot before the first change after `shot`; or the last, if there is none. */
+static size_t still_until(struct footage footage, size_t shot)
+{
+    while (shot + 1 < footage.count && footage_step(footage, shot + 1) == 0)
+        shot++;
+    return shot;
+}
+
+static size_t later_by(struct footage footage, size_t shot, double seconds)
+{
+    return footage_at(footage, footage_seconds(footage, shot) + seconds);
+}
+
+struct opening opening_find(struct footage footage, double seconds)
+{
+    size_t last = footage.count - 1;
+    double end_s = footage_seconds(footage, last);
+    size_t tail = footage_at(footage, fmax(end_s - seconds, fmin(SETTLE_S, end_s / 4)));
+    size_t cut = last_cut(footage, tail);
+    size_t start = backdrop_start(footage, cut, tail, true);
+    if (footage.shots[start].real_ns - footage.shots[0].real_ns > CHEAP_NS)
+        start = backdrop_start(footage, cut, tail, false);
+
+    /* Motion that comes to rest counts if it lasts longer than a fade does. */
+    size_t lasted = later_by(footage, still_until(footage, cut), LASTING_S);
+    if (still_until(footage, tail) == last && still_until(footage, lasted) < last)
+        start = cut;
+    size_t end = still_until(footage, later_by(footage, start, SETTLE_S));
+    end = end < tail ? end : tail;
+    return (struct opening){end, cut < tail, still_until(footage, end > cut ? end : cut) < last};
+}

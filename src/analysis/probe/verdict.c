@@ -1,0 +1,222 @@
+#include "analysis/probe/verdict.h"
+
+#include <math.h>
+#include <string.h>
+
+/* As logarithms of ratios. Games that count whole milliseconds are off by up to 6%. */
+#define SAME_RATE 0.01
+#define SAME_SPEED 0.08
+#define TELLING_RATE 0.35
+#define SAME_ROUGH_SPEED 0.36
+/* A rough speed at a rate this near the reference's is easily mistaken. */
+#define NEAR_RATE 0.5
+/* A little that follows frames spoils a scene; a little that follows time, as a clock on the screen
+ * does, does not redeem one. */
+#define SPLIT_LOCKED_MIN 0.08
+#define SPLIT_LOCKED_MAX 0.75
+
+struct findings findings_new(const double *rates, int count)
+{
+    struct findings findings = {
+        .limit.fps = NAN,
+        .scene_from_s = NAN,
+        .scene_to_s = NAN,
+        .rate_count = count,
+        .locked_share = NAN,
+        .tick_fps = NAN,
+    };
+    for (int i = 0; i < count; i++)
+        findings.rates[i] = (struct rate){rates[i], NAN, NAN, NAN};
+    return findings;
+}
+
+static double log_ratio(const struct findings *findings, double fps)
+{
+    return log(fps / limit_reference_fps(findings->limit));
+}
+
+bool findings_is_reference(const struct findings *findings, double fps)
+{
+    return fabs(log_ratio(findings, fps)) < SAME_RATE;
+}
+
+bool findings_is_barred(const struct findings *findings, double fps)
+{
+    return findings->limit.rechecks && log_ratio(findings, fps) >= SAME_RATE;
+}
+
+void findings_plan(struct findings *findings)
+{
+    struct rate *rates = findings->rates;
+    for (int i = 0; i < findings->rate_count; i++) {
+        if (!findings_is_barred(findings, rates[i].fps) &&
+            fabs(log_ratio(findings, rates[i].fps)) >= TELLING_RATE)
+            return;
+    }
+    memmove(rates + 1, rates, (size_t)findings->rate_count++ * sizeof(*rates));
+    rates[0] = (struct rate){round(limit_reference_fps(findings->limit) * 6) / 10, NAN, NAN, NAN};
+}
+
+bool findings_was_reached(const struct rate *rate)
+{
+    return log(rate->fps / rate->reached) < SAME_SPEED;
+}
+
+bool findings_note_reached(struct rate *rate, double fps)
+{
+    rate->reached = fps;
+    return findings_was_reached(rate);
+}
+
+enum behaviour {
+    UNTOLD,
+    RIGHT,
+    LOCKED,
+    OTHER,
+};
+
+static bool has_far_speed(const struct findings *findings)
+{
+    for (int i = 0; i < findings->rate_count; i++) {
+        const struct rate *rate = &findings->rates[i];
+        if (!isnan(rate->speed) && fabs(log_ratio(findings, rate->fps)) > NEAR_RATE)
+            return true;
+    }
+    return false;
+}
+
+/* By the power with which the speed follows the rate: 0 if it is right, and 1 if it is locked. */
+static enum behaviour rough_behaviour(const struct findings *findings, double speed, double ratio)
+{
+    if (fabs(ratio) < TELLING_RATE)
+        return UNTOLD;
+    double power = log(speed) / ratio;
+    double outwards = SAME_ROUGH_SPEED / fabs(ratio);
+    double inwards = fmin(outwards, 0.45);
+    if (fabs(ratio) <= NEAR_RATE)
+        inwards = has_far_speed(findings) ? 0.12 : 0.4;
+    if (power > -outwards && power < inwards)
+        return RIGHT;
+    if (power > 1 - fmax(inwards, fabs(ratio) > NEAR_RATE ? 0.3 : 0) &&
+        power < 1 + fmax(outwards, 0.3))
+        return LOCKED;
+    /* Speeds that lag are plausible; a game that gains from long steps or short ones is not. */
+    return fabs(ratio) > NEAR_RATE && (speed < 1 || (power > 0 && power < 1)) ? OTHER : UNTOLD;
+}
+
+static enum behaviour behaviour_at(const struct findings *findings, const struct rate *rate)
+{
+    double ratio = log_ratio(findings, rate->fps);
+    if (isnan(rate->speed) || fabs(ratio) < 2 * SAME_SPEED)
+        return UNTOLD;
+    if (findings->method == METHOD_MOTION)
+        return rough_behaviour(findings, rate->speed, ratio);
+    if (fabs(log(rate->speed)) < SAME_SPEED)
+        return RIGHT;
+    return fabs(log(rate->speed) - ratio) < SAME_SPEED ? LOCKED : OTHER;
+}
+
+bool findings_is_wrong(const struct findings *findings, const struct rate *rate)
+{
+    return behaviour_at(findings, rate) > RIGHT;
+}
+
+static bool is_locked_beyond(const struct findings *findings, const struct rate *rate,
+                             int direction)
+{
+    ptrdiff_t next = rate - findings->rates + direction;
+    const struct rate *outer =
+        next >= 0 && next < findings->rate_count ? &findings->rates[next] : rate;
+    return fabs(log(outer->speed / outer->fps * rate->fps / rate->speed)) < SAME_SPEED;
+}
+
+/* Walks away from the reference. Past the last right rate a game is usually frame-locked, as when
+ * it clamps its step, so the first wrong speed tells where that began. */
+static double right_until(const struct findings *findings, int direction)
+{
+    double end = limit_reference_fps(findings->limit);
+    for (int n = 0; n < findings->rate_count; n++) {
+        const struct rate *rate =
+            &findings->rates[direction > 0 ? n : findings->rate_count - 1 - n];
+        enum behaviour behaviour = behaviour_at(findings, rate);
+        if (log_ratio(findings, rate->fps) * direction <= 0 || behaviour == UNTOLD)
+            continue;
+        if (behaviour != RIGHT) {
+            double turn = rate->fps / rate->speed;
+            bool is_between = (turn - end) * direction > 0 && (rate->fps - turn) * direction > 0;
+            return behaviour == OTHER && is_between && is_locked_beyond(findings, rate, direction)
+                       ? turn
+                       : end;
+        }
+        end = rate->fps;
+    }
+    return end;
+}
+
+static enum verdict verdict_of(const struct findings *findings)
+{
+    int counts[OTHER + 1] = {0};
+    for (int i = 0; i < findings->rate_count; i++)
+        counts[behaviour_at(findings, &findings->rates[i])]++;
+    if (counts[RIGHT] + counts[LOCKED] + (findings->method == METHOD_MOTION ? 0 : counts[OTHER]) ==
+        0)
+        return VERDICT_INCONCLUSIVE;
+    if (counts[OTHER] || (counts[RIGHT] && counts[LOCKED]))
+        return VERDICT_MIXED;
+    return counts[RIGHT] ? VERDICT_TIME_BASED : VERDICT_FRAME_LOCKED;
+}
+
+static const struct rate *first_drift(const struct findings *findings)
+{
+    const struct rate *first = NULL;
+    for (int i = 0; findings->control == RUNS_IDENTICAL && i < findings->rate_count; i++) {
+        const struct rate *rate = &findings->rates[i];
+        if (behaviour_at(findings, rate) == RIGHT && !isnan(rate->drift_s) &&
+            (!first || rate->drift_s < first->drift_s))
+            first = rate;
+    }
+    return first;
+}
+
+static void suggest(struct findings *findings)
+{
+    double reference = limit_reference_fps(findings->limit);
+    double fps = findings->drift ? reference : findings->right_to_fps;
+    if (findings->tick_fps < fps)
+        fps = fmax(findings->tick_fps, reference);
+    findings->suggest_fps = fps;
+    findings->suggest_uncap = !isnan(findings->limit.fps) && log(fps / reference) > SAME_SPEED;
+}
+
+void verdict_reach(struct findings *findings)
+{
+    findings->verdict = findings->doubt ? VERDICT_INCONCLUSIVE : verdict_of(findings);
+    findings->right_from_fps = findings->right_to_fps = findings->suggest_fps = NAN;
+    findings->drift = NULL;
+    findings->is_split = false;
+    if (findings->verdict == VERDICT_INCONCLUSIVE) {
+        findings->doubt = findings->doubt ? findings->doubt : DOUBT_UNCLEAR;
+        return;
+    }
+    if (findings->verdict != VERDICT_TIME_BASED)
+        findings->tick_fps = NAN;
+    findings->is_split = findings->verdict != VERDICT_MIXED &&
+                         findings->locked_share >= SPLIT_LOCKED_MIN &&
+                         findings->locked_share <= SPLIT_LOCKED_MAX;
+    if (findings->is_split) {
+        findings->verdict = VERDICT_MIXED;
+        findings->right_from_fps = findings->right_to_fps = limit_reference_fps(findings->limit);
+    } else {
+        findings->right_from_fps = right_until(findings, -1);
+        findings->right_to_fps = right_until(findings, 1);
+        findings->drift = first_drift(findings);
+    }
+    suggest(findings);
+}
+
+const char *verdict_name(enum verdict verdict)
+{
+    static const char *const names[VERDICT_COUNT] = {"inconclusive", "frame-locked", "time-based",
+                                                     "mixed"};
+    return names[verdict];
+}

@@ -1,0 +1,38 @@
+/* The flags of a subcommand, read by a table. */
+#ifndef TICKWARP_CLI_UTIL_ARGS_H
+#define TICKWARP_CLI_UTIL_ARGS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct arg {
+    const char *name;    /* NULL ends the table */
+    const char *accepts; /* NULL if it has no value */
+    bool (*take)(void *field, const char *value);
+    size_t offset; /* of that field in the command's settings */
+};
+
+struct command {
+    const char *name;
+    const char *help; /* for --help and -h, which end the process */
+    const struct arg *args;
+};
+
+/* Takes flags up to the first word that is none, or past "--", and returns what is left. Returns
+ * NULL, having said why, if one is unknown or bad. */
+char **args_take(const struct command *command, char **words, void *settings);
+
+/* The same for flags anywhere among the other words, which it moves to the front. */
+char **args_gather(const struct command *command, char **words, void *settings);
+
+bool args_read_number(double *out, const char *text, double low, double high);
+
+/* For a bool, a pid_t, and the path of a file that can be written. */
+bool arg_switch(void *field, const char *unused);
+bool arg_pid(void *field, const char *text);
+bool arg_output(void *field, const char *path);
+
+#define ARG_PID "the id of a process", arg_pid
+#define ARG_OUTPUT "a file that can be written, in a directory that exists", arg_output
+
+#endif

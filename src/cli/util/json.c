@@ -1,0 +1,39 @@
+#include "cli/util/json.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "cli/util/utf8.h"
+
+void json_number(cJSON *object, const char *key, double value, double scale)
+{
+    cJSON_AddNumberToObject(object, key, round(value * scale) / scale);
+}
+
+cJSON *json_text(const char *text)
+{
+    char *clean = text ? utf8_for_json(text) : NULL;
+    cJSON *item = clean ? cJSON_CreateString(clean) : cJSON_CreateNull();
+    free(clean);
+    return item;
+}
+
+void json_string(cJSON *object, const char *key, const char *text)
+{
+    cJSON_AddItemToObject(object, key, json_text(text));
+}
+
+cJSON *json_append(cJSON *array)
+{
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddItemToArray(array, object);
+    return object;
+}
+
+void json_print(cJSON *root, FILE *out)
+{
+    char *text = cJSON_PrintUnformatted(root);
+    fprintf(out, "%s\n", text ? text : "null");
+    free(text);
+    cJSON_Delete(root);
+}

@@ -1,0 +1,115 @@
+/* What the probe and a game share: a script of takes, which says how to play each frame, and the
+ * shots that the game leaves. The script is finite and the game follows it alone, so it recovers
+ * whatever becomes of the probe. The layout is the same in 32 and 64 bits. */
+#ifndef TICKWARP_IPC_FILM_H
+#define TICKWARP_IPC_FILM_H
+
+#include "ipc/picture.h"
+#include "time/probe_clock.h"
+
+#define FILM_TAKES 512
+#define FILM_SHOTS 3072
+#define FILM_STILLS 10
+#define FILM_PATH_MAX 64
+/* A window is known by this much of its handle, with the pid above. */
+#define FILM_WINDOW_BITS 40
+
+/* The step of a machine so fast that only the game's own limiter holds it. */
+#define STEP_INSTANT_NS NS_PER_MS
+/* For a game with no limit of its own. */
+#define USUAL_FPS 60
+/* A game that waits less than this in a frame is being polite, not limiting. */
+#define HOLD_MIN_NS (2500 * NS_PER_US)
+
+enum take_kind {
+    TAKE_NATURAL, /* at the game's own limit, or at USUAL_FPS if it shows none */
+    TAKE_HEED,    /* its waits move the clock, so a frame may last longer than the step */
+    TAKE_SKIP,    /* they do not, unless it insists */
+    TAKE_REPAY,   /* likewise, and only until the clock has passed every wait that was skipped */
+};
+
+/* It ends after `frames` or `length_ns` of game time, whichever is set and comes first. */
+struct take {
+    int64_t step_ns;
+    int64_t length_ns;
+    int64_t real_ns;  /* the least real time of a frame */
+    int64_t still_ns; /* the game time between stills, or 0 for none */
+    uint32_t frames;
+    uint32_t kind;
+    uint32_t shoots;   /* each frame leaves a shot */
+    uint32_t pictures; /* with its thumbnail */
+};
+
+struct shot {
+    int64_t game_ns; /* when the frame was handed over */
+    int64_t held_ns; /* how far the game's own waits had moved the clock since the last */
+    int64_t real_ns;
+    uint32_t number; /* of frames before it */
+    uint16_t take;
+    uint16_t holds;
+    struct thumb thumb;
+};
+
+enum film_state {
+    FILM_WAITING,
+    FILM_ROLLING,
+    FILM_DONE,
+};
+
+enum film_trouble {
+    TROUBLE_NONE,
+    TROUBLE_UNREADABLE, /* the last frame that was to be read could not be */
+    TROUBLE_VULKAN,     /* it was drawn through Vulkan */
+    TROUBLE_OWN_TIME,   /* the process keeps a timeline of its own */
+};
+
+struct film {
+    /* From the probe. */
+    uint32_t version;
+    int32_t probe;    /* its pid, if it started the game for this film; 0 for a live one */
+    int32_t restarts; /* the process that is to run `restart_path` at the end */
+    uint32_t take_count;
+    _Atomic uint32_t cut; /* takes before this one are to end now */
+    uint32_t unused;
+    int64_t give_up_ns; /* a real time at which the script ends, if not 0 */
+    char restart_path[FILM_PATH_MAX];
+    struct take takes[FILM_TAKES];
+
+    /* From the game. */
+    _Atomic uint32_t busy; /* a thread is presenting */
+    _Atomic uint32_t state;
+    _Atomic uint32_t trouble;
+    _Atomic uint32_t frames;
+    _Atomic uint32_t shot_count;
+    _Atomic uint32_t take;
+    uint32_t take_frames;
+    uint32_t unheld;  /* frames in a row in which the game did not hold itself back */
+    uint32_t in_debt; /* the uncapper has left it owing sleep, so no wait can be heeded */
+    uint32_t still_count;
+    uint32_t take_stills;
+    uint32_t strays; /* presents in a row to other windows than `window` */
+    uint64_t window;
+    int64_t take_start_ns;
+    struct still stills[FILM_STILLS];
+    struct shot shots[FILM_SHOTS];
+};
+
+/* Whether a present to this window is one of the film's frames. It follows one window until others
+ * have clearly taken its place. */
+bool film_follows(struct film *film, int32_t pid, uint64_t handle);
+
+/* The take that the next frame belongs to, or NULL once the script has ended. */
+const struct take *film_take(const struct film *film);
+
+/* Where to put the shot or the still of a frame; NULL if it needs none, or there is no room. */
+struct shot *film_next_shot(struct film *film);
+struct still *film_next_still(struct film *film, struct game_time drawn);
+
+/* Counts a frame, with the shot that film_next_shot gave, and returns its step. */
+int64_t film_frame(struct film *film, struct vclock_frame frame, struct real_time now);
+
+/* The clock has been stepped to `now`. Moves on through the script, and sets the clock for it. */
+void film_advance(struct film *film, struct vclock *clock, struct game_time now,
+                  struct real_time real);
+
+#endif

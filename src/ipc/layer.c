@@ -1,0 +1,60 @@
+#include "ipc/layer.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "base/units.h"
+#include "config.h"
+
+bool layer_find_home(const char *shim, char home[PATH_MAX])
+{
+#ifdef TICKWARP_SECOND_ARCH
+    static const char *const places[] = {"../../share", TICKWARP_LIBDIR32_TO_DATADIR};
+#else
+    static const char *const places[] = {"share", TICKWARP_LIBDIR_TO_DATADIR};
+#endif
+    char path[PATH_MAX + 256];
+    if (!realpath(shim, path))
+        return false;
+    char *name = strrchr(path, '/') + 1;
+    size_t room = sizeof(path) - (size_t)(name - path);
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        snprintf(name, room, "%s/" LAYER_MANIFEST, places[i]);
+        if (access(path, R_OK) == 0) {
+            name[strlen(places[i])] = '\0';
+            return realpath(path, home);
+        }
+    }
+    return false;
+}
+
+static bool is_listed(const char *list, const char *directory)
+{
+    size_t length = strlen(directory);
+    for (; *(list += strspn(list, ":")); list += strcspn(list, ":")) {
+        const char *end = list + length;
+        if (strncmp(list, directory, length) == 0 && strchr(":", end[strspn(end, "/")]))
+            return true;
+    }
+    return false;
+}
+
+bool layer_extend_dirs(const char *shim, const char *dirs, char *entry, size_t size)
+{
+    char home[PATH_MAX];
+    dirs = dirs && *dirs ? dirs : "/usr/local/share:/usr/share";
+    /* Under /run lies the host of a container, which has imported the manifest; and the host's
+     * other manifests would not work there. Ours comes last, so that it hides none of the game's
+     * data. */
+    return layer_find_home(shim, home) && !is_listed(dirs, home) &&
+           !text_starts_with(home, "/run/host/") && !text_starts_with(home, "/run/parent/") &&
+           (size_t)snprintf(entry, size, LAYER_DIRS "=%s:%s", dirs, home) < size;
+}
+
+uint32_t layer_dirs_hash(const char *dirs)
+{
+    return text_hash(dirs ? dirs : "") << 1 | 1;
+}

@@ -1,0 +1,28 @@
+/* How the Vulkan loader comes to our layer. The names are those in data/layer.json.in. */
+#ifndef TICKWARP_IPC_LAYER_H
+#define TICKWARP_IPC_LAYER_H
+
+#include <limits.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define LAYER_ENABLE "ENABLE_VK_LAYER_TICKWARP"
+#define LAYER_DISABLE "DISABLE_VK_LAYER_TICKWARP"
+#define LAYER_DIRS "XDG_DATA_DIRS"
+#define LAYER_ENTRY_MAX 16384
+#define LAYER_MANIFEST "vulkan/implicit_layer.d/tickwarp.json"
+
+/* Finds the data directory that holds the manifest for the shim at this path, built or installed.
+ */
+bool layer_find_home(const char *shim, char home[PATH_MAX]);
+
+/* Writes a LAYER_DIRS variable, as "NAME=value", that leads the loader to that manifest too.
+ * Returns false if its present value `dirs`, which may be NULL, needs no change, or cannot be
+ * changed. */
+bool layer_extend_dirs(const char *shim, const char *dirs, char *entry, size_t size);
+
+/* Never 0. `dirs` may be NULL. */
+uint32_t layer_dirs_hash(const char *dirs);
+
+#endif

@@ -1,0 +1,39 @@
+/* Small copies of what a game drew: grey thumbnails to compare, and colour stills to show. */
+#ifndef TICKWARP_IPC_PICTURE_H
+#define TICKWARP_IPC_PICTURE_H
+
+#include <stdint.h>
+
+#define THUMB_WIDTH 64
+#define THUMB_HEIGHT 48
+#define THUMB_CELLS 3072
+/* One of a pixel's 255 levels. The fine scale keeps a dot in a large window from being lost. */
+#define THUMB_LEVEL 72
+
+#define STILL_WIDTH 320
+#define STILL_HEIGHT 240
+#define PICTURE_SIDE_MAX 16384
+
+/* As OpenGL reads it: RGBA bytes, the bottom row first. */
+struct picture {
+    const uint8_t *rgba;
+    int width;
+    int height;
+};
+
+/* Both have the top row first. */
+struct thumb {
+    int16_t cells[THUMB_CELLS];
+};
+struct still {
+    uint32_t width; /* 0 if there is none */
+    uint32_t height;
+    uint8_t rgb[STILL_WIDTH * STILL_HEIGHT * 3];
+};
+
+void picture_to_thumb(const struct picture *picture, struct thumb *thumb);
+
+/* Keeps the picture's shape. */
+void picture_to_still(const struct picture *picture, struct still *still);
+
+#endif

@@ -1,0 +1,47 @@
+#include "ipc/stats.h"
+
+#include "base/units.h"
+
+#define OCTAVE (1 << STATS_OCTAVE_BITS)
+
+static int bucket_of(int64_t ns)
+{
+    if (ns < OCTAVE)
+        return (int)ns;
+    int shift = 63 - __builtin_clzll((uint64_t)ns) - STATS_OCTAVE_BITS;
+    return (int)min64((int64_t)shift * OCTAVE + (ns >> shift), STATS_BUCKETS - 1);
+}
+
+static double bucket_middle_ns(int bucket)
+{
+    int shift = (int)max64(bucket / OCTAVE - 1, 0);
+    return (bucket - shift * OCTAVE + 0.5) * (double)(INT64_C(1) << shift);
+}
+
+void stats_add(struct stats *stats, int64_t real_ns, int64_t game_ns)
+{
+    real_ns = max64(real_ns, 1);
+    stats->real_ns += (uint64_t)real_ns;
+    stats->game_ns += (uint64_t)max64(game_ns, 0);
+    stats->buckets[bucket_of(real_ns)]++;
+}
+
+struct stats_summary stats_summarize(const struct stats *stats)
+{
+    uint64_t timed = 0;
+    for (int i = 0; i < STATS_BUCKETS; i++)
+        timed += stats->buckets[i];
+    struct stats_summary summary = {.frames = timed + stats->untimed};
+    double real_ns = (double)stats->real_ns;
+    if (timed == 0 || real_ns == 0)
+        return summary;
+
+    int bucket = 0;
+    uint64_t rank = timed - timed / 100;
+    for (uint64_t seen = stats->buckets[0]; seen < rank && bucket < STATS_BUCKETS - 1;)
+        seen += stats->buckets[++bucket];
+    summary.fps_avg = (double)timed * NS_PER_S / real_ns;
+    summary.fps_low_1 = NS_PER_S / bucket_middle_ns(bucket);
+    summary.speed = (double)stats->game_ns / real_ns;
+    return summary;
+}

@@ -1,0 +1,178 @@
+#include "options/values.h"
+
+#include <string.h>
+
+#include "options/options.h"
+#include "time/timeline.h"
+
+#define VSYNC_MAX 16
+#define DURATION_MAX_NS 3600e9
+#define PATH_LIMIT 4000
+#define LIST_LIMIT 200
+
+bool value_switch(void *field, const char *text)
+{
+    static const char *const words[] = {"0", "1", "off", "on", "no", "yes", "false", "true"};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (text_is(text, words[i])) {
+            *(bool *)field = i % 2;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool parse_number(struct ratio *out, const char *text, const char *unit)
+{
+    const char *rest = text_read_ratio(text, out);
+    return rest && text_is(rest, unit);
+}
+
+bool value_rate(void *field, const char *text)
+{
+    struct rate_spec rate;
+    if (!rate_parse(&rate, text))
+        return false;
+    *(struct rate_spec *)field = rate;
+    return true;
+}
+
+bool value_pace(void *field, const char *text)
+{
+    enum pace *pace = field;
+    if (text_is(text, "auto"))
+        *pace = PACE_AUTO;
+    else if (text_is(text, "smooth"))
+        *pace = PACE_SMOOTH;
+    else if (text_is(text, "latency"))
+        *pace = PACE_LATENCY;
+    else
+        return false;
+    return true;
+}
+
+bool value_vsync(void *field, const char *text)
+{
+    int modes[2] = {VSYNC_UNSET, VSYNC_UNSET};
+    bool on;
+    struct ratio every;
+    if (value_switch(&on, text))
+        modes[0] = on ? VSYNC_ON : VSYNC_OFF;
+    else if (text_is(text, "adaptive"))
+        modes[0] = VSYNC_ADAPTIVE;
+    else if (text_is(text, "mailbox"))
+        modes[0] = VSYNC_MAILBOX;
+    else if (parse_number(&every, text, "") && every.den == 1 && every.num <= VSYNC_MAX)
+        modes[0] = (int)every.num;
+    else
+        return false;
+    memcpy(field, modes, sizeof(modes));
+    return true;
+}
+
+bool value_uncap(void *field, const char *text)
+{
+    enum uncap *uncap = field;
+    bool on = true;
+    if (text_is(text, "auto") || value_switch(&on, text))
+        *uncap = on ? UNCAP_AUTO : UNCAP_OFF;
+    else if (text_is(text, "skip"))
+        *uncap = UNCAP_SKIP;
+    else if (text_is(text, "warp"))
+        *uncap = UNCAP_WARP;
+    else
+        return false;
+    return true;
+}
+
+bool value_speed(void *field, const char *text)
+{
+    struct ratio speed;
+    if (parse_number(&speed, text, "%"))
+        speed.den *= 100;
+    else if (!parse_number(&speed, text, ""))
+        return false;
+    if (!timeline_speed_valid(ratio_value(speed)))
+        return false;
+    *(double *)field = ratio_value(speed);
+    return true;
+}
+
+/* Reads a duration that ends at `stop`: "16ms", "1/30", "0.5s". A bare number is seconds, so one of
+ * 1 or more is refused: "50" was more likely meant as milliseconds. */
+static bool parse_duration(int64_t *out, const char *text, char stop)
+{
+    static const struct {
+        const char *name;
+        double ns;
+    } units[] = {{"s", 1e9}, {"ms", 1e6}, {"us", 1e3}, {"", 1e9}};
+    struct ratio number;
+    const char *rest = text_read_ratio(text, &number);
+    char unit[8] = "";
+    size_t length = rest ? strcspn(rest, (char[]){stop, '\0'}) : 0;
+    if (!rest || length >= sizeof(unit))
+        return false;
+    memcpy(unit, rest, length);
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        double ns = ratio_value(number) * units[i].ns;
+        if (!text_is(unit, units[i].name) || (!units[i].name[0] && ns >= 1e9))
+            continue;
+        if (number.num != 0 && (ns < 1e3 || ns > DURATION_MAX_NS))
+            return false;
+        *out = (int64_t)(ns + 0.5);
+        return true;
+    }
+    return false;
+}
+
+bool value_duration(void *field, const char *text)
+{
+    return parse_duration(field, text_is(text, "off") ? "0" : text, '\0');
+}
+
+bool value_hitch(void *field, const char *text)
+{
+    int64_t length_ns = 0;
+    int64_t period_ns = 0;
+    const char *at = strchr(text, '@');
+    bool off = text_is(text, "off") || text_is(text, "0");
+    if (!off && !(at && parse_duration(&length_ns, text, '@') &&
+                  parse_duration(&period_ns, at + 1, '\0') && length_ns < period_ns))
+        return false;
+    memcpy(field, (int64_t[]){length_ns, period_ns}, 2 * sizeof(int64_t));
+    return true;
+}
+
+static bool keep_if(bool is_good, void *field, const char *text)
+{
+    if (is_good)
+        *(const char **)field = text;
+    return is_good;
+}
+
+bool value_path(void *field, const char *text)
+{
+    return keep_if(text[0] && strlen(text) <= PATH_LIMIT, field, text);
+}
+
+bool value_names(void *field, const char *text)
+{
+    return keep_if(text[strspn(text, ", ")], field, text);
+}
+
+bool value_rates(void *field, const char *text)
+{
+    int count = 0;
+    char entry[RATE_TEXT_MAX];
+    for (const char *rest = text; rate_list_next(&rest, entry); count++) {
+        if (!rate_parse(&(struct rate_spec){0}, entry))
+            return false;
+    }
+    return keep_if(count > 0 && strlen(text) <= LIST_LIMIT, field, text);
+}
+
+bool value_key(void *field, const char *text)
+{
+    return keep_if(text[0] && strlen(text) <= LIST_LIMIT, field,
+                   text_is(text, "off") ? NULL : text);
+}

@@ -1,0 +1,74 @@
+#include "shim/control/quit_watch.h"
+
+#include <signal.h>
+
+#include "ipc/pause.h"
+#include "shim/session/session.h"
+
+static const int numbers[] = {SIGHUP, SIGINT, SIGTERM};
+static atomic_flag watching = ATOMIC_FLAG_INIT;
+static struct sigaction games[COUNT_OF(numbers)];
+static sigset_t pending_before;
+
+static void on_quit(int number, siginfo_t *info, void *context);
+
+static void restore(size_t i)
+{
+    struct sigaction action;
+    if (sigaction(numbers[i], NULL, &action) == 0 && action.sa_sigaction == on_quit)
+        sigaction(numbers[i], &games[i], NULL);
+}
+
+static void on_quit(int number, siginfo_t *info, void *context)
+{
+    /* A handler that the game set during an earlier pause may chain to this one. */
+    static THREAD_LOCAL volatile bool is_inside;
+    size_t i = 0;
+    while (i < COUNT_OF(numbers) - 1 && numbers[i] != number)
+        i++;
+    pause_end(&session.page->orders.pause);
+    if (is_inside)
+        return;
+    is_inside = true;
+    restore(i); /* now, since the game's handler may never return */
+    if (games[i].sa_flags & SA_SIGINFO)
+        games[i].sa_sigaction(number, info, context);
+    else
+        games[i].sa_handler(number);
+    is_inside = false;
+}
+
+bool quit_watch_begin(void)
+{
+    if (atomic_flag_test_and_set(&watching))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        struct sigaction action;
+        if (sigaction(numbers[i], NULL, &action) != 0 || action.sa_handler == SIG_DFL ||
+            action.sa_handler == SIG_IGN || action.sa_sigaction == on_quit)
+            continue;
+        games[i] = action;
+        action.sa_sigaction = on_quit;
+        action.sa_flags |= SA_SIGINFO;
+        sigaction(numbers[i], &action, NULL);
+    }
+    return true;
+}
+
+void quit_watch_look(void)
+{
+    sigset_t pending;
+    sigpending(&pending);
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        if (sigismember(&pending, numbers[i]) && !sigismember(&pending_before, numbers[i]))
+            pause_end(&session.page->orders.pause);
+    }
+    pending_before = pending;
+}
+
+void quit_watch_end(void)
+{
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        restore(i);
+    atomic_flag_clear(&watching);
+}

@@ -1,0 +1,41 @@
+#include "shim/frame/vsync.h"
+
+#include "base/clock.h"
+#include "shim/session/session.h"
+
+static _Atomic unsigned vsync_epoch = 1;
+static _Atomic int own_interval = VSYNC_ON; /* as in both GLX and EGL until the game sets it */
+
+bool vsync_overrides(int interval)
+{
+    session_ensure();
+    if (this_thread.in_driver)
+        return false;
+    own_interval = interval;
+    session.page->swap_interval = interval;
+    if (session.vsync == VSYNC_UNSET)
+        return false;
+    /* The game has a new window or context, most likely; unless it does this every frame. */
+    static _Atomic int64_t last_call_ns;
+    int64_t now_ns = clock_now().ns;
+    if (now_ns - atomic_exchange(&last_call_ns, now_ns) > NS_PER_S / 4)
+        vsync_epoch++;
+    return true;
+}
+
+void vsync_hold(struct frame *frame)
+{
+    struct surface *surface = frame->surface;
+    int vsync = options_vsync(&surface->options);
+    unsigned epoch = vsync_epoch;
+    surface->holds_vsync = vsync != VSYNC_UNSET;
+    if (surface->vsync == vsync && surface->vsync_epoch == epoch &&
+        surface->vsync_context == frame->context && frame->entered.ns < surface->vsync_until.ns)
+        return;
+    surface->vsync = vsync;
+    surface->vsync_epoch = epoch;
+    surface->vsync_context = frame->context;
+    if (!surface->holds_vsync)
+        vsync = (int)max64(own_interval, VSYNC_ADAPTIVE);
+    surface->vsync_until.ns = frame->entered.ns + frame->api->set_vsync(frame, vsync);
+}

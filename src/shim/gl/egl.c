@@ -1,0 +1,101 @@
+/* EGL, as an adapter onto the frame path. Every EGL call resets eglGetError, so ours all come
+ * before the game's swap. */
+#define EGL_NO_X11
+#include <EGL/egl.h>
+
+#include "shim/frame/vsync.h"
+#include "shim/gl/gl.h"
+#include "shim/gl/readback.h"
+#include "shim/link/route.h"
+
+static void prepare(struct frame *frame)
+{
+    static const struct gl_binding binding = {"eglGetProcAddress", "eglGetCurrentContext"};
+    gl_prepare(frame, &binding);
+}
+
+static int64_t set_vsync(struct frame *frame, int vsync)
+{
+    __typeof__(eglSwapInterval) *set = gl_function("eglSwapInterval");
+    if (set)
+        set(frame->display, gl_swap_interval(vsync, false));
+    /* A new surface starts with vsync on, and may have the address of one that was destroyed. */
+    return NS_PER_S;
+}
+
+static bool read_back(struct frame *frame, struct picture *picture)
+{
+    __typeof__(eglGetCurrentSurface) *current = gl_function("eglGetCurrentSurface");
+    __typeof__(eglQuerySurface) *query = gl_function("eglQuerySurface");
+    EGLSurface surface = (EGLSurface)frame->window;
+    return frame->context && current && query && current(EGL_READ) == surface &&
+           query(frame->display, surface, EGL_WIDTH, &picture->width) &&
+           query(frame->display, surface, EGL_HEIGHT, &picture->height) && readback_take(picture);
+}
+
+static const struct frame_api egl = {.name = "EGL",
+                                     .prepare = prepare,
+                                     .set_vsync = set_vsync,
+                                     .read_back = read_back,
+                                     GL_FRAME_API};
+
+static struct frame frame_of(void *present, EGLDisplay display, EGLSurface surface)
+{
+    return (struct frame){
+        .api = &egl, .present = present, .display = display, .window = (uintptr_t)surface};
+}
+
+GL_HOOK(EGLBoolean, eglSwapBuffers, (EGLDisplay display, EGLSurface surface), (display, surface))
+{
+    if (!real)
+        return EGL_FALSE;
+    struct frame frame = frame_of(real, display, surface);
+    frame_begin(&frame);
+    EGLBoolean result = real(display, surface);
+    frame_end(&frame);
+    return result;
+}
+
+#define DAMAGE_PARAMETERS                                                                          \
+    (EGLDisplay display, EGLSurface surface, const EGLint *rects, EGLint count)
+
+static EGLBoolean swap_with_damage(EGLBoolean(*real) DAMAGE_PARAMETERS, EGLDisplay display,
+                                   EGLSurface surface, const EGLint *rects, EGLint count)
+{
+    struct frame frame = frame_of(real, display, surface);
+    frame_begin(&frame);
+    EGLBoolean result = real(display, surface, rects, count);
+    frame_end(&frame);
+    return result;
+}
+
+GL_EXTENSION_HOOK(EGLBoolean, eglSwapBuffersWithDamageKHR, DAMAGE_PARAMETERS,
+                  (display, surface, rects, count))
+{
+    return swap_with_damage(real, display, surface, rects, count);
+}
+
+GL_EXTENSION_HOOK(EGLBoolean, eglSwapBuffersWithDamageEXT, DAMAGE_PARAMETERS,
+                  (display, surface, rects, count))
+{
+    return swap_with_damage(real, display, surface, rects, count);
+}
+
+GL_HOOK(EGLBoolean, eglSwapInterval, (EGLDisplay display, EGLint interval), (display, interval))
+{
+    if (!real)
+        return EGL_FALSE;
+    return vsync_overrides(interval) ? EGL_TRUE : real(display, interval);
+}
+
+GL_HOOK(__eglMustCastToProperFunctionPointerType, eglGetProcAddress, (const char *name), (name))
+{
+    void *found = real ? real(name) : NULL;
+    const struct hook *hook = name ? route_hook_among(egl_hooks, name) : NULL;
+    return hook ? route_wrap(hook, found) : found;
+}
+
+const struct hook *const egl_hooks[] = {
+    &eglSwapBuffers_hook,  &eglSwapBuffersWithDamageKHR_hook, &eglSwapBuffersWithDamageEXT_hook,
+    &eglSwapInterval_hook, &eglGetProcAddress_hook,           NULL,
+};

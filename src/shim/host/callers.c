@@ -1,0 +1,56 @@
+#include "shim/host/callers.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "base/units.h"
+#include "shim/host/next.h"
+
+_Atomic uint64_t caller_cache[CALLER_CACHE_SIZE];
+
+/* Whole families, since their members hand times to each other. */
+static const char *const real_prefixes[] = {
+    /* NVIDIA */
+    "libnvidia-", "libGLX_nvidia", "libEGL_nvidia", "libcuda.",
+    /* Mesa and AMD */
+    "libGLX_mesa", "libEGL_mesa", "libgallium", "libvulkan_", "libdrm", "libgbm.", "amdvlk",
+    /* overlays and tracers, which show real frame times */
+    "libMangoHud", "gameoverlayrenderer", "glxtrace.", "egltrace.", "libVkLayer_",
+    /* sound */
+    "libasound", "libpulse", "libpipewire", "libspa-", "libjack", "libopenal", "libportaudio",
+    "libsndio"};
+
+static bool keeps_real_time(const char *path)
+{
+    const char *name = text_basename(path);
+    for (size_t i = 0; i < COUNT_OF(real_prefixes); i++) {
+        if (text_starts_with(name, real_prefixes[i]))
+            return true;
+    }
+    return strstr(name, "_dri.so");
+}
+
+const char *caller_path(const void *address)
+{
+#ifdef DLFO_STRUCT_HAS_EH_DBASE
+    struct dl_find_object found;
+    __typeof__(_dl_find_object) *find_object = next.find_object;
+    if (find_object)
+        return find_object((void *)address, &found) == 0 ? found.dlfo_link_map->l_name : NULL;
+#endif
+    struct object object;
+    return object_at(address, &object) ? object.path : NULL;
+}
+
+enum caller_class caller_classify(const void *address)
+{
+    const char *path = caller_path(address);
+    enum caller_class class = CALLER_LIBRARY;
+    /* One of our hooks calls another only on the game's behalf. */
+    if ((path && !path[0]) || object_holds(&next.self, address))
+        class = CALLER_PROGRAM;
+    else if (path && keeps_real_time(path))
+        class = CALLER_REAL;
+    atomic_store_explicit(caller_slot(address), caller_entry(address, class), memory_order_relaxed);
+    return class;
+}

@@ -1,0 +1,147 @@
+/* The ways in which a process ends or becomes another: the last chance to write the log. */
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "shim/host/next.h"
+#include "shim/log/log.h"
+#include "shim/session/session.h"
+
+static void before_exit(bool in_handler)
+{
+    log_drain(in_handler);
+    session_end();
+}
+
+__attribute__((destructor)) static void on_exit_call(void)
+{
+    before_exit(false);
+}
+
+static void on_quick_exit(void)
+{
+    before_exit(true);
+}
+
+__attribute__((constructor)) static void watch_quick_exit(void)
+{
+    at_quick_exit(on_quick_exit);
+}
+
+EXPORT void _exit(int status)
+{
+    session_ensure();
+    before_exit(true);
+    next._exit(status);
+    __builtin_unreachable();
+}
+
+EXPORT void _Exit(int status)
+{
+    _exit(status);
+}
+
+static bool keeps_preload(char *const *variables)
+{
+    for (; variables && *variables; variables++) {
+        if (strncmp(*variables, "LD_PRELOAD=", strlen("LD_PRELOAD=")) == 0)
+            return strstr(*variables, next.self.name);
+    }
+    return false;
+}
+
+/* Leaves a note from which the launcher can tell why it saw no frame. Safe after vfork. */
+static struct page_exec *before_exec(const char *path, char *const *variables)
+{
+    session_ensure();
+    log_drain(true);
+    struct page *page = session.page;
+    if (!page->has_launcher || !path)
+        return NULL;
+    /* When notes run out the last is reused: a script starts its game last. */
+    struct page_exec *note = page->execs;
+    for (int32_t free = 0; note < &page->execs[PAGE_EXECS - 1]; note++, free = 0) {
+        if (atomic_compare_exchange_strong(&note->pid, &free, getpid()))
+            break;
+    }
+    note->pid = getpid();
+    note->preload_kept = keeps_preload(variables);
+    char directory[sizeof(note->path)] = "";
+    if (path[0] != '/' && strchr(path, '/') && !getcwd(directory, sizeof(directory)))
+        directory[0] = '\0';
+    if (snprintf(note->path, sizeof(note->path), "%s%s%s", directory, directory[0] ? "/" : "",
+                 path) < 0)
+        note->path[0] = '\0';
+    return note;
+}
+
+static int exec_failed(struct page_exec *note, int result)
+{
+    if (note)
+        note->pid = 0;
+    return result;
+}
+
+EXPORT int execve(const char *path, char *const arguments[], char *const variables[])
+{
+    struct page_exec *note = before_exec(path, variables);
+    return exec_failed(note, next.execve(path, arguments, variables));
+}
+
+EXPORT int execvpe(const char *file, char *const arguments[], char *const variables[])
+{
+    struct page_exec *note = before_exec(file, variables);
+    return exec_failed(note, next.execvpe(file, arguments, variables));
+}
+
+EXPORT int execv(const char *path, char *const arguments[])
+{
+    struct page_exec *note = before_exec(path, environ);
+    return exec_failed(note, next.execv(path, arguments));
+}
+
+EXPORT int execvp(const char *file, char *const arguments[])
+{
+    struct page_exec *note = before_exec(file, environ);
+    return exec_failed(note, next.execvp(file, arguments));
+}
+
+EXPORT int fexecve(int fd, char *const arguments[], char *const variables[])
+{
+    before_exec(NULL, variables);
+    return next.fexecve(fd, arguments, variables);
+}
+
+/* glibc's list forms call its execve directly. */
+static int exec_list(__typeof__(execve) *exec, const char *path, const char *first, va_list list,
+                     bool has_variables)
+{
+    size_t count = 1;
+    va_list copy;
+    va_copy(copy, list);
+    for (const char *argument = first; argument; count++)
+        argument = va_arg(copy, const char *);
+    va_end(copy);
+
+    char *arguments[count];
+    arguments[0] = (char *)first;
+    for (size_t i = 1; i < count; i++)
+        arguments[i] = va_arg(list, char *);
+    return exec(path, arguments, has_variables ? va_arg(list, char **) : environ);
+}
+
+#define EXEC_LIST_HOOK(name, exec, has_variables)                                                  \
+    EXPORT int name(const char *path, const char *first, ...)                                      \
+    {                                                                                              \
+        va_list list;                                                                              \
+        va_start(list, first);                                                                     \
+        int result = exec_list(exec, path, first, list, has_variables);                            \
+        va_end(list);                                                                              \
+        return result;                                                                             \
+    }
+
+EXEC_LIST_HOOK(execl, execve, false)
+EXEC_LIST_HOOK(execle, execve, true)
+EXEC_LIST_HOOK(execlp, execvpe, false)

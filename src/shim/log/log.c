@@ -1,0 +1,273 @@
+#include "shim/log/log.h"
+
+#include <linux/futex.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/syscall.h>
+
+#include "base/clock.h"
+#include "shim/host/delay.h"
+#include "shim/host/next.h"
+#include "shim/log/file.h"
+#include "shim/log/queue.h"
+#include "shim/log/system.h"
+#include "shim/session/background.h"
+#include "shim/session/message.h"
+#include "shim/session/session.h"
+
+#define WRITE_PERIOD_MS 100
+/* A backlog that wakes the writer early. */
+#define WAKE_ROWS 1024
+/* The writer ends when frames stop, so that it never keeps alive a process whose own threads have
+ * all ended. The next frame starts it again. */
+#define IDLE_NS (2 * NS_PER_S)
+/* How long an exit waits for a file that takes nothing. */
+#define DRAIN_PATIENCE_NS (500 * NS_PER_MS)
+
+/* How many logs may be started before the writer has come to the first of them. */
+#define PLANS 8
+
+struct plan {
+    struct real_time began;
+    char target[2 * PATH_MAX];
+};
+
+/* Logs are numbered from 1. The newest is open to rows, unless it has ended. */
+static struct plan plans[PLANS];
+static _Atomic uint32_t newest;
+static _Atomic uint32_t ended;
+
+static struct {
+    _Atomic bool claimed;
+    _Atomic pid_t pid; /* 0 until `system` is set */
+    struct log_system system;
+
+    _Atomic bool running;
+    _Atomic uint32_t wake;
+    _Atomic uint64_t queued;
+    _Atomic uint64_t settled; /* of those: written, or given up on */
+    _Atomic uint64_t dropped;
+} log_state;
+
+/* The writer's own: text for one write, and a row that did not fit into it. */
+static struct {
+    uint32_t log;
+    bool is_closed;
+    struct plan plan;
+    struct log_file file;
+    char text[LOG_BLOCK];
+    size_t length;
+    uint32_t rows;
+    const struct log_row *spare;
+} chunk;
+
+static void count_dropped(uint64_t rows)
+{
+    log_state.dropped += rows;
+    session.page->rows_dropped += rows;
+}
+
+static void close_file(void)
+{
+    log_file_close(&chunk.file);
+    chunk.is_closed = true;
+}
+
+/* Returns false for a row of a log that is closed, or that the writer was too late for. */
+static bool turn_to(uint32_t log)
+{
+    if (log > chunk.log) {
+        close_file();
+        chunk.log = log;
+        chunk.plan = plans[log % PLANS];
+        chunk.is_closed = newest - log >= PLANS - 1;
+    }
+    return log == chunk.log && !chunk.is_closed;
+}
+
+static void fill_chunk(void)
+{
+    for (;;) {
+        if (!chunk.spare && !(chunk.spare = log_queue_pop()))
+            return;
+        if (chunk.spare->log > chunk.log && chunk.rows > 0)
+            return;
+        if (!turn_to(chunk.spare->log)) {
+            count_dropped(1);
+            log_state.settled++;
+            chunk.spare = NULL;
+            continue;
+        }
+        if (chunk.file.size + chunk.length == 0)
+            chunk.length = logrow_header(&log_state.system, chunk.text);
+        char text[LOG_ROW_MAX];
+        struct log_row row = *chunk.spare;
+        row.elapsed_ns -= chunk.plan.began.ns;
+        size_t length = logrow_format(&row, chunk.file.size + chunk.length, text);
+        if (chunk.length + length > sizeof(chunk.text))
+            return;
+        memcpy(chunk.text + chunk.length, text, length);
+        chunk.length += length;
+        chunk.rows++;
+        chunk.spare = NULL;
+    }
+}
+
+/* Returns false if the file is stalled. */
+static bool write_backlog(void)
+{
+    uint32_t complete = ended;
+    do {
+        fill_chunk();
+        if (chunk.rows == 0)
+            break;
+        enum log_outcome outcome =
+            log_file_write(&chunk.file, chunk.plan.target, chunk.text, chunk.length);
+        if (outcome == LOG_STALLED && chunk.log == newest)
+            return false;
+        if (outcome != LOG_WRITTEN)
+            count_dropped(chunk.rows);
+        log_state.settled += chunk.rows;
+        chunk.length = 0;
+        chunk.rows = 0;
+    } while (chunk.spare);
+    if (chunk.log <= complete)
+        close_file();
+    if (complete == newest)
+        session.page->readings.logging = 0;
+    return true;
+}
+
+/* Returns true if the writer may end: a row that comes from now on will start another. */
+static bool try_to_retire(uint64_t seen)
+{
+    log_state.running = false;
+    return log_state.queued + log_state.settled == seen ||
+           atomic_exchange(&log_state.running, true);
+}
+
+static void writer_run(void)
+{
+    if (!log_state.system.fields[LOG_KERNEL][0])
+        log_system_describe(&log_state.system);
+    uint64_t seen = 0;
+    struct real_time active = clock_now();
+    for (;;) {
+        uint32_t wake = log_state.wake;
+        uint64_t progress = log_state.queued + log_state.settled;
+        if (progress != seen) {
+            seen = progress;
+            active = clock_now();
+        } else if (clock_now().ns - active.ns > IDLE_NS && try_to_retire(seen)) {
+            return;
+        }
+        struct timespec period = timespec_from_ns(WRITE_PERIOD_MS * NS_PER_MS);
+        if (write_backlog())
+            next.syscall(SYS_futex, &log_state.wake, FUTEX_WAIT_PRIVATE, wake, &period);
+        else
+            log_file_await(&chunk.file, WRITE_PERIOD_MS);
+    }
+}
+
+static void writer_ensure(void)
+{
+    static const struct background writer = {"tickwarp-log", writer_run};
+    if (!log_state.running && log_state.pid && !atomic_exchange(&log_state.running, true))
+        background_start(&writer);
+}
+
+static void writer_wake(void)
+{
+    log_state.wake++;
+    next.syscall(SYS_futex, &log_state.wake, FUTEX_WAKE_PRIVATE, 1);
+}
+
+/* The rows so far are the parent's to write. A child that draws starts a log of its own. */
+static void forget_in_child(void)
+{
+    log_file_close(&chunk.file);
+    log_queue_reset();
+    chunk.log = 0;
+    chunk.length = 0;
+    chunk.rows = 0;
+    chunk.spare = NULL;
+    memset(&log_state, 0, sizeof(log_state));
+}
+
+void log_direct(const char *target, struct real_time now)
+{
+    bool is_open = newest > ended;
+    if (target ? is_open && strcmp(target, plans[newest % PLANS].target) == 0 : !is_open)
+        return;
+    ended = newest;
+    if (target) {
+        struct plan *plan = &plans[(newest + 1) % PLANS];
+        plan->began = now;
+        snprintf(plan->target, sizeof(plan->target), "%s", target);
+        newest++;
+    }
+    if (target || !log_state.pid)
+        session.page->readings.logging = target != NULL;
+    if (is_open) {
+        writer_ensure();
+        writer_wake();
+    }
+}
+
+bool log_claim(void)
+{
+    return newest > ended && !log_state.claimed && !atomic_exchange(&log_state.claimed, true);
+}
+
+void log_start(const struct log_system *system, struct real_time began)
+{
+    static bool handles_fork;
+    if (!handles_fork)
+        pthread_atfork(NULL, NULL, forget_in_child);
+    handles_fork = true;
+    log_state.system = *system;
+    plans[newest % PLANS].began = began;
+    log_state.pid = getpid();
+    writer_ensure();
+}
+
+void log_push(struct log_row *row)
+{
+    row->log = newest;
+    if (row->log == ended)
+        return;
+    uint32_t backlog = log_queue_push(row);
+    if (backlog == 0)
+        count_dropped(1);
+    else
+        log_state.queued++;
+    writer_ensure();
+    if (backlog == WAKE_ROWS)
+        writer_wake();
+}
+
+void log_drain(bool in_handler)
+{
+    if (!log_state.pid || log_state.pid != getpid())
+        return;
+    uint64_t goal = log_state.queued;
+    uint64_t settled = log_state.settled;
+    if (settled < goal && !in_handler)
+        writer_ensure();
+    struct real_time now = clock_now();
+    for (struct real_time progress = now;
+         settled < goal && log_state.running && now.ns - progress.ns < DRAIN_PATIENCE_NS;) {
+        writer_wake();
+        now = delay_roughly((struct real_time){now.ns + 200 * NS_PER_US}, now);
+        if (log_state.settled != settled)
+            progress = now;
+        settled = log_state.settled;
+    }
+    uint64_t unwritten = goal > settled ? goal - settled : 0;
+    session.page->rows_dropped += unwritten;
+    unsigned long long lost = log_state.dropped + unwritten;
+    /* The launcher's summary has the count, even if the game is killed. */
+    if (lost > 0 && (!session.page->has_launcher || session.quiet))
+        message(MESSAGE_ERROR, "dropped %llu rows of the log %s, which could not take them", lost,
+                plans[newest % PLANS].target);
+}

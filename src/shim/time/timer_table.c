@@ -1,0 +1,311 @@
+#include "shim/time/timer_table.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "shim/host/delay.h"
+#include "shim/host/next.h"
+#include "shim/libc/clocks.h"
+#include "shim/session/background.h"
+#include "shim/time/mode_probe.h"
+
+/* Further timers run at the speed at which they were armed. */
+#define TIMERS 256
+/* A timer is left alone if it is due within this of the right time. */
+#define TOLERANCE_NS (200 * NS_PER_US)
+/* A signal that is not taken within this is one that the game has blocked. */
+#define DELIVERY_NS (5 * NS_PER_MS)
+
+struct timer {
+    const struct timer_kind *kind; /* NULL if the slot is free */
+    intptr_t id;
+    struct game_time due;
+    int64_t interval_ns;
+    struct real_time natural_due; /* were the clock not held */
+    struct real_time real_due;    /* what the kernel was told */
+    int64_t real_interval_ns;
+};
+
+static struct timer timers[TIMERS];
+static _Atomic int slots_used;
+static atomic_flag busy = ATOMIC_FLAG_INIT;
+static _Atomic bool has_keeper;
+
+/* Signals are blocked, because their handlers arm timers. */
+static void lock(sigset_t *before)
+{
+    sigset_t all;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, before);
+    while (atomic_flag_test_and_set(&busy))
+        delay_roughly((struct real_time){clock_now().ns + 10 * NS_PER_US}, clock_now());
+}
+
+static void unlock(const sigset_t *before)
+{
+    atomic_flag_clear(&busy);
+    sigprocmask(SIG_SETMASK, before, NULL);
+}
+
+static struct timer *find(const struct timer_kind *kind, intptr_t id)
+{
+    for (int i = 0; i < slots_used; i++) {
+        if (timers[i].kind == kind && (!kind || timers[i].id == id))
+            return &timers[i];
+    }
+    return NULL;
+}
+
+/* The real time to give the kernel for a span from `from`. One that reaches past the ceiling is put
+ * off until after the keeper's next look, so that it does not fire before game time gets there. */
+static int64_t real_span_ns(struct game_time from, int64_t span_ns, double speed)
+{
+    int64_t real_ns = timeline_real_span(span_ns, speed);
+    bool is_held = has_keeper && span_ns > 0 && from.ns + span_ns > session.timeline->ceiling_ns;
+    return is_held ? max64(real_ns, 8 * clocks_patience_ns()) : real_ns;
+}
+
+static int arm(struct timer *timer, struct moment now, struct itimerspec *old)
+{
+    int64_t missed = timer->interval_ns > 0 && timer->due.ns < now.game.ns
+                         ? (now.game.ns - timer->due.ns) / timer->interval_ns
+                         : 0;
+    timer->due.ns += missed * timer->interval_ns;
+    int64_t span_ns = max64(real_span_ns(now.game, timer->due.ns - now.game.ns, now.speed), 1);
+    timer->real_due.ns = now.real.ns + span_ns;
+    timer->real_interval_ns = real_span_ns(timer->due, timer->interval_ns, now.speed);
+    struct itimerspec real = {timespec_from_ns(timer->real_interval_ns), timespec_from_ns(span_ns)};
+    if (missed > 0 && timer->kind->set_late &&
+        timer->kind->set_late(timer->id, timer->real_interval_ns, missed, old))
+        return 0;
+    return timer->kind->set(timer->id, &real, old);
+}
+
+/* Moves past the expirations that the kernel has made. Returns false if no more will come. */
+static bool catch_up(struct timer *timer, struct real_time now, double speed)
+{
+    if (now.ns < timer->real_due.ns)
+        return true;
+    if (timer->interval_ns == 0)
+        return false;
+    int64_t count = 1 + (now.ns - timer->real_due.ns) / timer->real_interval_ns;
+    timer->due.ns += count * timer->interval_ns;
+    timer->real_due.ns += count * timer->real_interval_ns;
+    timer->natural_due.ns =
+        min64(timer->natural_due.ns + timeline_real_span(count * timer->interval_ns, speed),
+              timer->real_due.ns);
+    return true;
+}
+
+/* Returns whether it has just set off a timer that signals. */
+static bool keep(struct timer *timer)
+{
+    struct moment now = clocks_now();
+    if (!catch_up(timer, now.real, now.speed)) {
+        timer->kind = NULL;
+        return false;
+    }
+    if (virtual_is_on())
+        vclock_wait_expire(virtual_user(), WAIT_SLEEP, timer->due, timer->natural_due);
+    else
+        stepper_still_waiting(session.timeline, now, timer->due, timer->natural_due, clock_now);
+    now = clocks_now();
+    int64_t right_ns = now.real.ns + real_span_ns(now.game, timer->due.ns - now.game.ns, now.speed);
+    if (llabs(right_ns - timer->real_due.ns) < TOLERANCE_NS &&
+        timer->real_interval_ns == real_span_ns(timer->due, timer->interval_ns, now.speed))
+        return false;
+    /* A descriptor may have been closed, and its number given to a timer that is not armed. */
+    struct itimerspec real;
+    if (timer->kind->get(timer->id, &real) != 0 ||
+        ns_from_timespec(&real.it_value) + ns_from_timespec(&real.it_interval) == 0)
+        timer->kind = NULL;
+    else if (!timer->kind->is_unread || !timer->kind->is_unread(timer->id))
+        return arm(timer, now, NULL) == 0 && timer->due.ns <= now.game.ns &&
+               !timer->kind->is_unread;
+    return false;
+}
+
+/* On the probe's clock the keeper sleeps for all timers, so that each fires in its turn. One
+ * that has come due since `looked` may not have been seen yet. */
+static int64_t next_look_ns(struct game_time looked)
+{
+    if (!virtual_is_on())
+        return clocks_patience_ns();
+    struct moment now = clocks_now();
+    struct game_time first = {now.game.ns + NS_FOREVER};
+    for (const struct timer *timer = timers; timer < timers + slots_used; timer++) {
+        int64_t late_ns = looked.ns - timer->due.ns;
+        if (timer->kind && late_ns < 0)
+            first.ns = min64(first.ns, timer->due.ns);
+        else if (timer->kind && timer->interval_ns > 0)
+            first.ns =
+                min64(first.ns, looked.ns + timer->interval_ns - late_ns % timer->interval_ns);
+    }
+    return vclock_wait_span(virtual_user(), now, first, now.real);
+}
+
+static bool has_new_signal(const sigset_t *earlier)
+{
+    sigset_t pending;
+    sigpending(&pending);
+    for (int number = 1; number < NSIG; number++) {
+        if (sigismember(&pending, number) == 1 && sigismember(earlier, number) != 1)
+            return true;
+    }
+    return false;
+}
+
+/* The kernel takes a moment to fire a timer, and the game to take its signal. The probe's clock
+ * stands still until the keeper sleeps again, so the tick is not late in game time. */
+static void await_delivery(const sigset_t *earlier)
+{
+    int64_t give_up_ns = clock_now().ns + DELIVERY_NS;
+    do
+        virtual_user()->nap();
+    while (has_new_signal(earlier) && clock_now().ns < give_up_ns);
+}
+
+/* Returns the time until the next look. */
+static int64_t keep_all(void)
+{
+    sigset_t before;
+    sigset_t pending;
+    bool is_virtual = virtual_is_on() && sigpending(&pending) == 0;
+    bool has_fired = false;
+    lock(&before);
+    struct game_time looked = clocks_now().game;
+    for (int i = 0; i < slots_used; i++)
+        has_fired |= timers[i].kind && keep(&timers[i]);
+    bool awaits = is_virtual && has_fired;
+    int64_t look_ns = awaits ? 0 : next_look_ns(looked);
+    unlock(&before);
+    if (awaits)
+        await_delivery(&pending);
+    return look_ns;
+}
+
+static void run_keeper(void)
+{
+    int64_t look_ns = 0;
+    for (struct real_time check = clock_now();;) {
+        struct real_time now = clock_now();
+        now = delay_roughly((struct real_time){now.ns + look_ns}, now);
+        look_ns = keep_all();
+        if (now.ns - check.ns < NS_PER_S)
+            continue;
+        if (background_is_alone())
+            return;
+        check = now;
+    }
+}
+
+void timer_table_attend(bool coming)
+{
+    static const struct background keeper = {"tickwarp-timers", run_keeper};
+    bool is_needed = coming || (slots_used > 0 && timeline_is_bent(session.timeline));
+    if (!is_needed || has_keeper || atomic_exchange(&has_keeper, true))
+        return;
+    int saved_errno = errno;
+    background_start(&keeper);
+    errno = saved_errno;
+}
+
+static void forget_in_child(void)
+{
+    slots_used = 0;
+    has_keeper = false;
+    atomic_flag_clear(&busy);
+}
+
+__attribute__((constructor)) static void watch_fork(void)
+{
+    pthread_atfork(NULL, NULL, forget_in_child);
+}
+
+static struct timespec to_game(const struct timespec *real, double speed)
+{
+    int64_t real_ns = ns_from_timespec(real);
+    double game_ns = (double)real_ns * speed;
+    return timespec_from_ns(game_ns < NS_FOREVER ? max64((int64_t)game_ns, real_ns > 0)
+                                                 : NS_FOREVER);
+}
+
+static void report(const struct timer *timer, double speed, struct itimerspec *value)
+{
+    bool repeats = ns_from_timespec(&value->it_interval) > 0;
+    value->it_value = to_game(&value->it_value, speed);
+    value->it_interval = timer && repeats ? timespec_from_ns(timer->interval_ns)
+                                          : to_game(&value->it_interval, speed);
+}
+
+/* NULL if the table is full. */
+static struct timer *slot_for(const struct timer_kind *kind, intptr_t id)
+{
+    struct timer *slot = find(kind, id);
+    if (!slot && !(slot = find(NULL, 0)) && slots_used < TIMERS)
+        slot = &timers[slots_used++];
+    return slot;
+}
+
+void timer_table_note(const struct timer_kind *kind, intptr_t id)
+{
+    sigset_t before;
+    struct itimerspec value;
+    lock(&before);
+    struct timer *slot = kind->get(id, &value) == 0 ? slot_for(kind, id) : NULL;
+    if (slot) {
+        int64_t due_ns = clock_now().ns + ns_from_timespec(&value.it_value);
+        int64_t interval_ns = ns_from_timespec(&value.it_interval);
+        *slot = (struct timer){kind, id, {due_ns}, interval_ns, {due_ns}, {due_ns}, interval_ns};
+    }
+    unlock(&before);
+}
+
+int timer_table_set(const struct timer_kind *kind, intptr_t id, bool absolute, clockid_t clock,
+                    const struct itimerspec *value, struct itimerspec *old)
+{
+    bool arms = ns_from_timespec(&value->it_value) > 0;
+    sigset_t before;
+    lock(&before);
+    struct moment now = clocks_now();
+    int64_t span_ns = absolute ? clocks_span_until(clock, &value->it_value, &now)
+                               : ns_from_timespec(&value->it_value);
+    struct timer timer = {
+        .kind = kind,
+        .id = id,
+        .due = {now.game.ns + span_ns},
+        .interval_ns = ns_from_timespec(&value->it_interval),
+        .natural_due = {now.real.ns + timeline_real_span(span_ns, now.speed)},
+    };
+    int result = arms ? arm(&timer, now, old) : kind->set(id, &(struct itimerspec){0}, old);
+    if (result == 0 && old)
+        report(find(kind, id), now.speed, old);
+    struct timer *slot = slot_for(kind, id);
+    if (slot)
+        *slot = result == 0 && arms ? timer : (struct timer){0};
+    unlock(&before);
+    return result;
+}
+
+int timer_table_get(const struct timer_kind *kind, intptr_t id, struct itimerspec *value)
+{
+    sigset_t before;
+    lock(&before);
+    int result = kind->get(id, value);
+    if (result == 0)
+        report(find(kind, id), clocks_now().speed, value);
+    unlock(&before);
+    return result;
+}
+
+void timer_table_forget(const struct timer_kind *kind, intptr_t id)
+{
+    if (slots_used == 0)
+        return;
+    sigset_t before;
+    lock(&before);
+    struct timer *timer = find(kind, id);
+    if (timer)
+        timer->kind = NULL;
+    unlock(&before);
+}

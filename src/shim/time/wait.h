@@ -1,0 +1,56 @@
+/* A timed wait of the game's, carried out in real time. Every wait hook has this shape:
+ *
+ *     if (time_is_real() || !wait_for(&wait, ...))
+ *         return next.function(...);
+ *     do
+ *         result = next.function(..., wait_span(&wait));
+ *     while (timed_out(result) && !wait_expire(&wait));
+ *
+ * A long wait takes many tries, so that it follows changes to the timeline, and one that is skipped
+ * still takes one, so that it notices what is ready. */
+#ifndef TICKWARP_SHIM_TIME_WAIT_H
+#define TICKWARP_SHIM_TIME_WAIT_H
+
+#include <signal.h>
+
+#include "shim/session/session.h"
+
+struct wait {
+    enum wait_kind kind;
+    enum wait_plan plan;
+    struct moment start;
+    struct moment now; /* as of the last look at the clock */
+    struct game_time deadline;
+    struct real_time due; /* when it ends if the timeline runs on as it was */
+    bool drives;          /* this thread drives the clock, so the wait ends then even if not */
+    struct timespec scratch;
+    int saved_errno;
+    bool blocks_signals;
+    sigset_t mask_before;
+};
+
+/* These return false for a wait that is to be passed on as it is: one with no timeout, a zero or
+ * invalid one, or on a clock that stays real. */
+bool wait_for(struct wait *wait, enum wait_kind kind, const struct timespec *span);
+bool wait_for_ms(struct wait *wait, enum wait_kind kind, int span_ms);
+bool wait_until(struct wait *wait, enum wait_kind kind, clockid_t clock,
+                const struct timespec *deadline);
+
+/* The real timeout for the next try: as a span, or as a time on a real clock. Valid until the next
+ * call. A span is zero only if the wait is over or skipped. */
+const struct timespec *wait_span(struct wait *wait);
+const struct timespec *wait_deadline(struct wait *wait, clockid_t clock);
+
+/* A try timed out. Returns whether the game's wait has too; if not, errno is as at the start. */
+bool wait_expire(struct wait *wait);
+
+/* A signal that came between two tries would not interrupt the wait. For calls that take a signal
+ * mask, this blocks signals if there will be several, and returns the mask to pass in place of
+ * `mask`, which may be NULL. wait_unblock must follow; it keeps errno. */
+const sigset_t *wait_block(struct wait *wait, const sigset_t *mask);
+void wait_unblock(struct wait *wait);
+
+/* The game time that is left of it. */
+struct timespec wait_left(const struct wait *wait);
+
+#endif

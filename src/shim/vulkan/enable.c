@@ -1,0 +1,18 @@
+#include "shim/vulkan/enable.h"
+
+#include "ipc/layer.h"
+#include "shim/host/environment.h"
+#include "shim/host/next.h"
+#include "shim/session/session.h"
+
+void layer_switch_on(void)
+{
+    static char enable[] = LAYER_ENABLE "=1";
+    static char dirs[LAYER_ENTRY_MAX];
+    if (!environment_get(LAYER_ENABLE))
+        environment_put(enable);
+    const char *given = environment_get(LAYER_DIRS);
+    if (session.page->layer_dirs != layer_dirs_hash(given) &&
+        layer_extend_dirs(next.self.path, given, dirs, sizeof(dirs)))
+        environment_put(dirs);
+}

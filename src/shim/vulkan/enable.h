@@ -1,0 +1,8 @@
+/* Turns the Vulkan layer on for this process and its children. */
+#ifndef TICKWARP_SHIM_VULKAN_ENABLE_H
+#define TICKWARP_SHIM_VULKAN_ENABLE_H
+
+/* Only for a constructor. */
+void layer_switch_on(void);
+
+#endif

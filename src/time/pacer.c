@@ -1,0 +1,161 @@
+#include "time/pacer.h"
+
+#define SPIN_OUTLIERS 4
+#define WORK_SPIKES 4
+#define WORK_MARGIN_NS (150 * NS_PER_US)
+#define WORK_MARGIN_MAX_NS (500 * NS_PER_US)
+#define LOAD_FRAMES 16
+#define LOAD_PERIODS_MAX 4
+#define SLOW_SCENE_FRAMES 16
+#define LOOK_STEP_MIN_NS (150 * NS_PER_US)
+
+void pacer_set_cap(struct pacer *pacer, struct ratio fps)
+{
+    if (fps.num == pacer->fps.num && fps.den == pacer->fps.den)
+        return;
+    int64_t period_ns = fps.num ? NS_PER_S * fps.den / fps.num : 0;
+    if (pacer->period_ns == 0)
+        pacer->released_ns = 0;
+    pacer->deadline_ns += period_ns - pacer->period_ns;
+    pacer->fps = fps;
+    pacer->period_ns = period_ns;
+    pacer->period_rest = fps.num ? NS_PER_S * fps.den % fps.num : 0;
+    pacer->carry = 0;
+}
+
+static int64_t usual_work_ns(const struct pacer *pacer)
+{
+    return window_longest(&pacer->work, WINDOW_SIZE);
+}
+
+/* Covers the tail of work that varies, but not rare spikes: to be ready for those would add their
+ * lag to every frame. The margin grows with the tail, whose end is less likely to have been seen.
+ */
+static int64_t predicted_work_ns(const struct pacer *pacer)
+{
+    int64_t bulk_ns = window_longest(&pacer->work, WORK_SPIKES);
+    int64_t spread_ns = bulk_ns - usual_work_ns(pacer);
+    int64_t longest_ns = min64(window_longest(&pacer->work, 1), bulk_ns + spread_ns / 2);
+    return longest_ns + min64(WORK_MARGIN_NS + spread_ns / 8, WORK_MARGIN_MAX_NS);
+}
+
+static void note_load(struct pacer *pacer, int64_t took_ns)
+{
+    bool is_quick_among_slow =
+        took_ns < pacer->period_ns && pacer->slow_streak > 0 && pacer->load_ns > pacer->period_ns;
+    pacer->mixed_for =
+        is_quick_among_slow ? SLOW_SCENE_FRAMES : (int)max64(pacer->mixed_for - 1, 0);
+    pacer->load_ns +=
+        (min64(took_ns, LOAD_PERIODS_MAX * pacer->period_ns) - pacer->load_ns) / LOAD_FRAMES;
+    pacer->slow_streak =
+        took_ns > pacer->period_ns ? (int)min64(pacer->slow_streak + 1, SLOW_SCENE_FRAMES) : 0;
+}
+
+static void restart_grid(struct pacer *pacer, enum pace pace, int64_t present_ns)
+{
+    pacer->deadline_ns = present_ns;
+    /* Here the grid is for the starts of frames; the next present is to be a period away. */
+    if (pace == PACE_LATENCY)
+        pacer->deadline_ns += max64(pacer->period_ns - usual_work_ns(pacer), 0);
+}
+
+struct real_time pacer_recap(struct pacer *pacer, struct ratio fps, struct real_time until,
+                             struct real_time now)
+{
+    int64_t deadline_ns = pacer->deadline_ns;
+    int64_t period_ns = pacer->period_ns;
+    pacer_set_cap(pacer, fps);
+    int64_t shift_ns = max64(pacer->period_ns - period_ns, now.ns - until.ns);
+    pacer->deadline_ns = deadline_ns + shift_ns;
+    pacer->due_ns += pacer->due_ns == until.ns ? shift_ns : 0;
+    pacer->released_ns += pacer->released_ns == until.ns ? shift_ns : 0;
+    return (struct real_time){until.ns + shift_ns};
+}
+
+void pacer_restart(struct pacer *pacer, struct real_time now)
+{
+    pacer->released_ns = now.ns;
+    pacer->deadline_ns = now.ns + pacer->period_ns;
+}
+
+/* Lateness is made up for, which keeps the mean rate, unless that would show as a burst. */
+static void handle_lateness(struct pacer *pacer, enum pace pace, int64_t now_ns)
+{
+    bool whole_period = now_ns - pacer->deadline_ns >= pacer->period_ns;
+    bool too_slow = pacer->load_ns > pacer->period_ns && pacer->mixed_for > 0;
+    if (pacer->slow_streak == SLOW_SCENE_FRAMES)
+        pacer->deadline_ns = now_ns; /* no quick frames to lose; and none too quick when it ends */
+    else if (whole_period && too_slow)
+        pacer->deadline_ns = now_ns - pacer->period_ns; /* it needs its quick frames */
+    else if (whole_period)
+        restart_grid(pacer, pace, now_ns);
+}
+
+struct real_time pacer_ready(struct pacer *pacer, enum pace pace, struct real_time now)
+{
+    pacer->ready_ns = pacer->due_ns = now.ns;
+    if (pacer->period_ns == 0)
+        return now;
+    if (pacer->released_ns == 0) {
+        /* A window's first frame takes a period too, so that its log has no row above the cap. */
+        pacer->due_ns += pacer->period_ns;
+        restart_grid(pacer, pace, pacer->due_ns);
+        return (struct real_time){pacer->due_ns};
+    }
+    note_load(pacer, pacer->swap_ns + now.ns - pacer->released_ns);
+    if (now.ns > pacer->deadline_ns)
+        handle_lateness(pacer, pace, now.ns);
+    else if (pace != PACE_LATENCY)
+        pacer->due_ns = pacer->deadline_ns;
+    return (struct real_time){pacer->due_ns};
+}
+
+struct real_time pacer_next_look(const struct pacer *pacer, struct real_time now)
+{
+    int64_t step_ns = max64((now.ns - pacer->ready_ns) / 8, LOOK_STEP_MIN_NS);
+    return (struct real_time){
+        max64(now.ns + step_ns, pacer->ready_ns + pacer->gpu_floor_ns * 3 / 4)};
+}
+
+void pacer_drawn(struct pacer *pacer, struct real_time now, bool in_time)
+{
+    if (pacer->period_ns == 0 || pacer->released_ns == 0)
+        return;
+    int64_t work_ns = now.ns - pacer->released_ns;
+    window_add(&pacer->work, in_time ? work_ns : work_ns * 5 / 4);
+    pacer->gpu_floor_ns = min64(now.ns - pacer->ready_ns, pacer->gpu_floor_ns + LOOK_STEP_MIN_NS);
+}
+
+static void advance_deadline(struct pacer *pacer)
+{
+    pacer->deadline_ns += pacer->period_ns;
+    pacer->carry += pacer->period_rest;
+    if (pacer->carry >= pacer->fps.num) {
+        pacer->carry -= pacer->fps.num;
+        pacer->deadline_ns++;
+    }
+}
+
+struct real_time pacer_presented(struct pacer *pacer, enum pace pace, struct real_time now)
+{
+    if (pacer->period_ns == 0)
+        return now;
+    pacer->swap_ns = now.ns - pacer->due_ns;
+    int64_t release_ns = pace == PACE_LATENCY ? pacer->deadline_ns : now.ns;
+    advance_deadline(pacer);
+    if (pace == PACE_AUTO && pacer->work.count > 0)
+        release_ns = pacer->deadline_ns - predicted_work_ns(pacer);
+    pacer->released_ns = max64(release_ns, now.ns);
+    return (struct real_time){pacer->released_ns};
+}
+
+struct real_time pacer_wake_time(const struct pacer *pacer, struct real_time until)
+{
+    return (struct real_time){
+        until.ns - min64(window_longest(&pacer->oversleep, SPIN_OUTLIERS), PACER_SPIN_MAX_NS)};
+}
+
+void pacer_woke(struct pacer *pacer, int64_t late_ns)
+{
+    window_add(&pacer->oversleep, late_ns);
+}
