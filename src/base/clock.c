@@ -9,37 +9,3 @@ static int read_by_system_call(clockid_t clock, struct timespec *out)
 }
 
 int (*clock_source)(clockid_t clock, struct timespec *out) = read_by_system_call;
-
-void clock_bend(struct timeline *timeline)
-{
-    static const clockid_t clocks[EPOCH_COUNT] = {
-        [EPOCH_REALTIME] = CLOCK_REALTIME,
-        [EPOCH_RAW] = CLOCK_MONOTONIC_RAW,
-        [EPOCH_BOOTTIME] = CLOCK_BOOTTIME,
-        [EPOCH_TAI] = CLOCK_TAI,
-    };
-    if (timeline_is_bent(timeline))
-        return;
-    int64_t epoch_ns[EPOCH_COUNT] = {[EPOCH_MONOTONIC] = 0};
-    for (int i = EPOCH_MONOTONIC + 1; i < EPOCH_COUNT; i++) {
-        /* In this order the error, the time between the reads, moves the clock forward. */
-        epoch_ns[i] = INT64_MAX;
-        for (int try = 0; try < 3; try++) {
-            struct real_time base = clock_now();
-            epoch_ns[i] = min64(epoch_ns[i], clock_read_ns(clocks[i]) - base.ns);
-        }
-    }
-    timeline_bend(timeline, epoch_ns);
-}
-
-bool clock_set_speed(struct timeline *timeline, double speed)
-{
-    if (speed == 1.0 && !timeline_is_bent(timeline))
-        return true;
-    clock_bend(timeline);
-    if (!timeline_lock(timeline, clock_now))
-        return false;
-    timeline_set_speed(timeline, speed, clock_now);
-    timeline_unlock(timeline);
-    return true;
-}

@@ -109,6 +109,17 @@ char *text_put_fixed(char *out, uint64_t value, int decimals)
     return out;
 }
 
+void text_copy_printable(char *out, const char *text, size_t size)
+{
+    size_t length = strnlen(text, size - 1);
+    memmove(out, text, length);
+    out[length] = '\0';
+    for (; *out; out++) {
+        if ((unsigned char)*out < ' ' || *out == '\x7f')
+            *out = '?';
+    }
+}
+
 uint32_t text_hash(const char *text)
 {
     uint32_t hash = 5381; /* as in ELF's GNU hash table, whose lookup relies on this */
@@ -120,6 +131,11 @@ uint32_t text_hash(const char *text)
 bool text_starts_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool text_equals(const char *a, size_t length, const char *b)
+{
+    return strncmp(a, b, length) == 0 && b[length] == '\0';
 }
 
 bool text_same_name(const char *a, size_t length, const char *b)

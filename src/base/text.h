@@ -32,11 +32,16 @@ size_t text_distance(const char *a, size_t a_length, const char *b);
 /* Writes value / 10^decimals with a dot, unterminated, and returns the end: at most 21 bytes. */
 char *text_put_fixed(char *out, uint64_t value, int decimals);
 
+/* Copies as much as fits into `size` bytes and terminates it, with '?' for each control character.
+ * `text` need not be terminated if it is that long. It may be the same as `out`. */
+void text_copy_printable(char *out, const char *text, size_t size);
+
 uint32_t text_hash(const char *text);
 
 bool text_starts_with(const char *text, const char *prefix);
 
-/* Whether the first `length` bytes of `a` are all of `b`, but for case. */
+/* Whether the first `length` bytes of `a` are the whole of `b`. The second ignores case. */
+bool text_equals(const char *a, size_t length, const char *b);
 bool text_same_name(const char *a, size_t length, const char *b);
 
 /* What follows the last slash. */

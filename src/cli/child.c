@@ -18,9 +18,9 @@
 static volatile pid_t child;
 static volatile sig_atomic_t asked_to_stop;
 static struct sigaction inherited[NSIG];
-static _Atomic uint32_t *volatile pause_state;
+static struct pause *volatile pause_state;
 
-void child_resume_on_quit(_Atomic uint32_t *pause)
+void child_resume_on_quit(struct pause *pause)
 {
     pause_state = pause;
 }

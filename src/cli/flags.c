@@ -9,14 +9,14 @@
 #include "cli/util/say.h"
 #include "cli/values.h"
 
-static uint32_t flags_given;
+static struct option_set flags_given;
 
 static bool set(const struct option_spec *spec, const char *value)
 {
     char *flag = format("--%s", spec->name);
     bool fine = !say_complaint(values_check(spec, flag, value));
     free(flag);
-    flags_given |= option_bit(spec);
+    flags_given.has[option_id(spec)] = true;
     return fine && setenv(spec->variable, value, 1) == 0;
 }
 
@@ -27,7 +27,7 @@ bool flags_set(const char *name, const char *value)
 
 bool flags_has_set(const struct option_spec *spec)
 {
-    return flags_given & option_bit(spec);
+    return flags_given.has[option_id(spec)];
 }
 
 static void complain_unknown(const char *word, const char *const *own_flags)
@@ -123,7 +123,7 @@ bool flags_collect(struct options *options)
         fine &= result != VARIABLE_BAD;
     }
     for (const struct option_spec *spec = option_specs; spec->name; spec++) {
-        if (spec->kind == OPTION_KEY && (options->given & option_bit(spec)))
+        if (spec->kind == OPTION_KEY && options->given.has[option_id(spec)])
             fine &= !say_complaint(values_check(spec, spec->variable, getenv(spec->variable)));
     }
     return fine;

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "options/options.h"
+#include "options/variables.h"
 
 /* Takes the option at (*words)[0], with its value, and moves past it. Returns false, having said
  * why, if it is unknown or bad. `own_flags` ends with NULL and is only for suggestions. */

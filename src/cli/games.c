@@ -13,6 +13,7 @@
 #include "cli/util/say.h"
 #include "cli/util/utf8.h"
 #include "ipc/film_file.h"
+#include "ipc/page_steering.h"
 
 struct search {
     struct games *games;
@@ -35,7 +36,7 @@ static void read_name(struct game *game)
 static void close_page(struct page *page)
 {
     page_unguard(page);
-    munmap(page, sizeof(*page));
+    page_close(page);
 }
 
 /* The last of its ids is the one that it knows itself by. */
@@ -82,7 +83,7 @@ static void visit(const char *name, void *data)
         return;
     }
     page_guard(page);
-    pid_t pid = find_presenter(name, page->presenter);
+    pid_t pid = find_presenter(name, page_presenter(page));
     if (!pid || (search->pid && search->pid != pid && !shm_is_used_by(name, search->pid, false))) {
         close_page(page);
         return;

@@ -5,6 +5,7 @@
 #include <sys/types.h>
 
 #include "ipc/page_guard.h"
+#include "ipc/page_launch.h"
 
 #define GAMES_MAX PAGE_GUARDS
 

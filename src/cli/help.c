@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "options/options.h"
+#include "options/variables.h"
 
 #define TEXT_COLUMN 26
 

@@ -9,6 +9,8 @@
 #include "cli/watch/watch.h"
 #include "config.h"
 #include "ipc/layer.h"
+#include "ipc/page_launch.h"
+#include "ipc/page_steering.h"
 
 /* We have said these already, and the shim would say them again. */
 static void mention_unknown_variables(struct page *page)
@@ -26,7 +28,7 @@ static void share_page(struct launch *launch)
     const char *outer_name = getenv(PAGE_VARIABLE);
     struct page *outer = outer_name ? page_open(outer_name) : NULL;
     if (outer)
-        outer->relaunched = 1;
+        page_note_relaunch(outer);
     unsetenv(PAGE_VARIABLE);
 
     shm_sweep();
@@ -36,25 +38,23 @@ static void share_page(struct launch *launch)
             "keeps its own time");
         return;
     }
-    launch->page->has_launcher = 1;
+    page_set_has_launcher(launch->page, true);
     page_guard(launch->page);
     if (launch->follower)
-        follower_publish(launch->follower, launch->page);
+        names_publish(&launch->follower->names, launch->page);
     watch_prepare(launch);
     mention_unknown_variables(launch->page);
     setenv(PAGE_VARIABLE, launch->page_name, 1);
 }
 
 /* The shim would do this too, but only by moving the game's environment. */
-static void enable_layer(struct page *page)
+static void enable_layer(void)
 {
     static char dirs[LAYER_ENTRY_MAX];
     char *shim = preload_locate(SHIM_FILE, TICKWARP_BINDIR_TO_LIBDIR);
     setenv(LAYER_ENABLE, "1", 0);
     if (shim && layer_extend_dirs(shim, getenv(LAYER_DIRS), dirs, sizeof(dirs)))
         setenv(LAYER_DIRS, dirs + sizeof(LAYER_DIRS), 1);
-    if (page)
-        page->layer_dirs = layer_dirs_hash(getenv(LAYER_DIRS));
     free(shim);
 }
 
@@ -64,9 +64,9 @@ static void clean_up(struct launch *launch)
     watch_stop();
     child_resume_on_quit(NULL);
     if (launch->page) {
-        launch->page->has_launcher = 0;
-        launch->page->orders.background_until_ns = 0;
-        launch->left_running = page_leave(launch->page, launch->page_name, sizeof(struct page));
+        page_set_has_launcher(launch->page, false);
+        page_set_background_until(launch->page, (struct real_time){0});
+        launch->left_running = page_leave(launch->page, launch->page_name, PAGE_KEEP_ALL);
         page_unguard(launch->page);
     }
     if (!launch->left_running)
@@ -82,11 +82,11 @@ int launch_start(struct launch *launch, char *const *words, int output)
         if (!preload_add(SHIM_FILE))
             return EXIT_NOT_RUNNABLE;
         share_page(launch);
-        enable_layer(launch->page);
+        enable_layer();
         if (launch->options.verbose)
             say("running %s with LD_PRELOAD=%s", words[0], getenv("LD_PRELOAD"));
     }
-    child_resume_on_quit(launch->page ? &launch->page->orders.pause : NULL);
+    child_resume_on_quit(launch->page ? page_pause(launch->page) : NULL);
     int failure = child_start(words, output);
     if (failure)
         clean_up(launch);

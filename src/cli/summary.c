@@ -6,6 +6,7 @@
 
 #include "cli/program.h"
 #include "cli/util/say.h"
+#include "ipc/page_launch.h"
 
 #define NO_FRAME "no frame was seen: "
 
@@ -13,16 +14,15 @@ char *summary_obstacle(const char *program, const struct page *page)
 {
     if (program_obstacle(program))
         return format("%s %s", program, program_obstacle(program));
-    for (int i = PAGE_EXECS - 1; i >= 0; i--) {
-        const struct page_exec *note = &page->execs[i];
-        char path[sizeof(note->path)];
-        page_text(path, note->path, sizeof(path));
-        if (note->pid && !note->preload_kept)
+    struct launch_record record = page_launch_record(page);
+    for (int i = 0; i < record.escaped_count; i++) {
+        const char *path = record.escaped[i].path;
+        if (!record.escaped[i].keeps_preload)
             return format(
                 "a script reset LD_PRELOAD before it started %s; if that is the game, make "
                 "it keep the old value, or put tickwarp on that line of the script",
                 path);
-        if (note->pid && program_obstacle(path))
+        if (program_obstacle(path))
             return format("%s %s", path, program_obstacle(path));
     }
     return NULL;
@@ -36,9 +36,10 @@ static void explain_no_frame(const struct launch *launch, int status)
         say(NO_FRAME "%s has ended, but left processes running, which keep these options", program);
     else if (obstacle)
         say(NO_FRAME "%s", obstacle);
-    else if (launch->page->processes == 0)
+    else if (page_launch_record(launch->page).processes == 0)
         say(NO_FRAME "the shim never loaded into %s", program);
-    else if (launch->page->chosen == 0 && (launch->options.only || launch->options.except))
+    else if (page_launch_record(launch->page).chosen_processes == 0 &&
+             (launch->options.only || launch->options.except))
         say(NO_FRAME "--only and --except left out every process; --verbose lists them");
     else if (WIFSIGNALED(status))
         say(NO_FRAME "%s died (%s) before it drew any frame", program, strsignal(WTERMSIG(status)));
@@ -54,14 +55,13 @@ static void explain_no_frame(const struct launch *launch, int status)
 
 static char *describe_log(const struct launch *launch)
 {
-    const struct page *page = launch->page;
-    char path[PAGE_PATH_MAX];
-    page_text(path, page->log_path, sizeof(path));
-    unsigned long long dropped = page->rows_dropped;
-    char *others = page->logs > 1 ? format(" and %u more", page->logs - 1) : format("%s", "");
+    struct launch_record record = page_launch_record(launch->page);
+    unsigned long long dropped = record.rows_dropped;
+    char *others = record.logs > 1 ? format(" and %u more", record.logs - 1) : format("%s", "");
     char *loss = dropped ? format(" (%llu rows dropped)", dropped) : format("%s", "");
-    char *text = page->logs ? format("log: %s%s%s", path, others, loss)
-                            : format("no log%s%s", launch->options.log ? " was written" : "", loss);
+    char *text = record.logs
+                     ? format("log: %s%s%s", record.first_log, others, loss)
+                     : format("no log%s%s", launch->options.log ? " was written" : "", loss);
     free(others);
     free(loss);
     return text;
@@ -71,13 +71,13 @@ void summary_say(const struct launch *launch, int status)
 {
     if (!launch->page || launch->options.quiet)
         return;
-    if (!launch->page->magic) {
+    if (page_is_damaged(launch->page)) {
         say("the launch's page in /dev/shm was damaged, so there are no figures");
         return;
     }
-    struct stats_summary stats = stats_summarize(&launch->page->stats);
+    struct stats_summary stats = stats_summarize(page_stats(launch->page));
     if (stats.frames == 0) {
-        if (!launch->page->relaunched)
+        if (!page_launch_record(launch->page).was_relaunched)
             explain_no_frame(launch, status);
         return;
     }

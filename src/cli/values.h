@@ -3,7 +3,7 @@
 #ifndef TICKWARP_CLI_VALUES_H
 #define TICKWARP_CLI_VALUES_H
 
-#include "options/options.h"
+#include "options/variables.h"
 
 /* The option of this name, in any case and with '_' or ' ' for '-'; or NULL. */
 const struct option_spec *values_find_option(const char *name, size_t length);

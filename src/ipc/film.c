@@ -46,7 +46,7 @@ struct still *film_next_still(struct film *film, struct game_time drawn)
     return &film->stills[count];
 }
 
-int64_t film_frame(struct film *film, struct vclock_frame frame, struct real_time now)
+int64_t film_frame(struct film *film, struct probe_clock_frame frame, struct real_time now)
 {
     const struct take *take = film_take(film);
     struct shot *shot = film_next_shot(film);
@@ -68,15 +68,15 @@ int64_t film_frame(struct film *film, struct vclock_frame frame, struct real_tim
     return film->unheld > UNHELD_FRAMES ? NS_PER_S / USUAL_FPS : STEP_INSTANT_NS;
 }
 
-static bool has_ended(const struct film *film, const struct take *take, const struct vclock *clock,
-                      struct game_time now)
+static bool has_ended(const struct film *film, const struct take *take,
+                      const struct probe_clock *clock, struct game_time now)
 {
     return film->take < film->cut || (take->frames && film->take_frames >= take->frames) ||
            (take->length_ns && now.ns - film->take_start_ns >= take->length_ns) ||
            (take->kind == TAKE_REPAY && (film->in_debt || clock->owed_ns <= now.ns));
 }
 
-void film_advance(struct film *film, struct vclock *clock, struct game_time now,
+void film_advance(struct film *film, struct probe_clock *clock, struct game_time now,
                   struct real_time real)
 {
     const struct take *take;

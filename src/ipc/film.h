@@ -106,10 +106,10 @@ struct shot *film_next_shot(struct film *film);
 struct still *film_next_still(struct film *film, struct game_time drawn);
 
 /* Counts a frame, with the shot that film_next_shot gave, and returns its step. */
-int64_t film_frame(struct film *film, struct vclock_frame frame, struct real_time now);
+int64_t film_frame(struct film *film, struct probe_clock_frame frame, struct real_time now);
 
 /* The clock has been stepped to `now`. Moves on through the script, and sets the clock for it. */
-void film_advance(struct film *film, struct vclock *clock, struct game_time now,
+void film_advance(struct film *film, struct probe_clock *clock, struct game_time now,
                   struct real_time real);
 
 #endif

@@ -53,8 +53,3 @@ bool layer_extend_dirs(const char *shim, const char *dirs, char *entry, size_t s
            !text_starts_with(home, "/run/host/") && !text_starts_with(home, "/run/parent/") &&
            (size_t)snprintf(entry, size, LAYER_DIRS "=%s:%s", dirs, home) < size;
 }
-
-uint32_t layer_dirs_hash(const char *dirs)
-{
-    return text_hash(dirs ? dirs : "") << 1 | 1;
-}

@@ -5,7 +5,6 @@
 #include <limits.h>
 #include <stdbool.h>
 #include <stddef.h>
-#include <stdint.h>
 
 #define LAYER_ENABLE "ENABLE_VK_LAYER_TICKWARP"
 #define LAYER_DISABLE "DISABLE_VK_LAYER_TICKWARP"
@@ -21,8 +20,5 @@ bool layer_find_home(const char *shim, char home[PATH_MAX]);
  * Returns false if its present value `dirs`, which may be NULL, needs no change, or cannot be
  * changed. */
 bool layer_extend_dirs(const char *shim, const char *dirs, char *entry, size_t size);
-
-/* Never 0. `dirs` may be NULL. */
-uint32_t layer_dirs_hash(const char *dirs);
 
 #endif

@@ -4,6 +4,8 @@
 #include <signal.h>
 #include <sys/mman.h>
 
+#include "ipc/page_layout.h"
+
 static struct page *_Atomic guarded[PAGE_GUARDS];
 
 static bool replace(struct page *page, const char *address)

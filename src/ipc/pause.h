@@ -1,5 +1,5 @@
-/* Whether a game may draw. It is one word, so that any number of commands can change it at once: 0
- * while the game runs, and otherwise one more than the frames that it may still step. */
+/* A pause, as the shared page holds it. Any number of commands may change it at once, also from a
+ * signal handler. A struct pause that is all zero is a game that runs. */
 #ifndef TICKWARP_IPC_PAUSE_H
 #define TICKWARP_IPC_PAUSE_H
 
@@ -9,43 +9,43 @@
 
 #define PAUSE_STEPS_MAX 1000000
 
+/* A state above PAUSE_HOLDING is a pause with that many more frames to step through. */
 enum {
     PAUSE_OFF = 0,
-    PAUSE_STANDING = 1,
+    PAUSE_HOLDING = 1,
 };
 
-static inline void pause_begin(_Atomic uint32_t *state)
-{
-    *state = PAUSE_STANDING;
-}
+struct pause {
+    _Atomic uint32_t state;
+    /* The game writes the rest. It keeps moving the two real times on while it is paused, so they
+     * run out if it dies. See shim/control/pause.h. */
+    _Atomic uint32_t steps_taken;
+    _Atomic int64_t confirmed_until_ns;
+    _Atomic int64_t leader_until_ns;
+    _Atomic int32_t leader; /* the thread that takes the steps, or 0 */
+    uint32_t unused;
+};
 
-static inline void pause_end(_Atomic uint32_t *state)
-{
-    *state = PAUSE_OFF;
-}
+void pause_begin(struct pause *pause);
+void pause_end(struct pause *pause);
+void pause_toggle(struct pause *pause);
 
-static inline void pause_toggle(_Atomic uint32_t *state)
-{
-    uint32_t seen = *state;
-    while (!atomic_compare_exchange_weak(state, &seen, seen ? PAUSE_OFF : PAUSE_STANDING))
-        continue;
-}
+/* Lets a paused game draw this many more frames. A running game pauses first. */
+void pause_add_steps(struct pause *pause, uint32_t steps);
 
-/* A running game pauses, and then steps. */
-static inline void pause_add_steps(_Atomic uint32_t *state, uint32_t steps)
-{
-    uint32_t seen = *state;
-    while (!atomic_compare_exchange_weak(
-        state, &seen, (uint32_t)min64(max64(seen, PAUSE_STANDING) + steps, INT32_MAX)))
-        continue;
-}
+/* Uses up one of those steps. Returns false if none is left. */
+bool pause_take_step(struct pause *pause);
 
-static inline bool pause_take_step(_Atomic uint32_t *state)
-{
-    uint32_t seen = *state;
-    while (seen > PAUSE_STANDING && !atomic_compare_exchange_weak(state, &seen, seen - 1))
-        continue;
-    return seen > PAUSE_STANDING;
-}
+bool pause_is_on(const struct pause *pause);
+uint32_t pause_steps_left(const struct pause *pause);
+
+/* Whether the pause is on and has no steps left, so that the game may not draw. */
+bool pause_is_holding(const struct pause *pause);
+
+/* Whether that is so, and the game has confirmed that it stopped. */
+bool pause_is_confirmed(const struct pause *pause, struct real_time now);
+
+/* Makes a paused game notice a change at once, and not at its next look. */
+void pause_wake_game(struct pause *pause);
 
 #endif

@@ -94,7 +94,7 @@ bool shm_is_used(const char *name)
 }
 
 /* This kind of lock is independent of the one that marks the file as used. */
-int shm_take_turn(const char *name)
+int shm_lock_for_writing(const char *name)
 {
     int fd = open_by_name(name, 0);
     if (fd < 0 || fcntl(fd, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK}) == 0)

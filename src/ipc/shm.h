@@ -19,7 +19,7 @@ bool shm_is_used(const char *name);
 
 /* Returns a descriptor whose closing ends the turn, or -1 with errno set: EAGAIN while another has
  * it. A process that dies gives its turn up. */
-int shm_take_turn(const char *name);
+int shm_lock_for_writing(const char *name);
 
 void shm_remove(const char *name);
 

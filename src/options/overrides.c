@@ -10,7 +10,7 @@ static const char *next_entry(const char *entry)
     return entry + strlen(entry) + 1;
 }
 
-/* NULL if the entry is another author's, or makes no sense. */
+/* Returns NULL if the entry is another author's, or makes no sense. */
 static const struct option_spec *spec_of(const char *entry, enum author author)
 {
     const char *equals = strchr(entry, '=');
@@ -19,7 +19,7 @@ static const struct option_spec *spec_of(const char *entry, enum author author)
     return option_find(entry + 1, (size_t)(equals - entry - 1));
 }
 
-/* The entry, or else the empty string at the end. */
+/* Returns the option's entry, or else the empty string that ends the list. */
 static const char *find(const struct overrides *overrides, enum author author,
                         const struct option_spec *spec)
 {
@@ -55,11 +55,11 @@ bool overrides_set(struct overrides *overrides, enum author author, const struct
 
 void overrides_apply(const struct overrides *overrides, struct options *options)
 {
-    static const enum author rising[] = {AUTHOR_PROFILE, AUTHOR_COMMAND};
-    for (size_t i = 0; i < COUNT_OF(rising); i++) {
-        options->given = 0;
+    static const enum author weakest_first[] = {AUTHOR_PROFILE, AUTHOR_COMMAND};
+    for (size_t i = 0; i < COUNT_OF(weakest_first); i++) {
+        options->given = (struct option_set){0};
         for (const char *entry = overrides->text; *entry; entry = next_entry(entry)) {
-            const struct option_spec *spec = spec_of(entry, rising[i]);
+            const struct option_spec *spec = spec_of(entry, weakest_first[i]);
             const char *value = spec ? strchr(entry, '=') + 1 : NULL;
             if (value && *value)
                 option_parse(spec, options, value);

@@ -1,27 +1,27 @@
-/* Options that were changed after the launch, as text, so that whoever reads them checks them with
- * the one table. Allocates nothing. */
+/* The options that were changed after the launch. They are kept as text, so that every reader
+ * checks them against the table of options. Nothing here allocates. */
 #ifndef TICKWARP_OPTIONS_OVERRIDES_H
 #define TICKWARP_OPTIONS_OVERRIDES_H
 
 #include <stdatomic.h>
 
-#include "options/options.h"
+#include "options/table.h"
 
 #define OVERRIDES_SIZE 5120
 
-/* Who made a change. A command's beats the profile's. */
+/* Who made a change. A change by a command beats one by the profile. */
 enum author {
     AUTHOR_PROFILE = 'p',
     AUTHOR_COMMAND = 'c',
 };
 
-/* Strings of an author, a name, '=' and a value, up to an empty one. An empty value stands for the
- * option's default. All zero is no change. */
+/* A list of strings such as "cfps=30": an author, a name, '=' and a value. An empty string ends the
+ * list, and an empty value stands for the option's default. */
 struct overrides {
     char text[OVERRIDES_SIZE];
 };
 
-/* NULL if that author has not changed the option. */
+/* Returns NULL if that author has not changed the option. */
 const char *overrides_get(const struct overrides *overrides, enum author author,
                           const struct option_spec *spec);
 
@@ -29,7 +29,7 @@ const char *overrides_get(const struct overrides *overrides, enum author author,
 bool overrides_set(struct overrides *overrides, enum author author, const struct option_spec *spec,
                    const char *value);
 
-/* Passes over what does not parse. The options' strings then point into `overrides`. */
+/* Skips any entry that does not parse. The options' strings then point into `overrides`. */
 void overrides_apply(const struct overrides *overrides, struct options *options);
 
 /* Overrides in shared memory. A writer fills the spare copy and then counts the serial up, so
@@ -40,10 +40,10 @@ struct shared_overrides {
     struct overrides copies[2];
 };
 
-/* Returns false if writers kept changing them. The copy is well formed, whatever the source. */
+/* Returns false if writers kept changing them. The copy is terminated even if the page is not. */
 bool overrides_read(const struct shared_overrides *shared, struct overrides *out, uint32_t *serial);
 
-/* For one writer at a time. Returns the new serial. */
+/* Only one writer may call this at a time. Returns the new serial. */
 uint32_t overrides_publish(struct shared_overrides *shared, const struct overrides *overrides);
 
 #endif

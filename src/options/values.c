@@ -37,6 +37,15 @@ bool value_rate(void *field, const char *text)
     return true;
 }
 
+bool value_battery_cap(void *field, const char *text)
+{
+    struct battery_cap *cap = field;
+    if (!value_rate(&cap->fps, text))
+        return false;
+    cap->source = BATTERY_OURS;
+    return true;
+}
+
 bool value_pace(void *field, const char *text)
 {
     enum pace *pace = field;
@@ -53,20 +62,20 @@ bool value_pace(void *field, const char *text)
 
 bool value_vsync(void *field, const char *text)
 {
-    int modes[2] = {VSYNC_UNSET, VSYNC_UNSET};
+    int mode;
     bool on;
     struct ratio every;
     if (value_switch(&on, text))
-        modes[0] = on ? VSYNC_ON : VSYNC_OFF;
+        mode = on ? VSYNC_ON : VSYNC_OFF;
     else if (text_is(text, "adaptive"))
-        modes[0] = VSYNC_ADAPTIVE;
+        mode = VSYNC_ADAPTIVE;
     else if (text_is(text, "mailbox"))
-        modes[0] = VSYNC_MAILBOX;
+        mode = VSYNC_MAILBOX;
     else if (parse_number(&every, text, "") && every.den == 1 && every.num <= VSYNC_MAX)
-        modes[0] = (int)every.num;
+        mode = (int)every.num;
     else
         return false;
-    memcpy(field, modes, sizeof(modes));
+    *(struct vsync_choice *)field = (struct vsync_choice){mode, VSYNC_UNSET};
     return true;
 }
 
@@ -139,7 +148,7 @@ bool value_hitch(void *field, const char *text)
     if (!off && !(at && parse_duration(&length_ns, text, '@') &&
                   parse_duration(&period_ns, at + 1, '\0') && length_ns < period_ns))
         return false;
-    memcpy(field, (int64_t[]){length_ns, period_ns}, 2 * sizeof(int64_t));
+    *(struct hitch *)field = (struct hitch){length_ns, period_ns};
     return true;
 }
 

@@ -1,5 +1,5 @@
-/* A reader for each kind of value in the table of options. Each takes the address of its field of
- * struct options, and leaves that as it was if the text is bad. */
+/* The parsers for the kinds of value in the table of options. Each takes the address of a field of
+ * struct options. If the text is bad, it returns false and leaves the field as it was. */
 #ifndef TICKWARP_OPTIONS_VALUES_H
 #define TICKWARP_OPTIONS_VALUES_H
 
@@ -11,12 +11,11 @@ bool value_pace(void *field, const char *text);
 bool value_uncap(void *field, const char *text);
 bool value_speed(void *field, const char *text);
 bool value_duration(void *field, const char *text);
-
-/* These set the following field too. */
+bool value_battery_cap(void *field, const char *text);
 bool value_vsync(void *field, const char *text);
 bool value_hitch(void *field, const char *text);
 
-/* These keep the pointer. */
+/* These store the pointer, so the text must outlive the options. */
 bool value_path(void *field, const char *text);
 bool value_names(void *field, const char *text);
 bool value_rates(void *field, const char *text);

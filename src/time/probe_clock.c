@@ -46,13 +46,13 @@ static bool is_proven(unsigned frames)
     return frames >= PROOF_FRAMES && frames % PROOF_PERIOD != 0;
 }
 
-static bool drives(const struct vclock_user *user)
+static bool drives(const struct probe_clock_user *user)
 {
     int32_t driver = user->clock->driver;
     return driver ? driver == user->id : user->is_main;
 }
 
-static int64_t time_ns(const struct vclock_user *user)
+static int64_t time_ns(const struct probe_clock_user *user)
 {
     return timeline_read(user->timeline, user->now).game.ns;
 }
@@ -65,7 +65,7 @@ static void raise_to(struct timeline *timeline, int64_t ns)
     }
 }
 
-void vclock_start(struct vclock *clock, struct timeline *timeline, real_clock now)
+void probe_clock_start(struct probe_clock *clock, struct timeline *timeline, real_clock now)
 {
     timeline_stop(timeline, now);
     timeline_warp(timeline, HEADROOM_NS);
@@ -75,7 +75,8 @@ void vclock_start(struct vclock *clock, struct timeline *timeline, real_clock no
     clock->on = 1;
 }
 
-void vclock_start_at(struct vclock *clock, struct timeline *timeline, struct game_time time)
+void probe_clock_start_at(struct probe_clock *clock, struct timeline *timeline,
+                          struct game_time time)
 {
     timeline->may_hold = 1;
     timeline->offset_ns = time.ns + HEADROOM_NS;
@@ -83,7 +84,7 @@ void vclock_start_at(struct vclock *clock, struct timeline *timeline, struct gam
     clock->on = 1;
 }
 
-void vclock_stop(struct vclock *clock, struct timeline *timeline, real_clock now)
+void probe_clock_stop(struct probe_clock *clock, struct timeline *timeline, real_clock now)
 {
     if (!clock->on)
         return;
@@ -92,11 +93,11 @@ void vclock_stop(struct vclock *clock, struct timeline *timeline, real_clock now
     clock->on = 0;
 }
 
-static struct vclock_sleeper *first_due(const struct vclock_user *user, int64_t by_ns)
+static struct probe_clock_sleeper *first_due(const struct probe_clock_user *user, int64_t by_ns)
 {
-    struct vclock_sleeper *first = NULL;
-    for (int i = 0; i < VCLOCK_SLEEPERS; i++) {
-        struct vclock_sleeper *sleeper = &user->clock->sleepers[i];
+    struct probe_clock_sleeper *first = NULL;
+    for (int i = 0; i < PROBE_CLOCK_SLEEPERS; i++) {
+        struct probe_clock_sleeper *sleeper = &user->clock->sleepers[i];
         int64_t deadline_ns = sleeper->deadline_ns;
         if (deadline_ns > 0 && deadline_ns <= by_ns && sleeper->thread != user->id) {
             first = sleeper;
@@ -107,7 +108,7 @@ static struct vclock_sleeper *first_due(const struct vclock_user *user, int64_t 
 }
 
 /* Its wait may have ended early, and once awake it may not wait again; both show as silence. */
-static void wake(const struct vclock_user *user, struct vclock_sleeper *sleeper)
+static void wake(const struct probe_clock_user *user, struct probe_clock_sleeper *sleeper)
 {
     int64_t deadline_ns = sleeper->deadline_ns;
     raise_to(user->timeline, deadline_ns);
@@ -124,9 +125,9 @@ static void wake(const struct vclock_user *user, struct vclock_sleeper *sleeper)
     sleeper->misses = 0;
 }
 
-static void advance(const struct vclock_user *user, int64_t to_ns)
+static void advance(const struct probe_clock_user *user, int64_t to_ns)
 {
-    struct vclock_sleeper *sleeper;
+    struct probe_clock_sleeper *sleeper;
     for (int i = 0; i < WAKINGS_MAX && (sleeper = first_due(user, to_ns)); i++) {
         user->clock->heard_ns = user->now().ns;
         wake(user, sleeper);
@@ -135,10 +136,10 @@ static void advance(const struct vclock_user *user, int64_t to_ns)
     user->clock->heard_ns = user->now().ns;
 }
 
-struct vclock_frame vclock_present(const struct vclock_user *user)
+struct probe_clock_frame probe_clock_present(const struct probe_clock_user *user)
 {
-    struct vclock *clock = user->clock;
-    struct vclock_frame frame = {
+    struct probe_clock *clock = user->clock;
+    struct probe_clock_frame frame = {
         {clock->frame_ns}, {time_ns(user)}, atomic_exchange(&clock->holds, 0)};
     clock->driver = user->id;
     clock->heard_ns = user->now().ns + NS_PER_S;
@@ -147,7 +148,7 @@ struct vclock_frame vclock_present(const struct vclock_user *user)
     return frame;
 }
 
-struct game_time vclock_step(const struct vclock_user *user, int64_t step_ns)
+struct game_time probe_clock_step(const struct probe_clock_user *user, int64_t step_ns)
 {
     advance(user, user->clock->frame_ns + step_ns);
     user->clock->frame_ns = time_ns(user);
@@ -158,9 +159,9 @@ struct game_time vclock_step(const struct vclock_user *user, int64_t step_ns)
 }
 
 /* If the driver is blocked until this thread's time has come, it has to come. */
-static void relieve(const struct vclock_user *user, int64_t to_ns)
+static void relieve(const struct probe_clock_user *user, int64_t to_ns)
 {
-    struct vclock *clock = user->clock;
+    struct probe_clock *clock = user->clock;
     int64_t now_ns = user->now().ns;
     int64_t needed_ns = is_proven(clock->blocked) ? BLOCKED_AGAIN_NS : BLOCKED_NS;
     int64_t unheard_ns = now_ns - clock->heard_ns;
@@ -174,7 +175,7 @@ static void relieve(const struct vclock_user *user, int64_t to_ns)
     raise_to(user->timeline, to_ns);
 }
 
-static bool is_spinning(struct vclock_thread *thread, struct moment now)
+static bool is_spinning(struct probe_clock_thread *thread, struct moment now)
 {
     if (now.game.ns != thread->still_ns) {
         thread->still_ns = now.game.ns;
@@ -193,9 +194,9 @@ static bool is_spinning(struct vclock_thread *thread, struct moment now)
             now.real.ns - thread->still_since.ns >= SPIN_SLOW_NS);
 }
 
-void vclock_read(const struct vclock_user *user, struct moment now, uintptr_t site)
+void probe_clock_read(const struct probe_clock_user *user, struct moment now, uintptr_t site)
 {
-    struct vclock_thread *thread = user->thread;
+    struct probe_clock_thread *thread = user->thread;
     thread->read_since_wait = true;
     if (drives(user)) {
         if (!(thread->spin_steps && site == thread->spin_site) && !is_spinning(thread, now))
@@ -210,14 +211,15 @@ void vclock_read(const struct vclock_user *user, struct moment now, uintptr_t si
     }
 }
 
-static struct vclock_sleeper *sleeper_of(const struct vclock_user *user, struct real_time now)
+static struct probe_clock_sleeper *sleeper_of(const struct probe_clock_user *user,
+                                              struct real_time now)
 {
-    struct vclock_sleeper *sleepers = user->clock->sleepers;
-    for (int i = 0; i < VCLOCK_SLEEPERS; i++) {
+    struct probe_clock_sleeper *sleepers = user->clock->sleepers;
+    for (int i = 0; i < PROBE_CLOCK_SLEEPERS; i++) {
         if (sleepers[i].thread == user->id)
             return &sleepers[i];
     }
-    for (int i = 0; i < VCLOCK_SLEEPERS; i++) {
+    for (int i = 0; i < PROBE_CLOCK_SLEEPERS; i++) {
         int64_t seen_ns = sleepers[i].seen_ns;
         if (now.ns - seen_ns > SLOT_KEPT_NS &&
             atomic_compare_exchange_strong(&sleepers[i].seen_ns, &seen_ns, now.ns)) {
@@ -229,23 +231,24 @@ static struct vclock_sleeper *sleeper_of(const struct vclock_user *user, struct 
     return NULL;
 }
 
-static void post(const struct vclock_user *user, struct real_time now, int64_t deadline_ns)
+static void post(const struct probe_clock_user *user, struct real_time now, int64_t deadline_ns)
 {
-    struct vclock_sleeper *sleeper = sleeper_of(user, now);
+    struct probe_clock_sleeper *sleeper = sleeper_of(user, now);
     if (!sleeper)
         return;
     sleeper->seen_ns = now.ns;
     sleeper->deadline_ns = deadline_ns;
 }
 
-static bool could_be_limiter(const struct vclock_user *user, int64_t now_ns, int64_t deadline_ns)
+static bool could_be_limiter(const struct probe_clock_user *user, int64_t now_ns,
+                             int64_t deadline_ns)
 {
     return deadline_ns - max64(now_ns, user->clock->owed_ns) <= LIMITER_WAIT_MAX_NS &&
            user->thread->waited_ns < LOADING_NS;
 }
 
-struct real_time vclock_wait_begin(const struct vclock_user *user, enum wait_kind kind,
-                                   struct moment now, struct game_time deadline)
+struct real_time probe_clock_wait_begin(const struct probe_clock_user *user, enum wait_kind kind,
+                                        struct moment now, struct game_time deadline)
 {
     int64_t span_ns = max64(deadline.ns - now.game.ns, 0);
     if (!drives(user) || span_ns == 0)
@@ -262,8 +265,8 @@ struct real_time vclock_wait_begin(const struct vclock_user *user, enum wait_kin
     return (struct real_time){now.real.ns + span_ns};
 }
 
-int64_t vclock_wait_span(const struct vclock_user *user, struct moment now,
-                         struct game_time deadline, struct real_time due)
+int64_t probe_clock_wait_span(const struct probe_clock_user *user, struct moment now,
+                              struct game_time deadline, struct real_time due)
 {
     int64_t left_ns = deadline.ns - now.game.ns;
     if (left_ns <= 0)
@@ -274,11 +277,11 @@ int64_t vclock_wait_span(const struct vclock_user *user, struct moment now,
     return left_ns < NEAR_NS ? LOOK_NEAR_NS : LOOK_FAR_NS;
 }
 
-static void pass_over(const struct vclock_user *user, enum wait_kind kind, int64_t now_ns,
+static void pass_over(const struct probe_clock_user *user, enum wait_kind kind, int64_t now_ns,
                       int64_t deadline_ns)
 {
-    struct vclock *clock = user->clock;
-    struct vclock_thread *thread = user->thread;
+    struct probe_clock *clock = user->clock;
+    struct probe_clock_thread *thread = user->thread;
     thread->expiries[kind] = (int)min64(thread->expiries[kind] / 2 + 1, EXPIRIES_TRUSTED) * 2;
     thread->waits = (int)min64(thread->waits + 1, FREE_BLIND_WAITS);
     bool insists = thread->waits > FREE_WAITS &&
@@ -293,8 +296,8 @@ static void pass_over(const struct vclock_user *user, enum wait_kind kind, int64
     advance(user, deadline_ns);
 }
 
-bool vclock_wait_expire(const struct vclock_user *user, enum wait_kind kind,
-                        struct game_time deadline, struct real_time due)
+bool probe_clock_wait_expire(const struct probe_clock_user *user, enum wait_kind kind,
+                             struct game_time deadline, struct real_time due)
 {
     struct moment now = timeline_read(user->timeline, user->now);
     bool is_overdue = now.real.ns >= due.ns;

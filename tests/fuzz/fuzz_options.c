@@ -8,11 +8,11 @@
 
 static void check(const struct options *options)
 {
-    REQUIRE(rate_is_valid(options->fps) && rate_is_valid(options->battery_fps));
+    REQUIRE(rate_is_valid(options->fps) && rate_is_valid(options->battery.fps));
     REQUIRE(timeline_speed_valid(options->speed) && timeline_speed_valid(options->fast_forward));
     REQUIRE(options->dt_ns >= 0 && options->max_dt_ns >= 0 && options->load_ns >= 0);
-    REQUIRE(options->hitch_ns == 0 || options->hitch_ns < options->hitch_period_ns);
-    REQUIRE(options->vsync >= VSYNC_UNSET && options->vsync <= 16);
+    REQUIRE(options->hitch.length_ns == 0 || options->hitch.length_ns < options->hitch.period_ns);
+    REQUIRE(options->vsync.mode >= VSYNC_UNSET && options->vsync.mode <= 16);
     struct pacer pacer = {0};
     pacer_set_cap(&pacer, options_cap(options, (struct circumstances){true, true, 59940060}));
     REQUIRE(pacer.fps.num == 0 || (pacer.period_ns >= 10000 && pacer.period_ns <= 100 * NS_PER_S));

@@ -8,7 +8,7 @@
 
 #include "base/clock.h"
 #include "ipc/page.h"
-#include "options/options.h"
+#include "options/variables.h"
 #include "raw.h"
 
 static struct timeline *timeline;
@@ -35,9 +35,9 @@ int main(int argc, char **argv)
 {
     const char *name = getenv(PAGE_VARIABLE);
     struct page *page = name && argc > 1 ? page_open(name) : NULL;
-    if (!page || !timeline_is_bent(&page->timeline))
+    if (!page || !timeline_is_bent(page_timeline(page)))
         return 2;
-    timeline = &page->timeline;
+    timeline = page_timeline(page);
     if (argc == 2) {
         lock();
         raise(SIGKILL);

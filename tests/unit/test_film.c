@@ -5,7 +5,7 @@
 #include "unit.h"
 
 static struct film film;
-static struct vclock virtual;
+static struct probe_clock virtual;
 static int64_t game_ns;
 
 static void start(const struct take *takes, uint32_t count)
@@ -19,7 +19,7 @@ static void start(const struct take *takes, uint32_t count)
 /* Returns the frame's length. */
 static int64_t play(int64_t held_ns)
 {
-    struct vclock_frame frame = {{game_ns}, {game_ns + held_ns}, 0};
+    struct probe_clock_frame frame = {{game_ns}, {game_ns + held_ns}, 0};
     film_next_still(&film, frame.drawn);
     int64_t length_ns = max64(film_frame(&film, frame, (struct real_time){1}), held_ns);
     game_ns += length_ns;

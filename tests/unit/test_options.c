@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "options/options.h"
+#include "options/variables.h"
 #include "unit.h"
 
 static struct options options;
@@ -50,7 +50,8 @@ static void bad_values_change_nothing_and_are_explained(void **state)
         assert_int_equal(apply(entries[i]), VARIABLE_BAD);
         assert_non_null(strstr(why, strchr(entries[i], '=') + 1));
         assert_non_null(strstr(why, " takes "));
-        assert_true(options.fps.num == 0 && options.speed == 1 && options.vsync == VSYNC_UNSET);
+        assert_true(options.fps.num == 0 && options.speed == 1 &&
+                    options.vsync.mode == VSYNC_UNSET);
     }
 }
 
@@ -115,7 +116,7 @@ static void durations(void **state)
         assert_int_equal(options.dt_ns, cases[i].ns);
     }
     apply("TICKWARP_HITCH=250ms@5s");
-    assert_true(options.hitch_ns == 250 * MS && options.hitch_period_ns == 5000 * MS);
+    assert_true(options.hitch.length_ns == 250 * MS && options.hitch.period_ns == 5000 * MS);
 }
 
 static void lists_of_names(void **state)
@@ -206,7 +207,7 @@ static void the_rate_on_battery_is_the_same_in_any_order(void **state)
         for (size_t n = 0; n < 2; n++)
             options_apply_variable(&parsed, cases[i / 2].entries[(i + n) % 2], complaint,
                                    sizeof(complaint));
-        assert_int_equal(parsed.battery_source ? parsed.battery_fps.num : 0, cases[i / 2].fps);
+        assert_int_equal(parsed.battery.source ? parsed.battery.fps.num : 0, cases[i / 2].fps);
     }
 }
 

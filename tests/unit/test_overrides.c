@@ -33,7 +33,7 @@ static void a_command_beats_the_profile_which_beats_the_launch(void **state)
     set(AUTHOR_PROFILE, "fps", NULL);
     assert_int_equal(applied().fps.num, 60);
     set(AUTHOR_PROFILE, "hitch", "");
-    assert_true(applied().hitch_ns == 0 && applied().hitch_period_ns == 0);
+    assert_true(applied().hitch.length_ns == 0 && applied().hitch.period_ns == 0);
 }
 
 static void a_value_with_no_room_changes_nothing(void **state)
@@ -49,7 +49,7 @@ static void a_value_with_no_room_changes_nothing(void **state)
 
 static void any_changes_read_back_as_from_a_table(void **state)
 {
-    char model[2][OPTIONS_MAX][8] = {0};
+    char model[2][OPTION_COUNT][8] = {0};
     uint64_t seed = 2;
     overrides = (struct overrides){0};
     for (int round = 0; round < 5000; round++) {
@@ -88,16 +88,16 @@ static void rubbish_in_the_page_leaves_options_in_range(void **state)
 
 static void steps_add_up_and_are_each_taken_once(void **state)
 {
-    _Atomic uint32_t pause = PAUSE_OFF;
+    struct pause pause = {0};
     assert_false(pause_take_step(&pause));
     pause_add_steps(&pause, 2);
     pause_add_steps(&pause, 3);
     int taken = 0;
     while (pause_take_step(&pause))
         taken++;
-    assert_true(taken == 5 && pause == PAUSE_STANDING);
+    assert_true(taken == 5 && pause_is_holding(&pause));
     pause_toggle(&pause);
-    assert_int_equal(pause, PAUSE_OFF);
+    assert_false(pause_is_on(&pause));
 }
 
 static void the_recent_rate_is_frames_over_time_and_falls_in_silence(void **state)

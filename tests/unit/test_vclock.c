@@ -4,9 +4,9 @@
 #define START (100 * NS_PER_S)
 #define STEP (10 * MS)
 
-static struct vclock virtual;
+static struct probe_clock virtual;
 static struct timeline timeline;
-static struct vclock_thread threads[2];
+static struct probe_clock_thread threads[2];
 static int64_t real_ns;
 static bool driver_works;
 
@@ -27,10 +27,10 @@ static bool fake_is_at_work(int32_t thread)
 
 static void fake_nap(void);
 
-static const struct vclock_user driver = {&virtual, &timeline, &threads[0], 1,
-                                          true,     fake_now,  fake_nap,    fake_is_at_work};
-static const struct vclock_user other = {&virtual, &timeline, &threads[1], 2,
-                                         false,    fake_now,  fake_nap,    fake_is_at_work};
+static const struct probe_clock_user driver = {&virtual, &timeline, &threads[0], 1,
+                                               true,     fake_now,  fake_nap,    fake_is_at_work};
+static const struct probe_clock_user other = {&virtual, &timeline, &threads[1], 2,
+                                              false,    fake_now,  fake_nap,    fake_is_at_work};
 
 static struct moment now(void)
 {
@@ -41,49 +41,49 @@ static void fake_nap(void)
 {
     const struct real_time never = {NS_FOREVER};
     real_ns += 20 * US;
-    if (tick_ns && vclock_wait_expire(&other, WAIT_SLEEP, tick_due, never)) {
+    if (tick_ns && probe_clock_wait_expire(&other, WAIT_SLEEP, tick_due, never)) {
         ticks++;
         tick_due.ns = now().game.ns + tick_ns;
     }
     if (tick_ns)
-        vclock_wait_span(&other, now(), tick_due, never);
+        probe_clock_wait_span(&other, now(), tick_due, never);
 }
 
-static struct vclock_frame frame(void)
+static struct probe_clock_frame frame(void)
 {
-    struct vclock_frame drawn = vclock_present(&driver);
-    vclock_step(&driver, STEP);
+    struct probe_clock_frame drawn = probe_clock_present(&driver);
+    probe_clock_step(&driver, STEP);
     return drawn;
 }
 
 static void start(bool skips)
 {
-    virtual = (struct vclock){.skips = skips};
-    threads[0] = threads[1] = (struct vclock_thread){0};
+    virtual = (struct probe_clock){.skips = skips};
+    threads[0] = threads[1] = (struct probe_clock_thread){0};
     real_ns = 5000 * NS_PER_S;
     tick_ns = ticks = 0;
     driver_works = false;
     timeline_init(&timeline);
-    vclock_start_at(&virtual, &timeline, (struct game_time){START - STEP});
+    probe_clock_start_at(&virtual, &timeline, (struct game_time){START - STEP});
     frame();
 }
 
 static int64_t read_at(uintptr_t site)
 {
     struct moment moment = now();
-    vclock_read(&driver, moment, site);
+    probe_clock_read(&driver, moment, site);
     return moment.game.ns;
 }
 
 /* Returns the real time that it took. */
-static int64_t wait_as(const struct vclock_user *user, enum wait_kind kind, int64_t span_ns)
+static int64_t wait_as(const struct probe_clock_user *user, enum wait_kind kind, int64_t span_ns)
 {
     struct moment begun = now();
     struct game_time deadline = {begun.game.ns + span_ns};
-    struct real_time due = vclock_wait_begin(user, kind, begun, deadline);
+    struct real_time due = probe_clock_wait_begin(user, kind, begun, deadline);
     do
-        real_ns += vclock_wait_span(user, now(), deadline, due);
-    while (!vclock_wait_expire(user, kind, deadline, due));
+        real_ns += probe_clock_wait_span(user, now(), deadline, due);
+    while (!probe_clock_wait_expire(user, kind, deadline, due));
     return real_ns - begun.real.ns;
 }
 
@@ -136,7 +136,7 @@ static void read_for_each_object_and_spin(int64_t read_cost_ns)
         }
         while (read_at(3) < begun_ns + 33 * MS) {
         }
-        struct vclock_frame drawn = frame();
+        struct probe_clock_frame drawn = frame();
         assert_between(drawn.drawn.ns - begun_ns, 33 * MS, 33 * MS + 50 * US);
         assert_int_equal(drawn.holds, 1 << WAIT_SPIN);
     }
@@ -159,7 +159,7 @@ static void a_wait_for_something_else_is_given_real_time(void **state)
         frame();
     }
     /* One that ends early shows that they are no limiter. */
-    vclock_wait_begin(&driver, WAIT_DESCRIPTOR, now(), (struct game_time){now().game.ns + MS});
+    probe_clock_wait_begin(&driver, WAIT_DESCRIPTOR, now(), (struct game_time){now().game.ns + MS});
     assert_between(wait_as(&driver, WAIT_DESCRIPTOR, 5 * MS), 5 * MS, 6 * MS);
 }
 
@@ -177,7 +177,7 @@ static void another_thread_gets_every_tick(void **state)
 static void a_sleeper_that_is_gone_holds_one_frame_briefly(void **state)
 {
     start(false);
-    vclock_wait_span(&other, now(), (struct game_time){START + MS}, fake_now());
+    probe_clock_wait_span(&other, now(), (struct game_time){START + MS}, fake_now());
     int64_t before_ns = real_ns;
     for (int i = 0; i < 10; i++)
         frame();
@@ -200,10 +200,10 @@ static void a_running_clock_is_taken_and_handed_back_without_a_step(void **state
     timeline_init(&timeline);
     timeline_set_speed(&timeline, 0.5, fake_now);
     int64_t before_ns = now().game.ns;
-    vclock_start(&virtual, &timeline, fake_now);
+    probe_clock_start(&virtual, &timeline, fake_now);
     real_ns += NS_PER_S;
     frame();
-    vclock_stop(&virtual, &timeline, fake_now);
+    probe_clock_stop(&virtual, &timeline, fake_now);
     real_ns += 2 * NS_PER_S;
     assert_between(now().game.ns - before_ns, STEP + NS_PER_S, STEP + NS_PER_S + 10 * US);
 }

@@ -14,6 +14,8 @@
 #include "cli/probe/script.h"
 #include "cli/util/say.h"
 #include "ipc/film_file.h"
+#include "ipc/page_probe.h"
+#include "ipc/page_steering.h"
 
 #define USUAL_SECONDS 5
 /* No frame is quicker, so that the player can follow what happens. */
@@ -31,27 +33,20 @@ struct live {
     char film_name[SHM_NAME_MAX];
 };
 
-static bool claim(struct page *page)
-{
-    int32_t holder = page->prober;
-    return (holder <= 0 || kill(holder, 0) != 0) &&
-           atomic_compare_exchange_strong(&page->prober, &holder, getpid());
-}
-
 /* The game does this itself at its next frame, if it has one. */
 static void let_go(const struct live *live)
 {
     struct page *page = live->game.page;
     int64_t give_up_ns = clock_now().ns + LETTING_GO_NS;
     live->film->cut = FILM_TAKES;
-    while (page->film_serial && clock_now().ns < give_up_ns)
+    while (page_film_serial(page) && clock_now().ns < give_up_ns)
         usleep(POLL_US);
-    if (!atomic_exchange(&page->film_serial, 0))
+    if (!page_withdraw_film(page, page_film_serial(page)))
         return;
     for (give_up_ns += LETTING_GO_NS; clock_now().ns < give_up_ns; usleep(POLL_US)) {
-        if (timeline_lock(&page->timeline, clock_now)) {
-            vclock_stop(&page->vclock, &page->timeline, clock_now);
-            timeline_unlock(&page->timeline);
+        if (timeline_lock(page_timeline(page), clock_now)) {
+            probe_clock_stop(page_probe_clock(page), page_timeline(page), clock_now);
+            timeline_unlock(page_timeline(page));
             return;
         }
     }
@@ -84,8 +79,7 @@ static bool play(const struct live *live, double frames, double seconds)
     static uint32_t films;
     struct page *page = live->game.page;
     live->film->give_up_ns = clock_now().ns + (int64_t)(seconds * 1e9);
-    memcpy(page->film_name, live->film_name, SHM_NAME_MAX);
-    page->film_serial = (uint32_t)getpid() << 8 | ++films;
+    page_offer_film(page, live->film_name, (uint32_t)getpid() << 8 | ++films);
     const char *failure = watch(live, frames, seconds);
     let_go(live);
     return failure ? result_fail(live->result, failure) : !interrupt_came();
@@ -101,7 +95,8 @@ static int64_t find_limit(const struct live *live)
     script_add_repay(film, live->result->findings.limit, FRAME_NS);
     if (!play(live, LIMIT_FRAMES, 2 * USUAL_SECONDS))
         return 0;
-    live->result->findings.limit = script_read_limit(film, first, live->game.page->swap_interval);
+    live->result->findings.limit =
+        script_read_limit(film, first, page_swap_interval(live->game.page));
     struct footage footage = footage_of_take(script_footage(film), first);
     if (footage.count < 2)
         return NS_PER_S;
@@ -137,12 +132,13 @@ int live_run(const struct settings *settings, struct result *result)
         return EXIT_FAILURE;
     result->name = live.game.name;
     names_of_game(&result->names, &live.game);
-    if (live.game.page->orders.pause) {
+    if (pause_is_on(page_pause(live.game.page))) {
         say("%s is paused; resume it first", live.game.name);
         return EXIT_FAILURE;
     }
-    if (!claim(live.game.page)) {
-        say("%s is being probed already, by process %d", live.game.name, live.game.page->prober);
+    if (!page_claim_for_probe(live.game.page)) {
+        say("%s is being probed already, by process %d", live.game.name,
+            page_prober(live.game.page));
         return EXIT_FAILURE;
     }
     live.film = film_file_create(live.film_name);
@@ -155,6 +151,6 @@ int live_run(const struct settings *settings, struct result *result)
         conduct(&live);
         shm_remove(live.film_name);
     }
-    live.game.page->prober = 0;
+    page_release_from_probe(live.game.page);
     return live.film ? 0 : EXIT_FAILURE;
 }

@@ -19,7 +19,10 @@
 #include "cli/util/utf8.h"
 #include "cli/xvfb.h"
 #include "entropy/entropy.h"
-#include "options/options.h"
+#include "ipc/page_launch.h"
+#include "ipc/page_probe.h"
+#include "ipc/page_steering.h"
+#include "options/variables.h"
 
 /* Early, so that a deadline which escapes to the kernel lies in the past and cannot hang. */
 #define START_NS (100 * NS_PER_S)
@@ -93,14 +96,12 @@ static void reset_page(const struct runner *runner)
     struct page *page = runner->page;
     int64_t epoch_ns[EPOCH_COUNT] = {0};
     epoch_ns[EPOCH_REALTIME] = epoch_ns[EPOCH_TAI] = runner->date_ns - START_NS;
-    memset(page, 0, sizeof(*page));
-    page_init(page, 1.0);
-    page->has_launcher = 1;
-    timeline_bend(&page->timeline, epoch_ns);
-    vclock_start_at(&page->vclock, &page->timeline, (struct game_time){START_NS});
-    memcpy(page->film_name, runner->film_name, SHM_NAME_MAX);
-    page->prober = getpid();
-    page->film_serial = 1;
+    page_reset(page, 1.0);
+    page_set_has_launcher(page, true);
+    timeline_bend(page_timeline(page), epoch_ns);
+    probe_clock_start_at(page_probe_clock(page), page_timeline(page), (struct game_time){START_NS});
+    page_claim_for_probe(page);
+    page_offer_film(page, runner->film_name, 1);
 }
 
 static void drop_output(const struct runner *runner)
@@ -147,7 +148,7 @@ static bool has_exited(struct runner *runner, struct real_time now)
     if (fstat(runner->output, &status) == 0 && status.st_size > OUTPUT_KEPT)
         drop_output(runner);
     /* A script may leave the game running, and a game may leave a helper. */
-    pid_t presenter = runner->page->presenter;
+    pid_t presenter = page_presenter(runner->page);
     if (runner->root || (presenter > 0 && kill(presenter, 0) == 0))
         return false;
     return runner->status != 0 || !family_lives();

@@ -7,6 +7,7 @@
 #include "cli/probe/progress.h"
 #include "cli/probe/script.h"
 #include "cli/util/say.h"
+#include "ipc/page_probe.h"
 
 /* It looks this far ahead for a later scene, in game time or else in real time; and at least for a
  * moment of real time, in which a thread that loads may finish. */
@@ -112,7 +113,7 @@ static bool play(struct scout *scout, struct result *result)
 static struct limit read_limit(const struct scout *scout, struct footage footage)
 {
     const struct runner *runner = scout->runner;
-    int swap_interval = runner->page->swap_interval;
+    int swap_interval = page_swap_interval(runner->page);
     if (runner->film->state == FILM_DONE)
         return script_read_limit(runner->film, scout->take + 1, swap_interval);
     return limit_find(footage, (struct footage){0}, swap_interval);

@@ -10,7 +10,7 @@
 
 /* Mistakes that stop the game come first, so that many others cannot hide them. */
 static bool complain(const struct profile *profile, const char *path,
-                     const struct game_names *names, uint32_t taken)
+                     const struct game_names *names, struct option_set taken)
 {
     int count = 0;
     bool fine = true;
@@ -20,7 +20,7 @@ static bool complain(const struct profile *profile, const char *path,
             continue;
         bool is_fatal = entry->kind == ENTRY_BROKEN ||
                         (entry->kind == ENTRY_BAD && names_rank(names, entry->section) >= 0 &&
-                         !(taken & option_bit(entry->spec)));
+                         !taken.has[option_id(entry->spec)]);
         fine &= !is_fatal;
         if (is_fatal == (i < profile->count) && count++ < COMPLAINTS_MAX)
             say("%s:%d: %s", path, entry->line, entry->text);
@@ -50,17 +50,17 @@ static bool take(struct choice *choice, const struct entry *entry, const char *p
 }
 
 bool choice_read(struct choice *choice, const char *path, const struct game_names *names,
-                 uint32_t taken)
+                 struct option_set taken)
 {
     struct profile profile;
     *choice = (struct choice){0};
     if (say_complaint(profile_load(&profile, path)))
         return false;
-    const struct entry *best[OPTIONS_MAX] = {0};
-    int ranks[OPTIONS_MAX] = {0};
+    const struct entry *best[OPTION_COUNT] = {0};
+    int ranks[OPTION_COUNT] = {0};
     for (size_t i = 0; i < profile.count; i++) {
         const struct entry *entry = &profile.entries[i];
-        if (entry->kind != ENTRY_SETTING || (taken & option_bit(entry->spec)))
+        if (entry->kind != ENTRY_SETTING || taken.has[option_id(entry->spec)])
             continue;
         int rank = names_rank(names, entry->section);
         if (rank >= ranks[entry->spec - option_specs]) {
@@ -74,7 +74,7 @@ bool choice_read(struct choice *choice, const char *path, const struct game_name
     if (best[fps] && strchr(best[fps]->text, ':') && ranks[fps] > ranks[battery])
         best[battery] = NULL;
     bool fine = complain(&profile, path, names, taken);
-    for (int i = 0; i < OPTIONS_MAX; i++)
+    for (int i = 0; i < OPTION_COUNT; i++)
         fine &= !best[i] || take(choice, best[i], path);
     profile_free(&profile);
     return fine;
@@ -82,7 +82,7 @@ bool choice_read(struct choice *choice, const char *path, const struct game_name
 
 void choice_free(struct choice *choice)
 {
-    for (int i = 0; i < OPTIONS_MAX; i++) {
+    for (int i = 0; i < OPTION_COUNT; i++) {
         free(choice->values[i]);
         free(choice->origins[i]);
     }

@@ -7,14 +7,14 @@
 
 /* By option; NULL where there is none. */
 struct choice {
-    char *values[OPTIONS_MAX];
-    char *origins[OPTIONS_MAX]; /* the file, line and section */
+    char *values[OPTION_COUNT];
+    char *origins[OPTION_COUNT]; /* the file, line and section */
 };
 
 /* Reads the file, and says what is wrong in it. Leaves out the options in `taken`. Returns false if
  * the game's values are in doubt. choice_free follows in both cases. */
 bool choice_read(struct choice *choice, const char *path, const struct game_names *names,
-                 uint32_t taken);
+                 struct option_set taken);
 void choice_free(struct choice *choice);
 
 #endif

@@ -9,17 +9,23 @@
 #include "cli/util/say.h"
 #include "options/strangle.h"
 
+/* The launcher copies each variable that it sets from the profile to one of this name. */
+static char *profile_copy_name(const struct option_spec *spec)
+{
+    return format("_PROFILE_%s", spec->variable);
+}
+
 void follower_forget_outer(void)
 {
-    const char *name = getenv(PAGE_VARIABLE);
-    struct page *outer = name ? page_open(name) : NULL;
-    for (int i = 0; outer && option_specs[i].name; i++) {
-        const char *value = getenv(option_specs[i].variable);
-        if (value && outer->from_profile[i] == (text_hash(value) | 1))
-            unsetenv(option_specs[i].variable);
+    for (const struct option_spec *spec = option_specs; spec->name; spec++) {
+        char *copy_name = profile_copy_name(spec);
+        const char *copy = getenv(copy_name);
+        const char *value = getenv(spec->variable);
+        if (copy && value && strcmp(copy, value) == 0)
+            unsetenv(spec->variable);
+        unsetenv(copy_name);
+        free(copy_name);
     }
-    if (outer)
-        munmap(outer, sizeof(*outer));
 }
 
 static struct stat stamp(const char *path)
@@ -84,33 +90,28 @@ bool follower_begin(struct follower *follower, char *const *words, struct option
     *follower = (struct follower){.path = profile_path(), .taken = options->given};
     names_of_command(&follower->names, words);
     for (const struct option_spec *spec = option_specs; spec->name; spec++)
-        follower->taken |= strangle_value(spec) ? option_bit(spec) : 0;
-    if (options->battery_source)
-        follower->taken |= option_bit(option_named("battery-fps"));
+        follower->taken.has[option_id(spec)] |= strangle_value(spec) != NULL;
+    if (options->battery.source)
+        follower->taken.has[OPTION_BATTERY_FPS] = true;
     let_log_be_off(follower, options);
     if (!flags_settle_paths(options))
         return false;
     follower->read_as = follower->seen_as = stamp(follower->path);
     if (!choice_read(&follower->launched, follower->path, &follower->names, follower->taken))
         return false;
-    for (int i = 0; i < OPTIONS_MAX; i++) {
+    for (int i = 0; i < OPTION_COUNT; i++) {
         const char *value = follower->launched.values[i];
-        if (value && option_parse(&option_specs[i], options, value))
-            setenv(option_specs[i].variable, value, 1);
+        if (!value || !option_parse(&option_specs[i], options, value))
+            continue;
+        char *copy_name = profile_copy_name(&option_specs[i]);
+        setenv(option_specs[i].variable, value, 1);
+        setenv(copy_name, value, 1);
+        free(copy_name);
     }
     follower->is_verbose = options->verbose;
     if (options->verbose)
         explain(follower);
     return true;
-}
-
-void follower_publish(const struct follower *follower, struct page *page)
-{
-    for (int i = 0; i < OPTIONS_MAX; i++) {
-        const char *value = follower->launched.values[i];
-        page->from_profile[i] = value ? text_hash(value) | 1 : 0;
-    }
-    names_publish(&follower->names, page);
 }
 
 static bool differ(const char *a, const char *b)
@@ -123,7 +124,7 @@ static void apply_edit(const struct follower *follower, const struct choice *edi
                        struct remote *remote)
 {
     const struct choice *before = follower->is_edited ? &follower->latest : &follower->launched;
-    for (int i = 0; i < OPTIONS_MAX; i++) {
+    for (int i = 0; i < OPTION_COUNT; i++) {
         const struct option_spec *spec = &option_specs[i];
         const char *value = edited->values[i] ? edited->values[i] : "";
         if (!differ(value, before->values[i]))

@@ -9,7 +9,7 @@
 struct follower {
     char *path;
     struct game_names names;
-    uint32_t taken; /* the options that flags and variables have set */
+    struct option_set taken; /* the options that flags and variables have set */
     struct choice launched;
     struct choice latest;
     bool is_verbose;
@@ -25,8 +25,6 @@ void follower_forget_outer(void);
 /* Adds the profile's values for these words to the options and the environment, and with `verbose`
  * says where each option is from. Returns false, having said why, if the game must not start. */
 bool follower_begin(struct follower *follower, char *const *words, struct options *options);
-
-void follower_publish(const struct follower *follower, struct page *page);
 
 /* Applies an edit, once the file has been the same at two calls. */
 void follower_poll(struct follower *follower, const struct game *game);

@@ -5,7 +5,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "cli/program.h"
+#include "ipc/page_launch.h"
 #include "options/values.h"
 
 /* inih keeps no more of a section's name. */
@@ -66,20 +68,18 @@ void names_of_command(struct game_names *names, char *const *words)
 
 void names_of_game(struct game_names *names, const struct game *game)
 {
-    static char program[PAGE_NAME_MAX];
-    char app_id[sizeof(names->app_id)];
-    page_text(program, game->page->program, sizeof(program));
-    page_text(app_id, game->page->app_id, sizeof(app_id));
+    static struct launch_record record;
+    record = page_launch_record(game->page);
+    const char *program = record.program;
     *names = (struct game_names){.programs = {*program ? program : game->name}, .count = 1};
     char *own_id = game_variable(game, "SteamAppId");
-    offer_app_id(names, *program ? app_id : own_id);
+    offer_app_id(names, *program ? record.app_id : own_id);
     free(own_id);
 }
 
 void names_publish(const struct game_names *names, struct page *page)
 {
-    memcpy(page->app_id, names->app_id, sizeof(page->app_id));
-    snprintf(page->program, sizeof(page->program), "%s", names_program(names));
+    page_note_names(page, names_program(names), names->app_id);
 }
 
 const char *names_program(const struct game_names *names)

@@ -3,6 +3,7 @@
 #define TICKWARP_CLI_PROFILE_NAMES_H
 
 #include "cli/games.h"
+#include "ipc/page_launch.h"
 
 #define NAMES_MAX 32
 

@@ -2,7 +2,7 @@
 #ifndef TICKWARP_CLI_PROFILE_PROFILE_H
 #define TICKWARP_CLI_PROFILE_PROFILE_H
 
-#include "options/options.h"
+#include "options/variables.h"
 
 #define PROFILE_SIZE_MAX (1 << 20)
 

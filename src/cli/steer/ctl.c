@@ -10,6 +10,7 @@
 #include "cli/steer/remote.h"
 #include "cli/util/args.h"
 #include "cli/util/say.h"
+#include "ipc/page_steering.h"
 #include "ipc/pause.h"
 
 #define PATIENCE_NS NS_PER_S
@@ -49,27 +50,27 @@ struct ctl {
 
 static bool is_done(const struct ctl *ctl)
 {
-    const struct page *page = ctl->game.page;
-    bool should_stand = page->orders.pause != PAUSE_OFF;
-    if ((int32_t)(page->readings.serial - ctl->serial) < 0)
+    const struct pause *pause = page_pause(ctl->game.page);
+    struct readings readings = page_readings(ctl->game.page);
+    if ((int32_t)(readings.applied_serial - ctl->serial) < 0)
         return false;
-    if (ctl->ends_log && page->readings.logging && page->readings.serial == ctl->serial)
+    if (ctl->ends_log && readings.is_logging && readings.applied_serial == ctl->serial)
         return false;
-    return !ctl->pauses || should_stand == page_is_standing(page, clock_now());
+    return !ctl->pauses || pause_is_on(pause) == pause_is_confirmed(pause, clock_now());
 }
 
 /* For as long as the game makes progress with its steps, and a little more. */
 static void await(const struct ctl *ctl)
 {
-    const struct page *page = ctl->game.page;
-    uint32_t pause = page->orders.pause;
+    const struct pause *pause = page_pause(ctl->game.page);
+    uint32_t steps_left = pause_steps_left(pause);
     int64_t give_up_ns = clock_now().ns + PATIENCE_NS;
     for (; !is_done(ctl) && kill(ctl->game.pid, 0) == 0; usleep(POLL_US)) {
-        if (page->orders.pause < pause) {
+        if (pause_steps_left(pause) < steps_left) {
             double cap = remote_glance(ctl->game.page).cap;
             give_up_ns = clock_now().ns + PATIENCE_NS + (int64_t)(cap ? NS_PER_S / cap : 0);
         }
-        pause = page->orders.pause;
+        steps_left = pause_steps_left(pause);
         if (clock_now().ns > give_up_ns) {
             say("%s has not drawn for a second; it will do this at its next frame", ctl->game.name);
             return;

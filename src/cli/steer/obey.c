@@ -13,9 +13,16 @@
 #include "cli/util/say.h"
 #include "cli/values.h"
 #include "cli/watch/monitor.h"
+#include "ipc/page_launch.h"
+#include "ipc/page_steering.h"
 #include "ipc/pause.h"
 
 #define SAME 1.001
+
+static uint32_t refresh_uhz_of(const struct page *page)
+{
+    return page_circumstances(page, clock_now()).refresh_uhz;
+}
 
 static const double speeds[] = {0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 0.75, 1,
                                 1.5,  2,    3,    4,   8,    16,  32,   100};
@@ -28,7 +35,7 @@ static char *unknown_refresh(void)
 
 static char *set(struct remote *remote, const struct option_spec *spec, const char *value)
 {
-    if (spec->kind != OPTION_SHIM && !remote->page->has_launcher)
+    if (spec->kind != OPTION_SHIM && !page_has_launcher(remote->page))
         return format("%s needs the launcher, and this game has none; start it as: tickwarp GAME",
                       spec->name);
     if (!remote_set(remote, AUTHOR_COMMAND, spec, value))
@@ -48,7 +55,7 @@ static char *set_number(struct remote *remote, const struct option_spec *spec, d
 
 static double rate_value(const struct remote *remote, struct rate_spec rate)
 {
-    return ratio_value(rate_resolve(rate, remote->page->orders.refresh_uhz));
+    return ratio_value(rate_resolve(rate, refresh_uhz_of(remote->page)));
 }
 
 static double value_of(const struct remote *remote, const struct option_spec *spec)
@@ -101,7 +108,7 @@ static char *shift_cap(struct remote *remote, bool up)
     double cap = value_of(remote, spec);
     if (cap == 0 && up)
         return NULL;
-    double from = cap ? cap : recent_fps(&remote->page->readings.recent, clock_now()) * 0.97;
+    double from = cap ? cap : recent_fps(page_recent_frames(remote->page), clock_now()) * 0.97;
     double lowest = cap ? cap : caps[0];
     return set_number(remote, spec, climb(caps, COUNT_OF(caps), from, up, up ? 0 : lowest));
 }
@@ -115,7 +122,7 @@ static char *cycle(struct remote *remote, const char *list)
     char next[RATE_TEXT_MAX] = "";
     bool follows = false;
     for (struct rate_spec rate; rate_list_next(&list, entry);) {
-        if (!rate_parse(&rate, entry) || (rate.divisor && !remote->page->orders.refresh_uhz))
+        if (!rate_parse(&rate, entry) || (rate.divisor && !refresh_uhz_of(remote->page)))
             continue;
         if (!*first)
             memcpy(first, entry, sizeof(entry));
@@ -129,7 +136,7 @@ static char *cycle(struct remote *remote, const char *list)
 static char *toggle_log(struct remote *remote, const struct order *order)
 {
     const char *asked = overrides_get(&remote->overrides, AUTHOR_COMMAND, order->spec);
-    bool is_on = asked ? *asked != '\0' : remote->page->readings.logging != 0;
+    bool is_on = asked ? *asked != '\0' : page_readings(remote->page).is_logging;
     return set(remote, order->spec, is_on ? "" : order->value);
 }
 
@@ -160,7 +167,7 @@ static char *change(struct remote *remote, const struct order *order)
     }
 }
 
-static void move(_Atomic uint32_t *pause, const struct order *order)
+static void move(struct pause *pause, const struct order *order)
 {
     if (order->verb == VERB_PAUSE)
         pause_begin(pause);
@@ -175,15 +182,14 @@ static void move(_Atomic uint32_t *pause, const struct order *order)
 /* Finds out now what the launcher would a little later, if the game has one. */
 static char *look_around(const struct game *game, const struct options *options, bool used_refresh)
 {
-    struct page_orders *orders = &game->page->orders;
     if (options_use_refresh(options) && !used_refresh) {
         uint32_t refresh_uhz = monitor_refresh_of(game);
         if (refresh_uhz == 0)
             return unknown_refresh();
-        orders->refresh_uhz = refresh_uhz;
+        page_set_refresh(game->page, refresh_uhz);
     }
-    if (options->battery_source)
-        orders->on_battery = power_is_on_battery();
+    if (options->battery.source)
+        page_set_on_battery(game->page, power_is_on_battery());
     return NULL;
 }
 
@@ -198,13 +204,13 @@ static char *change_all(const struct game *game, const struct orders *orders, ui
     const char *obstacle = remote_begin(&remote, game->page, game->page_name);
     if (obstacle)
         return format("%s", obstacle);
-    bool used_refresh = options_use_refresh(&remote.options) && game->page->has_launcher;
+    bool used_refresh = options_use_refresh(&remote.options) && page_has_launcher(game->page);
     char *why = NULL;
     for (const struct order *order = orders->list; order < orders->list + orders->count && !why;
          order++) {
         if (order->verb == VERB_CYCLE && strcasestr(order->value, "refresh") &&
-            !game->page->orders.refresh_uhz)
-            game->page->orders.refresh_uhz = monitor_refresh_of(game);
+            !refresh_uhz_of(game->page))
+            page_set_refresh(game->page, monitor_refresh_of(game));
         why = change(&remote, order);
     }
     if (!why)
@@ -222,11 +228,11 @@ char *obey(const struct game *game, const struct orders *orders, uint32_t *seria
     bool changes = false;
     for (int i = 0; i < orders->count; i++)
         changes |= !is_move(&orders->list[i]);
-    *serial = game->page->orders.overrides.serial;
+    *serial = page_overrides(game->page)->serial;
     char *why = changes ? change_all(game, orders, serial) : NULL;
     for (int i = 0; i < orders->count && !why; i++)
-        move(&game->page->orders.pause, &orders->list[i]);
-    syscall(SYS_futex, &game->page->orders.pause, FUTEX_WAKE, INT32_MAX);
+        move(page_pause(game->page), &orders->list[i]);
+    pause_wake_game(page_pause(game->page));
     return why;
 }
 

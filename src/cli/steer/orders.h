@@ -2,7 +2,7 @@
 #ifndef TICKWARP_CLI_STEER_ORDERS_H
 #define TICKWARP_CLI_STEER_ORDERS_H
 
-#include "options/options.h"
+#include "options/variables.h"
 
 #define ORDERS_MAX 64
 

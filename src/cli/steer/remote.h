@@ -2,7 +2,7 @@
 #ifndef TICKWARP_CLI_STEER_REMOTE_H
 #define TICKWARP_CLI_STEER_REMOTE_H
 
-#include "ipc/page.h"
+#include "ipc/page_steering.h"
 
 struct remote {
     struct page *page;

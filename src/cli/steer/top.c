@@ -11,6 +11,7 @@
 #include "cli/util/args.h"
 #include "cli/util/say.h"
 #include "cli/util/utf8.h"
+#include "ipc/page_steering.h"
 
 #define REDRAW_MS 100
 #define SEARCH_NS NS_PER_S
@@ -104,7 +105,7 @@ static void run(struct top *top)
         if (word_for(key, view->game))
             set_notice(view, obey_word(view->game, word_for(key, view->game)));
         if (view->game)
-            history_catch_up(&view->history, &view->game->page->readings.recent);
+            history_catch_up(&view->history, page_recent_frames(view->game->page));
         top_screen_draw(view);
     }
 }

@@ -4,6 +4,8 @@
 #include <string.h>
 #include <xcb/res.h>
 
+#include "ipc/page_steering.h"
+
 #define CLIENTS_MAX 1024
 
 static xcb_atom_t atom_named(xcb_connection_t *x, const char *name)
@@ -88,7 +90,7 @@ static pid_t client_pid(const struct desktop *desktop, xcb_window_t window)
 
 static bool is_of_launch(struct desktop *desktop, pid_t pid)
 {
-    if (pid <= 0 || pid == desktop->game->page->presenter)
+    if (pid <= 0 || pid == page_presenter(desktop->game->page))
         return pid > 0;
     for (int i = 0; i < DESKTOP_KNOWN_PIDS; i++) {
         if (abs(desktop->known_pids[i]) == pid)

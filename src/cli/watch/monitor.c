@@ -6,6 +6,7 @@
 #include <xcb/xcbext.h>
 
 #include "cli/watch/wayland.h"
+#include "options/rate.h"
 
 typedef xcb_randr_get_screen_resources_current_reply_t screen_resources;
 

@@ -12,6 +12,7 @@
 #include "cli/util/say.h"
 #include "cli/watch/hotkeys.h"
 #include "cli/watch/monitor.h"
+#include "ipc/page_steering.h"
 
 #define TICK_MS 100
 #define SLOW_TICK_NS NS_PER_S
@@ -57,7 +58,7 @@ static void say_once(enum lack lack, const char *why)
 
 static void follow_options(void)
 {
-    const struct shared_overrides *shared = &watch.game.page->orders.overrides;
+    const struct shared_overrides *shared = page_overrides(watch.game.page);
     if (shared->serial == watch.serial)
         return;
     if (!overrides_read(shared, &watch.overrides, &watch.serial))
@@ -80,21 +81,21 @@ static bool wants_focus(void)
 
 static void look_slowly(void)
 {
-    struct page_orders *orders = &watch.game.page->orders;
-    if (watch.options.battery_source)
-        orders->on_battery = power_is_on_battery();
+    struct page *page = watch.game.page;
+    if (watch.options.battery.source)
+        page_set_on_battery(page, power_is_on_battery());
     if (!wants_refresh() && !wants_focus())
         return;
     if (!watch.has_tried_desktop)
         desktop_open(&watch.desktop, &watch.game);
     watch.has_tried_desktop = true;
-    if (watch.game.page->presenter && (wants_refresh() || !watch.desktop.has_had_window))
+    if (page_presenter(watch.game.page) && (wants_refresh() || !watch.desktop.has_had_window))
         desktop_find_window(&watch.desktop);
     /* A monitor that is being switched has no rate for a moment. */
     uint32_t refresh_uhz = wants_refresh() ? monitor_refresh(&watch.desktop) : 0;
     if (refresh_uhz)
-        orders->refresh_uhz = refresh_uhz;
-    else if (wants_refresh() && !orders->refresh_uhz)
+        page_set_refresh(page, refresh_uhz);
+    else if (wants_refresh() && !page_circumstances(page, clock_now()).refresh_uhz)
         say_once(LACK_REFRESH, "the refresh rate cannot be known: " MONITOR_UNKNOWN);
     if (options_use_keys(&watch.options) && watch.desktop.x && !watch.hotkeys.keyboard.x &&
         !keyboard_listen(&watch.hotkeys.keyboard, &watch.desktop))
@@ -119,8 +120,8 @@ static void explain_focus(enum focus focus, struct real_time now)
 static void follow_focus(struct real_time now)
 {
     enum focus focus = wants_focus() ? desktop_focus(&watch.desktop) : FOCUS_GAME;
-    watch.game.page->orders.background_until_ns =
-        focus == FOCUS_ELSEWHERE ? now.ns + BACKGROUND_LEASE_NS : 0;
+    struct real_time until = {focus == FOCUS_ELSEWHERE ? now.ns + BACKGROUND_LEASE_NS : 0};
+    page_set_background_until(watch.game.page, until);
     explain_focus(focus, now);
 }
 
@@ -130,7 +131,7 @@ static void look(void)
     if (watch.launch->follower)
         follower_poll(watch.launch->follower, &watch.game);
     follow_options();
-    if (watch.game.page->presenter && !watch.first_frame.ns)
+    if (page_presenter(watch.game.page) && !watch.first_frame.ns)
         watch.first_frame = now;
     bool awaits_window = wants_focus() && watch.first_frame.ns && !watch.desktop.has_had_window &&
                          now.ns - watch.first_frame.ns < WINDOW_PATIENCE_NS;

@@ -31,7 +31,7 @@ static void nap(void)
 
 static void stop_clock(void)
 {
-    clock_bend(session.timeline);
+    bend_timeline(session.timeline);
     timer_table_attend(false);
     while (!stepper_halt(session.timeline, clock_now))
         nap();
@@ -40,7 +40,7 @@ static void stop_clock(void)
 static void end_pause(void)
 {
     int32_t id = this_pause.id;
-    atomic_compare_exchange_strong(&session.page->readings.leader, &id, 0);
+    atomic_compare_exchange_strong(&session.page->pause.leader, &id, 0);
     if (this_pause.watches_quit)
         quit_watch_end();
     this_pause.is_paused = this_pause.watches_quit = false;
@@ -48,14 +48,14 @@ static void end_pause(void)
 
 bool standstill_begin(int64_t work_ns)
 {
-    bool is_asked = session.page->orders.pause != PAUSE_OFF;
+    bool is_asked = session.page->pause.state != PAUSE_OFF;
     if (!is_asked && this_pause.is_paused)
         end_pause();
     if (is_asked && !this_pause.is_paused) {
         this_pause.is_paused = true;
         this_pause.watches_quit = quit_watch_begin();
         this_pause.id = (int32_t)next.syscall(SYS_gettid);
-        this_pause.steps_seen = session.page->readings.steps;
+        this_pause.steps_seen = session.page->pause.steps_taken;
         /* A signal to quit may have come unwatched during it. One more frame acts on that. */
         if (work_ns > LONG_FRAME_NS)
             return false;
@@ -68,7 +68,7 @@ bool standstill_begin(int64_t work_ns)
 /* The lead is a lease, so that it passes on if its thread dies or stops drawing. */
 static bool leads(struct real_time now)
 {
-    struct page_readings *readings = &session.page->readings;
+    struct pause *readings = &session.page->pause;
     int32_t leader = readings->leader;
     if (leader != this_pause.id &&
         ((leader && now.ns < readings->leader_until_ns) ||
@@ -88,12 +88,12 @@ static void stand_as_leader(struct real_time now)
 {
     struct page *page = session.page;
     session.timeline->heard_ns = now.ns + LEASE_NS;
-    page->readings.standing_until_ns = now.ns + LEASE_NS;
+    page->pause.confirmed_until_ns = now.ns + LEASE_NS;
     /* The rules against hangs free the clock if the whole process was stopped for a while. */
     if (session.timeline->ceiling_ns == NO_CEILING)
         stop_clock();
     readings_claim_if_orphaned();
-    sleep_on(&page->orders.pause, PAUSE_STANDING);
+    sleep_on(&page->pause.state, PAUSE_HOLDING);
 }
 
 enum release {
@@ -109,22 +109,22 @@ static enum release stand(void)
     struct page *page = session.page;
     struct real_time now = clock_now();
     if (leads(now)) {
-        if (page->orders.pause == PAUSE_STANDING) {
+        if (page->pause.state == PAUSE_HOLDING) {
             stand_as_leader(now);
             return RELEASE_NONE;
         }
-        page->readings.standing_until_ns = 0;
+        page->pause.confirmed_until_ns = 0;
         session.timeline->heard_ns = now.ns;
-        if (pause_take_step(&page->orders.pause))
+        if (pause_take_step(&page->pause))
             return RELEASE_STEP;
-    } else if (this_pause.steps_seen != page->readings.steps && page->orders.pause != PAUSE_OFF) {
+    } else if (this_pause.steps_seen != page->pause.steps_taken && page->pause.state != PAUSE_OFF) {
         this_pause.steps_seen++;
         return RELEASE_FOLLOW;
-    } else if (page->orders.pause != PAUSE_OFF) {
-        sleep_on(&page->readings.steps, this_pause.steps_seen);
+    } else if (page->pause.state != PAUSE_OFF) {
+        sleep_on(&page->pause.steps_taken, this_pause.steps_seen);
         return RELEASE_NONE;
     }
-    return page->orders.pause == PAUSE_OFF ? RELEASE_RESUME : RELEASE_NONE;
+    return page->pause.state == PAUSE_OFF ? RELEASE_RESUME : RELEASE_NONE;
 }
 
 static int64_t step_ns(const struct options *options)
@@ -149,7 +149,7 @@ static void move_clock(const struct options *options, enum release release)
 
 bool standstill_hold(struct surface *surface)
 {
-    _Atomic uint32_t *steps = &session.page->readings.steps;
+    _Atomic uint32_t *steps = &session.page->pause.steps_taken;
     bool stood = false;
     enum release release;
     for (; (release = stand()) == RELEASE_NONE; stood = true) {

@@ -26,7 +26,7 @@ static void on_quit(int number, siginfo_t *info, void *context)
     size_t i = 0;
     while (i < COUNT_OF(numbers) - 1 && numbers[i] != number)
         i++;
-    pause_end(&session.page->orders.pause);
+    pause_end(&session.page->pause);
     if (is_inside)
         return;
     is_inside = true;
@@ -61,7 +61,7 @@ void quit_watch_look(void)
     sigpending(&pending);
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         if (sigismember(&pending, numbers[i]) && !sigismember(&pending_before, numbers[i]))
-            pause_end(&session.page->orders.pause);
+            pause_end(&session.page->pause);
     }
     pending_before = pending;
 }

@@ -14,16 +14,9 @@ static const char *_Atomic own_api;
 
 void readings_claim(const char *api)
 {
-    struct page_readings *readings = &session.page->readings;
     own_api = api;
-    snprintf(readings->api, sizeof(readings->api), "%s", api);
-    readings->fps = session.options.fps;
-    readings->battery_fps = session.options.battery_fps;
-    readings->background_fps = session.options.background_fps;
-    readings->speed = session.options.speed;
-    readings->battery_source = session.options.battery_source;
     own_pid = getpid();
-    session.page->presenter = own_pid;
+    page_become_presenter(session.page, api, &session.options);
 }
 
 void readings_claim_if_orphaned(void)
@@ -35,10 +28,10 @@ void readings_claim_if_orphaned(void)
 void readings_add(bool is_left_alone, int64_t frametime_ns, struct real_time now)
 {
     struct page *page = session.page;
-    if (page->presenter != own_pid && now.ns - page->readings.recent.last_ns > SILENCE_NS)
+    if (page->presenter != own_pid && now.ns - page->recent.last_ns > SILENCE_NS)
         readings_claim(own_api);
     if (page->presenter != own_pid)
         return;
-    atomic_store_explicit(&page->readings.is_left_alone, is_left_alone, memory_order_relaxed);
-    recent_add(&page->readings.recent, frametime_ns, now);
+    atomic_store_explicit(&page->is_left_alone, is_left_alone, memory_order_relaxed);
+    recent_add(&page->recent, frametime_ns, now);
 }

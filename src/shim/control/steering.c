@@ -44,7 +44,7 @@ static bool reload(void)
 {
     static struct overrides overrides;
     uint32_t serial;
-    if (!overrides_read(&session.page->orders.overrides, &overrides, &serial))
+    if (!overrides_read(&session.page->overrides, &overrides, &serial))
         return false;
     struct options options = session.options;
     overrides_apply(&overrides, &options);
@@ -55,7 +55,7 @@ static bool reload(void)
     options.speed = speed;
     session_limit_to_layer(&options);
     /* A command has done this already, unless the process keeps a time of its own. */
-    if (options.speed != live.speed && !clock_set_speed(session.timeline, options.speed))
+    if (options.speed != live.speed && !bend_to_speed(session.timeline, options.speed))
         return false;
     session_adopt(&options);
     log_direct(options.log, clock_now());
@@ -70,9 +70,9 @@ void steering_catch_up(struct surface *surface)
         surface->options = session.options;
     if (atomic_flag_test_and_set(&busy))
         return;
-    bool is_current = live_serial == session.page->orders.overrides.serial;
+    bool is_current = live_serial == session.page->overrides.serial;
     if (!is_current && reload())
-        session.page->readings.serial = live_serial;
+        session.page->applied_serial = live_serial;
     surface->options = live;
     surface->serial = live_serial;
     surface->is_steered = true;

@@ -14,7 +14,7 @@ void steering_catch_up(struct surface *surface);
  * one load if nothing has changed. */
 static inline void steering_follow(struct surface *surface)
 {
-    if (!surface->is_steered || surface->serial != session.page->orders.overrides.serial)
+    if (!surface->is_steered || surface->serial != session.page->overrides.serial)
         steering_catch_up(surface);
 }
 

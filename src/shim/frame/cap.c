@@ -40,8 +40,7 @@ static struct real_time doze(struct surface *surface, struct real_time until, st
 {
     while (until.ns - now->ns > 2 * DOZE_NS) {
         *now = delay_roughly((struct real_time){now->ns + DOZE_NS}, *now);
-        if (session.page->orders.pause == PAUSE_STANDING &&
-            until.ns - now->ns > PAUSE_DELAY_MAX_NS) {
+        if (session.page->pause.state == PAUSE_HOLDING && until.ns - now->ns > PAUSE_DELAY_MAX_NS) {
             pacer_restart(&surface->pacer, *now);
             return *now;
         }

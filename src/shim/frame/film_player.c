@@ -44,7 +44,7 @@ static bool load_film(void)
         return true;
     drop_film();
     char name[SHM_NAME_MAX];
-    page_text(name, session.page->film_name, sizeof(name));
+    text_copy_printable(name, session.page->film_name, sizeof(name));
     film_serial = serial;
     film = film_file_map(name);
     if (film && session.timeline != &session.page->timeline) {
@@ -65,13 +65,13 @@ static bool take_clock(void)
         return true;
     if (!timeline->may_hold) {
         timeline->may_hold = 1;
-        clock_bend(timeline);
+        bend_timeline(timeline);
     } else if (timeline_lock(timeline, clock_now)) {
         int64_t debt_ns = this_thread.limiter.debts[0].until.ns - clocks_now().game.ns;
         film->in_debt = this_thread.uncapping && debt_ns > DEBT_NS;
-        vclock_start(&session.page->vclock, timeline, clock_now);
+        probe_clock_start(&session.page->probe_clock, timeline, clock_now);
         if (film->in_debt)
-            session.page->vclock.owed_ns = this_thread.limiter.debts[0].until.ns;
+            session.page->probe_clock.owed_ns = this_thread.limiter.debts[0].until.ns;
         timeline_unlock(timeline);
     }
     return virtual_is_on();
@@ -109,7 +109,7 @@ bool probe_before_present(struct frame *frame)
     if (load_film() && !atomic_exchange(&film->busy, 1)) {
         if (film_follows(film, getpid(), frame->window) && take_clock()) {
             const struct take *take = film_take(film);
-            struct vclock_frame drawn = vclock_present(virtual_user());
+            struct probe_clock_frame drawn = probe_clock_present(virtual_user());
             film->state = FILM_ROLLING;
             if (film->frames == 0)
                 film->take_start_ns = drawn.drawn.ns;
@@ -131,7 +131,7 @@ bool probe_before_present(struct frame *frame)
 static _Noreturn void end_run(void)
 {
     char path[FILM_PATH_MAX];
-    page_text(path, film->restart_path, sizeof(path));
+    text_copy_printable(path, film->restart_path, sizeof(path));
     if (film->restarts == getpid())
         next.execve(path, (char *[]){FILM_RESTART_NAME, NULL}, (char *[]){NULL});
     while (kill(film->probe, 0) == 0) {
@@ -154,8 +154,9 @@ static void end_film(void)
         return;
     /* The debt goes back to the uncapper, with what has been added to it. */
     if (film->in_debt)
-        this_thread.limiter.debts[0].until.ns = atomic_exchange(&session.page->vclock.owed_ns, 0);
-    vclock_stop(&session.page->vclock, timeline, clock_now);
+        this_thread.limiter.debts[0].until.ns =
+            atomic_exchange(&session.page->probe_clock.owed_ns, 0);
+    probe_clock_stop(&session.page->probe_clock, timeline, clock_now);
     timeline_unlock(timeline);
     timeline->may_hold = timeline->frame_start_ns != 0;
     film->state = FILM_DONE;
@@ -164,8 +165,8 @@ static void end_film(void)
 
 void probe_after_present(void)
 {
-    struct game_time now = vclock_step(virtual_user(), step_ns);
-    film_advance(film, &session.page->vclock, now, clock_now());
+    struct game_time now = probe_clock_step(virtual_user(), step_ns);
+    film_advance(film, &session.page->probe_clock, now, clock_now());
     if (film_take(film))
         film->busy = 0;
     else

@@ -88,12 +88,12 @@ static void add_stalls(const struct frame *frame)
     struct real_time until = {frame->entered.ns + options->load_ns};
     /* The period may have been shortened since. */
     this_round.hitch_due.ns =
-        min64(this_round.hitch_due.ns, frame->entered.ns + options->hitch_period_ns);
-    if (options->hitch_ns && frame->entered.ns >= this_round.hitch_due.ns) {
-        until.ns += this_round.hitch_due.ns ? options->hitch_ns : 0;
-        this_round.hitch_due.ns += options->hitch_period_ns;
+        min64(this_round.hitch_due.ns, frame->entered.ns + options->hitch.period_ns);
+    if (options->hitch.length_ns && frame->entered.ns >= this_round.hitch_due.ns) {
+        until.ns += this_round.hitch_due.ns ? options->hitch.length_ns : 0;
+        this_round.hitch_due.ns += options->hitch.period_ns;
         if (this_round.hitch_due.ns <= until.ns)
-            this_round.hitch_due.ns = frame->entered.ns + options->hitch_period_ns;
+            this_round.hitch_due.ns = frame->entered.ns + options->hitch.period_ns;
     }
     clocks_expect_frame(until);
     delay_roughly(until, frame->entered);
@@ -122,7 +122,8 @@ static void before_present(struct frame *frame)
         pacer_set_cap(&surface->pacer, (struct ratio){0, 1});
         return;
     }
-    if (surface == this_round.lead && (surface->options.load_ns || surface->options.hitch_ns)) {
+    if (surface == this_round.lead &&
+        (surface->options.load_ns || surface->options.hitch.length_ns)) {
         add_stalls(frame);
         frame->submitted = clock_now();
     }
@@ -194,7 +195,7 @@ static void drive_clock(const struct options *options)
 {
     struct stepper *stepper = &this_thread.stepper;
     if (options->dt_ns || options->max_dt_ns) {
-        clock_bend(session.timeline);
+        bend_timeline(session.timeline);
         stepper_frame(stepper, session.timeline, options->dt_ns, options->max_dt_ns, clock_now);
     } else if (stepper->frame) {
         stepper_release(stepper, session.timeline, clock_now);

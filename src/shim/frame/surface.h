@@ -4,7 +4,7 @@
 
 #include <stdatomic.h>
 
-#include "options/options.h"
+#include "options/variables.h"
 #include "time/timeline.h"
 
 struct surface {

@@ -33,7 +33,7 @@ void clocks_warp(int64_t by_ns)
 {
     if (by_ns <= 0)
         return;
-    clock_bend(session.timeline);
+    bend_timeline(session.timeline);
     timeline_warp(session.timeline, by_ns);
 }
 
@@ -60,7 +60,7 @@ bool clocks_read(clockid_t clock, struct timespec *out)
     if (bent)
         store_time(epoch, now.game.ns, out);
     if (virtual_is_on()) {
-        vclock_read(virtual_user(), now, (uintptr_t)out);
+        probe_clock_read(virtual_user(), now, (uintptr_t)out);
         return bent;
     }
     if (this_thread.uncapping)

@@ -52,60 +52,48 @@ static bool keeps_preload(char *const *variables)
     return false;
 }
 
-/* Leaves a note from which the launcher can tell why it saw no frame. Safe after vfork. */
-static struct page_exec *before_exec(const char *path, char *const *variables)
+/* Leaves a note from which the launcher can tell why it saw no frame. It is safe after vfork. */
+static void before_exec(const char *path, char *const *variables)
 {
     session_ensure();
     log_drain(true);
-    struct page *page = session.page;
-    if (!page->has_launcher || !path)
-        return NULL;
-    /* When notes run out the last is reused: a script starts its game last. */
-    struct page_exec *note = page->execs;
-    for (int32_t free = 0; note < &page->execs[PAGE_EXECS - 1]; note++, free = 0) {
-        if (atomic_compare_exchange_strong(&note->pid, &free, getpid()))
-            break;
-    }
-    note->pid = getpid();
-    note->preload_kept = keeps_preload(variables);
-    char directory[sizeof(note->path)] = "";
-    if (path[0] != '/' && strchr(path, '/') && !getcwd(directory, sizeof(directory)))
-        directory[0] = '\0';
-    if (snprintf(note->path, sizeof(note->path), "%s%s%s", directory, directory[0] ? "/" : "",
-                 path) < 0)
-        note->path[0] = '\0';
-    return note;
+    if (!page_has_launcher(session.page) || !path)
+        return;
+    char full[PAGE_EXEC_PATH_MAX];
+    bool is_relative = path[0] != '/' && strchr(path, '/');
+    size_t length = is_relative && getcwd(full, sizeof(full) - 1) ? strlen(full) : 0;
+    snprintf(full + length, sizeof(full) - length, "%s%s", length ? "/" : "", path);
+    page_note_exec(session.page, full, keeps_preload(variables));
 }
 
-static int exec_failed(struct page_exec *note, int result)
+static int exec_failed(int result)
 {
-    if (note)
-        note->pid = 0;
+    page_forget_exec(session.page);
     return result;
 }
 
 EXPORT int execve(const char *path, char *const arguments[], char *const variables[])
 {
-    struct page_exec *note = before_exec(path, variables);
-    return exec_failed(note, next.execve(path, arguments, variables));
+    before_exec(path, variables);
+    return exec_failed(next.execve(path, arguments, variables));
 }
 
 EXPORT int execvpe(const char *file, char *const arguments[], char *const variables[])
 {
-    struct page_exec *note = before_exec(file, variables);
-    return exec_failed(note, next.execvpe(file, arguments, variables));
+    before_exec(file, variables);
+    return exec_failed(next.execvpe(file, arguments, variables));
 }
 
 EXPORT int execv(const char *path, char *const arguments[])
 {
-    struct page_exec *note = before_exec(path, environ);
-    return exec_failed(note, next.execv(path, arguments));
+    before_exec(path, environ);
+    return exec_failed(next.execv(path, arguments));
 }
 
 EXPORT int execvp(const char *file, char *const arguments[])
 {
-    struct page_exec *note = before_exec(file, environ);
-    return exec_failed(note, next.execvp(file, arguments));
+    before_exec(file, environ);
+    return exec_failed(next.execvp(file, arguments));
 }
 
 EXPORT int fexecve(int fd, char *const arguments[], char *const variables[])

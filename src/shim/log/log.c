@@ -134,7 +134,7 @@ static bool write_backlog(void)
     if (chunk.log <= complete)
         close_file();
     if (complete == newest)
-        session.page->readings.logging = 0;
+        session.page->is_logging = 0;
     return true;
 }
 
@@ -207,7 +207,7 @@ void log_direct(const char *target, struct real_time now)
         newest++;
     }
     if (target || !log_state.pid)
-        session.page->readings.logging = target != NULL;
+        session.page->is_logging = target != NULL;
     if (is_open) {
         writer_ensure();
         writer_wake();

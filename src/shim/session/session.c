@@ -16,7 +16,6 @@
 #include "shim/session/message.h"
 #include "shim/vulkan/enable.h"
 
-static struct page private_page;
 static char log_path[2 * PATH_MAX];
 static bool page_is_new;
 static pid_t page_keeper; /* a process that made the page or drew, and may be the last to use it */
@@ -25,8 +24,8 @@ struct session session = {
     .options = OPTIONS_DEFAULT,
     .vsync = VSYNC_UNSET,
     .vulkan_vsync = VSYNC_UNSET,
-    .page = &private_page,
-    .timeline = &private_page.timeline,
+    .page = &page_private,
+    .timeline = &page_private.timeline,
 };
 THREAD_LOCAL struct thread this_thread;
 
@@ -72,11 +71,7 @@ static bool inherit_page(void)
     struct page *page = page_open(session.page_name);
     if (!page)
         return false;
-    for (int i = 0; i < PAGE_EXECS; i++) {
-        int32_t pid = getpid();
-        atomic_compare_exchange_strong(&page->execs[i].pid, &pid, 0);
-    }
-    page->processes++;
+
     page_keeper = page->owner;
     session.page = page;
     return true;
@@ -89,7 +84,7 @@ static bool create_page(void)
         message(MESSAGE_DETAIL, "no shared page in /dev/shm (%m): this process keeps its own time");
         return false;
     }
-    page->swap_interval = private_page.swap_interval;
+    page->swap_interval = page_private.swap_interval;
     page_keeper = page->owner;
     session.page = page;
     return true;
@@ -98,12 +93,12 @@ static bool create_page(void)
 static void choose_timeline(void)
 {
     /* A script inside the launch may ask for another speed. It does not change everyone else's. */
-    if (session.page != &private_page && session.page->start_speed == session.options.speed &&
+    if (session.page != &page_private && session.page->start_speed == session.options.speed &&
         next_is_preloaded()) {
         session.timeline = &session.page->timeline;
         return;
     }
-    page_init(&private_page, session.options.speed);
+    page_reset(&page_private, session.options.speed);
 }
 
 /* A process that is left out still hands the page on. Wine's processes compare deadlines with each
@@ -116,9 +111,9 @@ static void apply_choice(void)
     /* From the start, so that waits and timers begun before the first frame follow it too. */
     if (chosen && (session.options.dt_ns || session.options.max_dt_ns)) {
         session.timeline->may_hold = 1;
-        clock_bend(session.timeline);
+        bend_timeline(session.timeline);
     }
-    session.page->chosen += chosen;
+    page_note_process(session.page, chosen);
     if (!chosen)
         session_leave_alone(&session.options);
 }
@@ -139,7 +134,7 @@ void session_limit_to_layer(struct options *options)
         message(MESSAGE_NOTICE,
                 "LD_PRELOAD was reset before this game, so only the Vulkan layer is in it: "
                 "the cap, vsync and the log work, but its clock cannot be changed");
-    options->vsync = options_vsync(options);
+    options->vsync.mode = options_vsync(options);
     options->speed = 1.0;
     options->dt_ns = options->max_dt_ns = 0;
     options->uncap = UNCAP_OFF;
@@ -199,7 +194,7 @@ __attribute__((constructor)) static void session_construct(void)
     /* Only a preload runs before the process has other threads. */
     if (page_is_new && next_is_preloaded())
         export_page_name();
-    if ((session.options.is_asked || session.page != &private_page) && next_is_preloaded())
+    if ((session.options.has_variable || session.page != &page_private) && next_is_preloaded())
         layer_switch_on();
     message(MESSAGE_DETAIL, "loaded into %s (pid %d)%s", program_invocation_short_name, getpid(),
             session.options.disable ? ", which is left alone" : "");
@@ -208,17 +203,17 @@ __attribute__((constructor)) static void session_construct(void)
 
 void session_share(void)
 {
-    if (session.page == &private_page && !timeline_is_bent(session.timeline) && create_page() &&
+    if (session.page == &page_private && !timeline_is_bent(session.timeline) && create_page() &&
         next_is_preloaded())
         session.timeline = &session.page->timeline;
-    if (session.page != &private_page) {
+    if (session.page != &page_private) {
         page_guard(session.page);
         page_keeper = getpid();
     }
     if (!session.page->has_launcher)
         shm_sweep();
-    if (session.options.battery_source && !session.page->has_launcher)
-        session.page->orders.on_battery = power_is_on_battery();
+    if (session.options.battery.source && !session.page->has_launcher)
+        session.page->on_battery = power_is_on_battery();
 }
 
 void session_end(void)
@@ -229,5 +224,5 @@ void session_end(void)
     page_guard(session.page);
     /* What runs on until the exit keeps its time, and loses any pause, which nothing could end. */
     if (!session.page->has_launcher)
-        page_leave(session.page, session.page_name, offsetof(struct page, stats));
+        page_leave(session.page, session.page_name, PAGE_KEEP_TIME);
 }

@@ -5,9 +5,10 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
-#include "ipc/page.h"
-#include "options/options.h"
+#include "ipc/page_layout.h"
+#include "options/variables.h"
 #include "shim/host/callers.h"
+#include "time/bend.h"
 #include "time/stepper.h"
 
 #define EXPORT __attribute__((visibility("default")))

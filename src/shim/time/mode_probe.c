@@ -13,8 +13,8 @@
 
 #define NAP_NS (20 * NS_PER_US)
 
-static THREAD_LOCAL struct vclock_thread thread;
-static THREAD_LOCAL struct vclock_user user;
+static THREAD_LOCAL struct probe_clock_thread thread;
+static THREAD_LOCAL struct probe_clock_user user;
 
 static void nap(void)
 {
@@ -35,12 +35,12 @@ static bool is_at_work(int32_t id)
     return name_end && name_end[1] && (name_end[2] == 'R' || name_end[2] == 'D');
 }
 
-const struct vclock_user *virtual_user(void)
+const struct probe_clock_user *virtual_user(void)
 {
     if (user.id == 0) {
         int32_t id = (int32_t)next.syscall(SYS_gettid);
-        user = (struct vclock_user){
-            .clock = &session.page->vclock,
+        user = (struct probe_clock_user){
+            .clock = &session.page->probe_clock,
             .timeline = &session.page->timeline,
             .thread = &thread,
             .id = id,

@@ -7,10 +7,10 @@
 static inline bool virtual_is_on(void)
 {
     const struct page *page = session.page;
-    return page->vclock.on && session.timeline == &page->timeline;
+    return page->probe_clock.on && session.timeline == &page->timeline;
 }
 
 /* Valid until the thread next calls this. Keeps errno, as do the functions that it holds. */
-const struct vclock_user *virtual_user(void);
+const struct probe_clock_user *virtual_user(void);
 
 #endif

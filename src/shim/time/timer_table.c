@@ -106,7 +106,7 @@ static bool keep(struct timer *timer)
         return false;
     }
     if (virtual_is_on())
-        vclock_wait_expire(virtual_user(), WAIT_SLEEP, timer->due, timer->natural_due);
+        probe_clock_wait_expire(virtual_user(), WAIT_SLEEP, timer->due, timer->natural_due);
     else
         stepper_still_waiting(session.timeline, now, timer->due, timer->natural_due, clock_now);
     now = clocks_now();
@@ -141,7 +141,7 @@ static int64_t next_look_ns(struct game_time looked)
             first.ns =
                 min64(first.ns, looked.ns + timer->interval_ns - late_ns % timer->interval_ns);
     }
-    return vclock_wait_span(virtual_user(), now, first, now.real);
+    return probe_clock_wait_span(virtual_user(), now, first, now.real);
 }
 
 static bool has_new_signal(const sigset_t *earlier)

@@ -17,7 +17,7 @@ static void begin(struct wait *wait, enum wait_kind kind, struct moment now, int
     wait->saved_errno = errno;
     wait->blocks_signals = false;
     if (virtual_is_on())
-        wait->due = vclock_wait_begin(virtual_user(), kind, now, wait->deadline);
+        wait->due = probe_clock_wait_begin(virtual_user(), kind, now, wait->deadline);
     else if (this_thread.uncapping)
         wait->plan = limiter_plan(&this_thread.limiter, kind, now.game, wait->deadline);
 }
@@ -52,7 +52,7 @@ static int64_t real_span_ns(const struct wait *wait)
     if (wait->plan != PLAN_WAIT)
         return 0;
     if (virtual_is_on())
-        return vclock_wait_span(virtual_user(), wait->now, wait->deadline, wait->due);
+        return probe_clock_wait_span(virtual_user(), wait->now, wait->deadline, wait->due);
     int64_t span_ns = timeline_real_span(wait->deadline.ns - wait->now.game.ns, wait->now.speed);
     /* A held clock may not move for a while, however little is left. */
     if (span_ns > 0 && wait->now.held_ns > 0)
@@ -77,7 +77,7 @@ const struct timespec *wait_deadline(struct wait *wait, clockid_t clock)
 
 static bool expire_virtually(struct wait *wait)
 {
-    bool expired = vclock_wait_expire(virtual_user(), wait->kind, wait->deadline, wait->due);
+    bool expired = probe_clock_wait_expire(virtual_user(), wait->kind, wait->deadline, wait->due);
     wait->now = clocks_now();
     if (!expired)
         errno = wait->saved_errno;

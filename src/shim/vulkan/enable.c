@@ -12,7 +12,6 @@ void layer_switch_on(void)
     if (!environment_get(LAYER_ENABLE))
         environment_put(enable);
     const char *given = environment_get(LAYER_DIRS);
-    if (session.page->layer_dirs != layer_dirs_hash(given) &&
-        layer_extend_dirs(next.self.path, given, dirs, sizeof(dirs)))
+    if (layer_extend_dirs(next.self.path, given, dirs, sizeof(dirs)))
         environment_put(dirs);
 }

@@ -1,0 +1,97 @@
+#include "ipc/page_steering.h"
+
+#include <unistd.h>
+
+#include "ipc/page_layout.h"
+
+struct pause *page_pause(struct page *page)
+{
+    return &page->pause;
+}
+
+struct shared_overrides *page_overrides(struct page *page)
+{
+    return &page->overrides;
+}
+
+void page_set_on_battery(struct page *page, bool on_battery)
+{
+    page->on_battery = on_battery;
+}
+
+void page_set_refresh(struct page *page, uint32_t refresh_uhz)
+{
+    page->refresh_uhz = refresh_uhz;
+}
+
+void page_set_background_until(struct page *page, struct real_time until)
+{
+    page->background_until_ns = until.ns;
+}
+
+struct circumstances page_circumstances(const struct page *page, struct real_time now)
+{
+    return (struct circumstances){.on_battery = page->on_battery,
+                                  .in_background = now.ns < page->background_until_ns,
+                                  .refresh_uhz = page->refresh_uhz};
+}
+
+void page_become_presenter(struct page *page, const char *api, const struct options *options)
+{
+    text_copy_printable(page->api, api, sizeof(page->api));
+    page->fps = options->fps;
+    page->battery_fps = options->battery.fps;
+    page->battery_source = options->battery.source;
+    page->background_fps = options->background_fps;
+    page->speed = options->speed;
+    page->presenter = getpid();
+}
+
+pid_t page_presenter(const struct page *page)
+{
+    return page->presenter;
+}
+
+struct recent *page_recent_frames(struct page *page)
+{
+    return &page->recent;
+}
+
+void page_set_applied_serial(struct page *page, uint32_t serial)
+{
+    page->applied_serial = serial;
+}
+
+void page_set_logging(struct page *page, bool is_logging)
+{
+    page->is_logging = is_logging;
+}
+
+void page_set_left_alone(struct page *page, bool is_left_alone)
+{
+    atomic_store_explicit(&page->is_left_alone, is_left_alone, memory_order_relaxed);
+}
+
+static struct rate_spec checked(struct rate_spec rate)
+{
+    return rate_is_valid(rate) ? rate : (struct rate_spec)RATE_OFF;
+}
+
+struct readings page_readings(const struct page *page)
+{
+    struct readings readings = {
+        .start_options = OPTIONS_DEFAULT,
+        .applied_serial = page->applied_serial,
+        .is_logging = page->is_logging,
+        .is_left_alone = page->is_left_alone,
+    };
+    text_copy_printable(readings.api, page->api, sizeof(readings.api));
+    struct options *options = &readings.start_options;
+    options->fps = checked(page->fps);
+    options->battery.fps = checked(page->battery_fps);
+    options->battery.source = page->battery_source ? BATTERY_OURS : BATTERY_UNSET;
+    options->background_fps = checked(page->background_fps);
+    double speed = page->speed;
+    options->speed = timeline_speed_valid(speed) ? speed : 1;
+    return readings;
+}

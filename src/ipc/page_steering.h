@@ -1,0 +1,52 @@
+/* The part of the shared page through which the command steers a running game, and watches it. */
+#ifndef TICKWARP_IPC_PAGE_STEERING_H
+#define TICKWARP_IPC_PAGE_STEERING_H
+
+#include "ipc/page.h"
+#include "ipc/pause.h"
+#include "ipc/recent.h"
+#include "options/overrides.h"
+
+#define PAGE_API_MAX 8
+
+/* The command writes these, and the game reads them. */
+
+struct pause *page_pause(struct page *page);
+struct shared_overrides *page_overrides(struct page *page);
+
+void page_set_on_battery(struct page *page, bool on_battery);
+void page_set_refresh(struct page *page, uint32_t refresh_uhz);
+
+/* The launcher keeps moving this time on, so that the background cap lifts if it is killed. */
+void page_set_background_until(struct page *page, struct real_time until);
+
+struct circumstances page_circumstances(const struct page *page, struct real_time now);
+
+/* The game writes these, and the command reads them. They are about one process of the launch,
+ * which is called its presenter. */
+
+/* Makes this process the presenter. `options` are those that it started with. */
+void page_become_presenter(struct page *page, const char *api, const struct options *options);
+
+/* Returns the presenter's pid as it knows it, or 0 before the first frame. */
+pid_t page_presenter(const struct page *page);
+
+struct recent *page_recent_frames(struct page *page);
+
+/* Records that the overrides with this serial are in force. */
+void page_set_applied_serial(struct page *page, uint32_t serial);
+void page_set_logging(struct page *page, bool is_logging);
+void page_set_left_alone(struct page *page, bool is_left_alone);
+
+struct readings {
+    char api[PAGE_API_MAX];
+    /* Only the three caps and the speed are filled in. The other options have their defaults. */
+    struct options start_options;
+    uint32_t applied_serial;
+    bool is_logging;    /* It stays true until the last row of a log is written. */
+    bool is_left_alone; /* `disable`, `only` or `except` has since left the presenter out. */
+};
+
+struct readings page_readings(const struct page *page);
+
+#endif
