@@ -2,16 +2,46 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/child.h"
-#include "cli/commands.h"
-#include "cli/flags.h"
-#include "cli/help.h"
-#include "cli/launch.h"
-#include "cli/probe/rebirth.h"
-#include "cli/summary.h"
+#include "cli/control/ctl.h"
+#include "cli/control/status.h"
+#include "cli/control/top.h"
+#include "cli/demo/demo.h"
+#include "cli/doctor/doctor.h"
+#include "cli/launch/launch.h"
+#include "cli/launch/summary.h"
+#include "cli/probe/probe.h"
+#include "cli/report/report.h"
+#include "cli/runner/restart.h"
+#include "cli/settings/flags.h"
+#include "cli/settings/help.h"
 #include "cli/util/say.h"
 #include "config.h"
 #include "ipc/film_file.h"
+
+typedef int subcommand_main(char **words);
+
+static const struct {
+    const char *name;
+    subcommand_main *run;
+} subcommands[] = {
+    {"ctl", ctl_main},     {"demo", demo_main},     {"doctor", doctor_main},
+    {"probe", probe_main}, {"report", report_main}, {"status", status_main},
+    {"top", top_main},
+};
+
+static subcommand_main *find_subcommand(const char *word)
+{
+    for (size_t i = 0; i < COUNT_OF(subcommands); i++) {
+        if (strcmp(word, subcommands[i].name) == 0)
+            return subcommands[i].run;
+    }
+    return NULL;
+}
+
+static bool is_subcommand(const char *word)
+{
+    return find_subcommand(word) != NULL;
+}
 
 /* Returns the game's words, or NULL after a complaint. */
 static char **take_options(char **words)
@@ -30,13 +60,13 @@ static char **take_options(char **words)
         }
         if (!has_rate && flags_is_rate(*words)) {
             has_rate = true;
-            if (!flags_set("fps", *words++))
+            if (!flags_set_rate(*words++))
                 return NULL;
         } else if (**words != '-') {
-            if (commands_find(*words))
-                exit(commands_find(*words)(words + 1));
+            if (is_subcommand(*words))
+                exit(find_subcommand(*words)(words + 1));
             break;
-        } else if (!flags_take(&words, own_flags)) {
+        } else if (!flags_take(&words, own_flags, is_subcommand)) {
             return NULL;
         }
     }
@@ -45,11 +75,11 @@ static char **take_options(char **words)
 
 int main(int argc, char **argv)
 {
-    static struct follower follower;
+    static struct game_profile game_profile;
     static struct launch launch;
     if (argc > 0 && strcmp(argv[0], FILM_RESTART_NAME) == 0)
-        rebirth_main();
-    follower_forget_outer();
+        restart_main();
+    game_profile_forget_outer();
     char **game = take_options(argv + (argc > 0));
     if (!game || !flags_collect(&launch.options))
         return EXIT_USAGE;
@@ -57,13 +87,13 @@ int main(int argc, char **argv)
         say("no game to run. Usage: tickwarp [OPTIONS] [--] GAME [ARGS]; --help says more");
         return EXIT_USAGE;
     }
-    launch.follower = launch.options.disable ? NULL : &follower;
-    if (launch.follower && !follower_begin(&follower, game, &launch.options))
+    launch.game_profile = launch.options.disable ? NULL : &game_profile;
+    if (launch.game_profile && !game_profile_apply(&game_profile, game, &launch.options))
         return EXIT_USAGE;
     int failure = launch_start(&launch, game, -1);
     if (failure)
         return failure;
     int status = launch_wait(&launch);
     summary_say(&launch, status);
-    child_exit_like(status);
+    exit_like(status);
 }

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "demo/draw.h"
-#include "demo/lock.h"
+#include "demo/limiter.h"
 #include "demo/scene.h"
 #include "demo/window.h"
 
@@ -17,7 +17,7 @@
     "  --frames N      quit after this many frames\n"                                              \
     "  --caption TEXT  show this at the top\n"                                                     \
     "  --lane NAME     show only this: frame-locked, delta, accumulator or interpolated\n"         \
-    "  --limiter NAME  how it holds 30 FPS: " LOCK_NAMES "\n"                                      \
+    "  --limiter NAME  how it holds 30 FPS: " LIMITER_NAMES "\n"                                   \
     "  --trace         after each frame print its number, each runner's metres, and each\n"        \
     "                  lane's bullets through the wall; quit when nobody reads that\n"
 
@@ -25,7 +25,7 @@ struct settings {
     long frames;
     const char *caption;
     enum tick lane; /* TICK_COUNT for all */
-    const struct lock *lock;
+    const struct limiter *limiter;
     bool trace;
 };
 
@@ -42,7 +42,7 @@ static bool take_lane(struct settings *settings, const char *name)
 
 static struct settings read_settings(char **words)
 {
-    struct settings settings = {LONG_MAX, "", TICK_COUNT, lock_named("deadline"), false};
+    struct settings settings = {LONG_MAX, "", TICK_COUNT, limiter_named("deadline"), false};
     for (; *words; words++) {
         char *end = "";
         if (strcmp(*words, "--help") == 0) {
@@ -56,10 +56,10 @@ static struct settings read_settings(char **words)
         else if (strcmp(*words, "--frames") == 0 && words[1])
             settings.frames = strtol(*++words, &end, 10);
         else if (strcmp(*words, "--limiter") == 0 && words[1])
-            settings.lock = lock_named(*++words);
+            settings.limiter = limiter_named(*++words);
         else if (strcmp(*words, "--lane") != 0 || !words[1] || !take_lane(&settings, *++words))
             end = *words;
-        if (*end || !settings.lock || settings.frames < 1) {
+        if (*end || !settings.limiter || settings.frames < 1) {
             fprintf(stderr, "tickwarp-demo: cannot make sense of '%s'\n" USAGE, *words);
             exit(2);
         }
@@ -105,7 +105,7 @@ int main(int argc, char **argv)
         if (settings.trace && !trace_frame(&scene))
             break;
         last = frame > 0 ? now : seconds_now();
-        deadline = lock_hold(settings.lock, frame > 0 ? deadline : last + 1.0 / TICK_RATE);
+        deadline = limiter_wait(settings.limiter, frame > 0 ? deadline : last + 1.0 / TICK_RATE);
     }
     return EXIT_SUCCESS;
 }

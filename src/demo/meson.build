@@ -1,7 +1,7 @@
 demo_sources = files(
   'draw.c',
   'font.c',
-  'lock.c',
+  'limiter.c',
   'main.c',
   'scene.c',
   'window.c',

@@ -1,7 +1,7 @@
 /* Each line as a variable, as a word of ctl, and as an entry in a page's overrides. */
 #include <string.h>
 
-#include "cli/steer/orders.h"
+#include "cli/control/changes.h"
 #include "cli/util/say.h"
 #include "fuzz.h"
 #include "options/overrides.h"
@@ -33,14 +33,14 @@ static void as_variables(char *const *lines)
 
 static void as_orders(char *const *lines)
 {
-    struct orders orders;
-    char *why = orders_parse(&orders, lines);
-    for (int i = 0; i < orders.count && !why; i++) {
-        const struct order *order = &orders.list[i];
-        if (order->verb == VERB_SET && *order->value)
-            REQUIRE(option_parse(order->spec, &(struct options)OPTIONS_DEFAULT, order->value));
+    struct changes changes;
+    char *why = changes_parse(&changes, lines);
+    for (int i = 0; i < changes.count && !why; i++) {
+        const struct change *change = &changes.list[i];
+        if (change->verb == VERB_SET && *change->value)
+            REQUIRE(option_parse(change->spec, &(struct options)OPTIONS_DEFAULT, change->value));
     }
-    orders_free(&orders);
+    changes_free(&changes);
     free(why);
 }
 
@@ -55,8 +55,8 @@ static void as_overrides(const char *text, size_t size)
     REQUIRE(overrides_read(&shared, &overrides, &serial));
     overrides_apply(&overrides, &options);
     check(&options);
-    if (overrides_set(&overrides, AUTHOR_PROFILE, option_named("dt"), "1ms"))
-        REQUIRE(overrides_get(&overrides, AUTHOR_PROFILE, option_named("dt")));
+    if (overrides_set(&overrides, AUTHOR_PROFILE, &option_specs[OPTION_DT], "1ms"))
+        REQUIRE(overrides_get(&overrides, AUTHOR_PROFILE, &option_specs[OPTION_DT]));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,7 +1,7 @@
 /* Reading a profile, and saving a cap into it. */
 #include <string.h>
 
-#include "cli/profile/save.h"
+#include "cli/settings/profile_save.h"
 #include "cli/util/say.h"
 #include "fuzz.h"
 
@@ -13,8 +13,8 @@ static const char *cap_in(const struct profile *profile)
     int best = 0;
     for (size_t i = 0; i < profile->count; i++) {
         const struct entry *entry = &profile->entries[i];
-        int rank = names_rank(&names, entry->section);
-        if (entry->spec == option_named("fps") && rank >= best) {
+        int rank = game_names_rank(&names, entry->section);
+        if (entry->spec == &option_specs[OPTION_FPS] && rank >= best) {
             best = rank;
             cap = entry->text;
         }
@@ -27,7 +27,7 @@ static void check_kept(const struct profile *before, const struct profile *after
 {
     size_t next = 0;
     for (size_t i = 0; i < before->count; i++) {
-        if (before->entries[i].spec == option_named("fps"))
+        if (before->entries[i].spec == &option_specs[OPTION_FPS])
             continue;
         while (next < after->count &&
                strcmp(after->entries[next].text, before->entries[i].text) != 0)
@@ -50,7 +50,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         if (entry->kind == ENTRY_SETTING && *entry->text)
             REQUIRE(option_parse(entry->spec, &(struct options)OPTIONS_DEFAULT, entry->text));
     }
-    profile_parse(&saved, save_into_text(&profile, &names, (struct setting){"fps", "47"}));
+    profile_parse(&saved, profile_with_setting(&profile, &names, (struct setting){"fps", "47"}));
     const char *cap = cap_in(&saved);
     REQUIRE(cap && strncmp(cap, "47", 2) == 0 && (!cap[2] || cap[2] == ':'));
     check_kept(&profile, &saved);

@@ -7,11 +7,11 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "cli/games.h"
-#include "cli/interrupt.h"
-#include "cli/probe/medley.h"
+#include "cli/control/games.h"
+#include "cli/probe/interleaved.h"
 #include "cli/probe/progress.h"
 #include "cli/probe/script.h"
+#include "cli/util/interrupt.h"
 #include "cli/util/say.h"
 #include "ipc/film_file.h"
 #include "ipc/page_probe.h"
@@ -26,7 +26,7 @@
 #define POLL_US 2000
 
 struct live {
-    const struct settings *settings;
+    const struct probe_request *request;
     struct result *result;
     struct game game;
     struct film *film;
@@ -55,7 +55,7 @@ static void let_go(const struct live *live)
 static const char *watch(const struct live *live, double frames, double seconds)
 {
     const struct film *film = live->film;
-    double limit_s = fmin(live->settings->timeout_s, SILENCE_MAX_S);
+    double limit_s = fmin(live->request->timeout_s, SILENCE_MAX_S);
     struct real_time start = clock_now();
     struct real_time heard = start;
     for (uint32_t seen = 0; film->state != FILM_DONE && !interrupt_came(); usleep(POLL_US)) {
@@ -107,31 +107,43 @@ static int64_t find_limit(const struct live *live)
 static void conduct(const struct live *live)
 {
     struct findings *findings = &live->result->findings;
-    struct medley medley;
+    struct interleaved interleaved;
     int64_t frame_ns = find_limit(live);
     if (frame_ns == 0)
         return;
     /* A fifth goes to frames that are stalled or pay back sleep. */
-    double seconds = live->settings->seconds > 0 ? live->settings->seconds : USUAL_SECONDS;
+    double seconds = live->request->seconds > 0 ? live->request->seconds : USUAL_SECONDS;
     findings_plan(findings);
     film_file_clear(live->film);
-    medley_script(&medley, live->film, findings, (unsigned)(0.8e9 * seconds / (double)frame_ns),
-                  frame_ns, FRAME_NS);
+    interleaved_script(&interleaved, live->film, findings,
+                       (unsigned)(0.8e9 * seconds / (double)frame_ns), frame_ns, FRAME_NS);
     progress_stage(1, "varying game time");
-    if (!play(live, medley.frames, 2 * seconds))
+    if (!play(live, interleaved.frames, 2 * seconds))
         return;
-    medley_measure(&medley, live->film, findings);
+    interleaved_measure(&interleaved, live->film, findings);
     result_add_strip(live->result, NAN, live->film);
 }
 
-int live_run(const struct settings *settings, struct result *result)
+/* Uses the names that the game's launcher found, or those of its process if it has no launcher. */
+static void find_names(struct game_names *names, const struct game *game)
+{
+    static struct launch_record record;
+    record = page_launch_record(game->page);
+    const char *program = record.program;
+    *names = (struct game_names){.programs = {*program ? program : game->name}, .count = 1};
+    char *own_id = game_variable(game, "SteamAppId");
+    game_names_offer_app_id(names, *program ? record.app_id : own_id);
+    free(own_id);
+}
+
+int live_run(const struct probe_request *request, struct result *result)
 {
     static struct live live;
-    live = (struct live){.settings = settings, .result = result};
-    if (!games_pick(&live.game, settings->pid))
+    live = (struct live){.request = request, .result = result};
+    if (!games_pick(&live.game, request->pid))
         return EXIT_FAILURE;
     result->name = live.game.name;
-    names_of_game(&result->names, &live.game);
+    find_names(&result->names, &live.game);
     if (pause_is_on(page_pause(live.game.page))) {
         say("%s is paused; resume it first", live.game.name);
         return EXIT_FAILURE;
@@ -145,7 +157,7 @@ int live_run(const struct settings *settings, struct result *result)
     if (!live.film) {
         say("cannot make %zu MiB of room in /dev/shm: %m", (sizeof(struct film) >> 20) + 1);
     } else {
-        if (!settings->quiet)
+        if (!request->quiet)
             say("%s (pid %d) will speed up and slow down for a few seconds. Leave it alone",
                 live.game.name, (int)live.game.pid);
         conduct(&live);

@@ -1,15 +1,16 @@
+#include "cli/probe/probe.h"
+
 #include <math.h>
 #include <stdlib.h>
 
-#include "cli/commands.h"
-#include "cli/interrupt.h"
+#include "cli/probe/comparison.h"
 #include "cli/probe/live.h"
 #include "cli/probe/outputs.h"
 #include "cli/probe/progress.h"
-#include "cli/probe/study.h"
 #include "cli/probe/words.h"
-#include "cli/profile/save.h"
+#include "cli/settings/profile_save.h"
 #include "cli/util/html.h"
+#include "cli/util/interrupt.h"
 #include "cli/util/say.h"
 
 static void put_page(const void *result, FILE *out)
@@ -24,27 +25,26 @@ static bool save(const struct result *result)
         say("there is no cap to suggest, so the profile stays as it is");
         return true;
     }
-    const struct setting settings[] = {{"fps", words_fps(findings->suggest_fps)},
-                                       {"uncap", "auto"}};
-    return save_settings(&result->names, settings, findings->suggest_uncap ? 2 : 1);
+    const struct setting request[] = {{"fps", words_fps(findings->suggest_fps)}, {"uncap", "auto"}};
+    return profile_save(&result->names, request, findings->suggest_uncap ? 2 : 1);
 }
 
-static int present(const struct settings *settings, const struct result *result)
+static int present(const struct probe_request *request, const struct result *result)
 {
     bool fine = result->findings.doubt != DOUBT_FAILED;
     if (!fine)
         say("%s", result->failure);
-    if (settings->json)
+    if (request->json)
         output_json(result, stdout);
     else if (fine)
         output_text(result, stdout);
     fine &= say_flush();
-    if (fine && settings->save)
+    if (fine && request->save)
         fine = save(result);
-    if (settings->html)
-        fine &= html_write(settings->html, put_page, result);
-    if (fine && settings->expects && result->findings.verdict != settings->expected) {
-        say("expected %s, but the verdict is %s", verdict_name(settings->expected),
+    if (request->html)
+        fine &= html_write(request->html, put_page, result);
+    if (fine && request->expects && result->findings.verdict != request->expected) {
+        say("expected %s, but the verdict is %s", verdict_name(request->expected),
             verdict_name(result->findings.verdict));
         fine = false;
     }
@@ -54,18 +54,18 @@ static int present(const struct settings *settings, const struct result *result)
 int probe_main(char **words)
 {
     static struct result result;
-    struct settings settings;
-    if (!settings_read(&settings, words))
+    struct probe_request request;
+    if (!probe_request_read(&request, words))
         return EXIT_USAGE;
-    result.findings = findings_new(settings.rates, settings.rate_count);
-    result.is_live = settings.live;
-    if (settings.game)
-        names_of_command(&result.names, settings.game);
+    result.findings = findings_new(request.rates, request.rate_count);
+    result.is_live = request.live;
+    if (request.game)
+        game_names_from_command(&result.names, request.game);
     interrupt_watch();
-    progress_enable(!settings.quiet);
-    int status = settings.live ? live_run(&settings, &result) : study_run(&settings, &result);
+    progress_enable(!request.quiet);
+    int status = request.live ? live_run(&request, &result) : comparison_run(&request, &result);
     progress_clear();
-    interrupt_obey();
+    interrupt_reraise();
     verdict_reach(&result.findings);
-    return status ? status : present(&settings, &result);
+    return status ? status : present(&request, &result);
 }

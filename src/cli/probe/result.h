@@ -3,7 +3,7 @@
 #define TICKWARP_CLI_PROBE_RESULT_H
 
 #include "analysis/probe/verdict.h"
-#include "cli/profile/names.h"
+#include "cli/settings/game_names.h"
 
 #define STRIP_STILLS 5
 

@@ -1,7 +1,8 @@
+#include "cli/report/report.h"
+
 #include <math.h>
 #include <stdlib.h>
 
-#include "cli/commands.h"
 #include "cli/report/views.h"
 #include "cli/util/html.h"
 #include "cli/util/say.h"

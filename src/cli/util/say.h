@@ -5,11 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum {
-    EXIT_USAGE = 2,
-    EXIT_NOT_RUNNABLE = 126,
-    EXIT_NOT_FOUND = 127,
-};
+#include "cli/util/exit.h"
 
 /* One line on stderr, after "tickwarp: ", with no control character in it. */
 void say(const char *format, ...) __attribute__((format(printf, 1, 2)));

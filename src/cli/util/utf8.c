@@ -1,8 +1,9 @@
 #include "cli/util/utf8.h"
 
+#include <stdbool.h>
 #include <stdint.h>
-
-#include "cli/util/say.h"
+#include <stdlib.h>
+#include <string.h>
 
 /* Those that move the cursor, or turn the text after them round. */
 static bool is_control(uint32_t code)
@@ -34,7 +35,9 @@ static int length_at(const unsigned char *text, bool keeps_ascii)
 
 static char *mend(const char *text, bool keeps_ascii)
 {
-    char *clean = format("%s", text);
+    char *clean = strdup(text);
+    if (!clean)
+        abort();
     for (char *at = clean; *at;) {
         int length = length_at((unsigned char *)at, keeps_ascii);
         if (length == 0)

@@ -1,0 +1,135 @@
+#include "cli/control/changes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/settings/values.h"
+#include "cli/util/args.h"
+#include "cli/util/say.h"
+#include "ipc/pause.h"
+
+static const struct verb_name {
+    const char *name;
+    enum verb verb;
+    const char *option;   /* whose kind of value may follow an '=' */
+    const char *fallback; /* and stands for a missing one */
+} verbs[] = {
+    {"pause", VERB_PAUSE, NULL, NULL},
+    {"resume", VERB_RESUME, NULL, NULL},
+    {"toggle", VERB_TOGGLE, NULL, NULL},
+    {"step", VERB_STEP, NULL, NULL},
+    {"reset", VERB_RESET, NULL, NULL},
+    {"faster", VERB_FASTER, NULL, NULL},
+    {"slower", VERB_SLOWER, NULL, NULL},
+    {"higher", VERB_HIGHER, NULL, NULL},
+    {"lower", VERB_LOWER, NULL, NULL},
+    {"cycle", VERB_CYCLE, "fps-list", FPS_LIST_DEFAULT},
+    {"toggle-log", VERB_TOGGLE_LOG, "log", "."},
+};
+
+static char *settle(struct change *change, const char *spelling, const char *value)
+{
+    char *settled = (char *)value;
+    char *why = values_settle(change->spec, spelling, &settled);
+    change->value = why ? NULL : settled;
+    return why;
+}
+
+static char *parse_steps(struct change *change, const char *count)
+{
+    change->amount = 1;
+    if (!count || (args_read_number(&change->amount, count, 1, PAUSE_STEPS_MAX) &&
+                   change->amount == (int)change->amount))
+        return NULL;
+    return format("bad value '%.80s' for step: it takes a whole number of frames, from 1 to %d",
+                  count, PAUSE_STEPS_MAX);
+}
+
+static char *parse_verb(struct change *change, const struct verb_name *verb, const char *value,
+                        char *const **words)
+{
+    const char *then = **words;
+    change->verb = verb->verb;
+    if (verb->verb == VERB_STEP)
+        return parse_steps(change, !value && then && *then && strchr("0123456789+-.", *then)
+                                       ? *(*words)++
+                                       : value);
+    if (verb->verb == VERB_RESET && value) {
+        change->verb = VERB_UNSET;
+        change->spec = values_find_option(value, strlen(value));
+        return change->spec ? NULL : format("cannot reset '%.80s': it is no option", value);
+    }
+    if (!verb->option)
+        return value ? format("%s takes no value", verb->name) : NULL;
+    change->spec = option_named(verb->option);
+    return settle(change, verb->name, value ? value : verb->fallback);
+}
+
+static bool is_adjustable(const struct option_spec *spec)
+{
+    return spec->parse == option_specs[OPTION_FPS].parse || spec == &option_specs[OPTION_SPEED];
+}
+
+static char *parse_setting(struct change *change, const char *value)
+{
+    const struct option_spec *spec = change->spec;
+    if (!value && !spec->bare)
+        return format("%s needs a value, as in %s=%s: %s", spec->name, spec->name,
+                      spec->placeholder, spec->accepts);
+    value = value ? value : spec->bare;
+    bool is_none = spec == &option_specs[OPTION_LOG] && (text_is(value, "off") || !*value);
+    bool adjusts = is_adjustable(spec) && *value && strchr("+-xX*/", *value) &&
+                   args_read_number(&change->amount, value + 1, 1e-6, FPS_MAX);
+    if (!is_none && !adjusts)
+        return settle(change, spec->name, value);
+    change->verb = adjusts ? VERB_ADJUST : VERB_SET;
+    change->value = format("%s", adjusts ? value : "");
+    return NULL;
+}
+
+static char *complain_unknown(const char *word, size_t length)
+{
+    const char *nearest = option_nearest(word, length)->name;
+    const char *tail = "=";
+    for (size_t i = 0; i < COUNT_OF(verbs) && !word[length]; i++) {
+        if (text_distance(word, length, verbs[i].name) <= text_distance(word, length, nearest)) {
+            nearest = verbs[i].name;
+            tail = "";
+        }
+    }
+    return format("'%.*s' is neither an option nor an action; did you mean %s%s? ctl --help lists "
+                  "them",
+                  (int)min64((int64_t)length, 80), word, nearest, tail);
+}
+
+static char *parse_one(struct change *change, char *const **words)
+{
+    const char *word = *(*words)++;
+    size_t length = strcspn(word, "=");
+    const char *value = word[length] ? word + length + 1 : NULL;
+    *change = (struct change){.spec = values_find_option(word, length)};
+    if (change->spec)
+        return parse_setting(change, value);
+    for (size_t i = 0; i < COUNT_OF(verbs); i++) {
+        if (text_distance(word, length, verbs[i].name) == 0)
+            return parse_verb(change, &verbs[i], value, words);
+    }
+    return complain_unknown(word, length);
+}
+
+char *changes_parse(struct changes *changes, char *const *words)
+{
+    char *why = NULL;
+    for (changes->count = 0; *words && !why;) {
+        if (changes->count == CHANGES_MAX)
+            return format("too many changes at once: the most is %d", CHANGES_MAX);
+        why = parse_one(&changes->list[changes->count++], &words);
+    }
+    return why;
+}
+
+void changes_free(struct changes *changes)
+{
+    while (changes->count > 0)
+        free(changes->list[--changes->count].value);
+}

@@ -1,0 +1,157 @@
+#include "cli/control/games.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "cli/util/say.h"
+#include "cli/util/utf8.h"
+#include "ipc/film_file.h"
+#include "ipc/page_steering.h"
+
+struct search {
+    struct games *games;
+    pid_t pid;
+};
+
+static void read_name(struct game *game)
+{
+    char text[4096];
+    char *path = format("/proc/%d/cmdline", (int)game->pid);
+    const char *name = file_read(path, text, sizeof(text)) ? text_program_name(text) : "?";
+    char *cut = format("%.*s", PAGE_NAME_MAX - 1, name);
+    char *clean = utf8_clean(cut);
+    memcpy(game->name, clean, strlen(clean) + 1);
+    free(clean);
+    free(cut);
+    free(path);
+}
+
+static void close_page(struct page *page)
+{
+    page_unguard(page);
+    page_close(page);
+}
+
+/* The last of its ids is the one that it knows itself by. */
+static pid_t inner_pid(const char *process)
+{
+    char text[4096];
+    char *path = format("/proc/%s/status", process);
+    const char *ids = file_value(path, "NSpid", text, sizeof(text));
+    free(path);
+    const char *last = ids ? memrchr(ids, '\t', strcspn(ids, "\n")) : NULL;
+    return last ? (pid_t)text_number(last) : 0;
+}
+
+/* By our numbering, which in a sandbox is not its own. 0 if it has ended. */
+static pid_t find_presenter(const char *name, pid_t own_pid)
+{
+    if (own_pid <= 0 || (kill(own_pid, 0) == 0 && shm_is_used_by(name, own_pid, true)))
+        return (pid_t)max64(own_pid, 0);
+    DIR *processes = opendir("/proc");
+    pid_t found = 0;
+    for (const struct dirent *entry; processes && !found && (entry = readdir(processes));) {
+        pid_t pid = (pid_t)text_number(entry->d_name);
+        if (pid > 0 && inner_pid(entry->d_name) == own_pid && shm_is_used_by(name, pid, false))
+            found = pid;
+    }
+    if (processes)
+        closedir(processes);
+    return found;
+}
+
+static void visit(const char *name, void *data)
+{
+    const struct search *search = data;
+    struct games *games = search->games;
+    if (games->count == GAMES_MAX || !shm_is_used(name))
+        return;
+    struct page *page = page_open(name);
+    if (!page) {
+        struct film *film = errno == EPROTO ? film_file_map(name) : NULL;
+        if (film)
+            film_file_unmap(film);
+        else
+            games->refused += errno == EPROTO;
+        return;
+    }
+    page_guard(page);
+    pid_t pid = find_presenter(name, page_presenter(page));
+    if (!pid || (search->pid && search->pid != pid && !shm_is_used_by(name, search->pid, false))) {
+        close_page(page);
+        return;
+    }
+    struct game *game = &games->list[games->count++];
+    *game = (struct game){.page = page, .pid = pid};
+    snprintf(game->page_name, sizeof(game->page_name), "%s", name);
+    read_name(game);
+}
+
+static int by_pid(const void *a, const void *b)
+{
+    return ((const struct game *)a)->pid - ((const struct game *)b)->pid;
+}
+
+void games_find(struct games *games, pid_t pid)
+{
+    games->count = games->refused = 0;
+    shm_sweep();
+    shm_each(visit, &(struct search){games, pid});
+    qsort(games->list, (size_t)games->count, sizeof(struct game), by_pid);
+}
+
+void games_close(struct games *games)
+{
+    while (games->count > 0)
+        close_page(games->list[--games->count].page);
+}
+
+void games_say_refused(const struct games *games)
+{
+    if (games->refused)
+        say("refused %d page%s in /dev/shm: damaged, not yours alone, or of another version of "
+            "tickwarp. Such a game cannot be seen or steered from here",
+            games->refused, games->refused == 1 ? "" : "s");
+}
+
+bool games_pick(struct game *game, pid_t pid)
+{
+    static struct games games;
+    games_find(&games, pid);
+    *game = games.list[0];
+    if (games.count == 0 && pid)
+        say("process %d is not a game of yours that is drawing under tickwarp", (int)pid);
+    else if (games.count == 0)
+        say("no game is drawing under tickwarp; start one as: tickwarp GAME");
+    if (games.count == 0)
+        games_say_refused(&games);
+    if (games.count > 1)
+        say("%d games are running; choose one with --pid:", games.count);
+    for (int i = 0; games.count > 1 && i < games.count; i++)
+        say("  --pid %d  %s", (int)games.list[i].pid, games.list[i].name);
+    return games.count == 1;
+}
+
+char *game_variable(const struct game *game, const char *name)
+{
+    char *path = format("/proc/%d/environ", (int)game->pid);
+    FILE *file = fopen(path, "re");
+    char *entry = NULL;
+    char *value = NULL;
+    for (size_t size = 0; file && !value && getdelim(&entry, &size, '\0', file) > 0;) {
+        if (text_starts_with(entry, name) && entry[strlen(name)] == '=')
+            value = format("%s", entry + strlen(name) + 1);
+    }
+    if (file)
+        fclose(file);
+    free(entry);
+    free(path);
+    return value;
+}

@@ -1,0 +1,32 @@
+/* The frame times that `top` has seen of one game, newest last. */
+#ifndef TICKWARP_CLI_CONTROL_TOP_HISTORY_H
+#define TICKWARP_CLI_CONTROL_TOP_HISTORY_H
+
+#include "ipc/recent.h"
+
+#define HISTORY_FRAMES 65536
+#define HISTORY_SECONDS 10
+
+/* All zero is empty. */
+struct history {
+    uint64_t seen; /* of the game's frames */
+    uint64_t count;
+    float ms[HISTORY_FRAMES];
+};
+
+/* Of the last HISTORY_SECONDS. NAN with no frame. */
+struct history_figures {
+    double fps_avg;
+    double fps_low_1;
+    double fps_low_01;
+    double median_ms;
+    double max_ms;
+};
+
+void history_catch_up(struct history *history, const struct recent *recent);
+struct history_figures history_figures(const struct history *history);
+
+/* Shares those seconds out among columns, and gives each the longest frame in it, or NAN. */
+void history_columns(const struct history *history, double *columns, int count);
+
+#endif

@@ -1,0 +1,190 @@
+#include "cli/demo/demo.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "cli/demo/meter.h"
+#include "cli/desktop/xvfb.h"
+#include "cli/launch/launch.h"
+#include "cli/launch/preload.h"
+#include "cli/launch/summary.h"
+#include "cli/settings/flags.h"
+#include "cli/settings/help.h"
+#include "cli/util/say.h"
+
+#define TOUR_SECONDS 3
+#define WATCH_SECONDS 10
+#define SETTINGS_MAX 2
+
+struct stop {
+    const char *caption;
+    const char *settings[SETTINGS_MAX][2];
+};
+
+static const struct stop tour[] = {
+    {"as shipped", {{NULL}}},
+    {"--fps 20", {{"fps", "20"}}},
+    {"--uncap --fps 60", {{"uncap", "auto"}, {"fps", "60"}}},
+    {"--speed 0.5", {{"speed", "0.5"}}},
+    {"--hitch 250ms@1s", {{"hitch", "250ms@1s"}}},
+    {"--hitch 250ms@1s --max-dt 50ms", {{"hitch", "250ms@1s"}, {"max-dt", "50ms"}}},
+};
+
+struct demo {
+    char *game;
+    double seconds; /* for each run; 0: until the window is closed; negative: not chosen */
+    struct launch launch;
+    int status; /* of the last run, as from waitpid */
+};
+
+static bool take_seconds(struct demo *demo, char ***words)
+{
+    const char *value = strchr(*(*words)++, '=');
+    if (value)
+        value++;
+    else
+        value = **words ? *(*words)++ : "";
+    struct ratio seconds;
+    const char *rest = text_read_ratio(value, &seconds);
+    if (!rest || *rest) {
+        say("bad value '%s' for --seconds: it takes a number, or 0 to run until the window closes",
+            value);
+        return false;
+    }
+    demo->seconds = ratio_value(seconds);
+    return true;
+}
+
+static bool take_words(struct demo *demo, char **words)
+{
+    static const char *const own_flags[] = {"seconds", "help", NULL};
+    bool fine = true;
+    while (fine && *words) {
+        if (strcmp(*words, "--help") == 0 || strcmp(*words, "-h") == 0) {
+            help_print();
+            exit(EXIT_SUCCESS);
+        }
+        if (strcmp(*words, "--seconds") == 0 || strncmp(*words, "--seconds=", 10) == 0) {
+            fine = take_seconds(demo, &words);
+        } else if (flags_is_rate(*words)) {
+            fine = flags_set_rate(*words++);
+        } else if (**words == '-') {
+            fine = flags_take(&words, own_flags, NULL);
+        } else {
+            say("the demo takes options only, and '%s' is none", *words);
+            fine = false;
+        }
+    }
+    return fine && flags_collect(&demo->launch.options) &&
+           flags_settle_paths(&demo->launch.options);
+}
+
+/* The options in force, as flags, in a new string. */
+static char *describe_options(void)
+{
+    char *text = format("%s", "");
+    for (const struct option_spec *spec = option_specs; spec->name; spec++) {
+        const char *value = getenv(spec->variable);
+        if (!value || !*value || !strcmp(spec->name, "quiet") || !strcmp(spec->name, "verbose"))
+            continue;
+        if (spec->bare && strcmp(value, spec->bare) == 0)
+            value = "";
+        if (value[0] == '/')
+            value = text_basename(value);
+        char *longer =
+            format("%s%s--%s%s%s", text, *text ? " " : "", spec->name, *value ? " " : "", value);
+        free(text);
+        text = longer;
+    }
+    return text;
+}
+
+/* Returns false if the run failed, or the user ended it. */
+static bool run(struct demo *demo, const char *caption, struct demo_meter *meter)
+{
+    int trace[2];
+    if (pipe2(trace, O_CLOEXEC) != 0) {
+        say("cannot make a pipe: %m");
+        demo->status = W_EXITCODE(EXIT_FAILURE, 0);
+        return false;
+    }
+    char *words[] = {demo->game, "--trace", "--caption", (char *)caption, NULL};
+    int failure = launch_start(&demo->launch, words, trace[1]);
+    close(trace[1]);
+    bool whole = !failure && demo_meter_read(meter, trace[0], demo->seconds);
+    close(trace[0]); /* which is the game's cue to quit */
+    demo->status = failure ? W_EXITCODE(failure, 0) : launch_wait(&demo->launch);
+    return whole && demo->status == 0;
+}
+
+static void set_options(struct demo *demo, const struct stop *stop, bool on)
+{
+    for (int i = 0; i < SETTINGS_MAX && stop->settings[i][0]; i++) {
+        const struct option_spec *spec = option_named(stop->settings[i][0]);
+        setenv(spec->variable, on ? stop->settings[i][1] : "", 1);
+        if (on)
+            option_parse(spec, &demo->launch.options, stop->settings[i][1]);
+    }
+}
+
+static void run_tour(struct demo *demo)
+{
+    const struct options plain = demo->launch.options;
+    int width = 0;
+    for (size_t i = 0; i < COUNT_OF(tour); i++)
+        width = (int)max64(width, (int64_t)strlen(tour[i].caption));
+    for (size_t i = 0; i < COUNT_OF(tour); i++) {
+        struct demo_meter meter;
+        demo->launch.options = plain;
+        set_options(demo, &tour[i], true);
+        if (!run(demo, tour[i].caption, &meter))
+            return;
+        set_options(demo, &tour[i], false);
+        if (i == 0)
+            demo_meter_print_heading(width);
+        demo_meter_print(&meter, tour[i].caption, width);
+    }
+    puts("\nThe frame-locked runner follows the frame rate; the others follow the clock.\n"
+         "A hitch carries delta-time bullets through their wall, unless --max-dt clamps it.\n"
+         "Try your own: tickwarp demo --uncap --fps 144 --seconds 20");
+}
+
+static void run_once(struct demo *demo, const char *caption)
+{
+    struct demo_meter meter = {0};
+    run(demo, caption, &meter);
+    if (meter.frames == 0)
+        return;
+    demo_meter_print_heading((int)strlen(caption));
+    demo_meter_print(&meter, caption, (int)strlen(caption));
+    summary_say(&demo->launch, demo->status);
+}
+
+int demo_main(char **words)
+{
+    struct demo demo = {.seconds = -1};
+    if (!take_words(&demo, words))
+        return EXIT_USAGE;
+    demo.game = preload_locate("tickwarp-demo", ".");
+    const char *display = getenv("DISPLAY");
+    bool visible = display && *display;
+    if (!demo.game || (!visible && !xvfb_start()))
+        return EXIT_FAILURE;
+    if (!visible && !demo.launch.options.quiet)
+        say("there is no display, so the demo runs unseen, on Xvfb");
+
+    char *options = describe_options();
+    bool touring = !*options && demo.seconds != 0;
+    if (demo.seconds < 0)
+        demo.seconds = visible && !touring ? WATCH_SECONDS : TOUR_SECONDS;
+    if (touring)
+        run_tour(&demo);
+    else
+        run_once(&demo, *options ? options : tour[0].caption);
+    xvfb_stop();
+    exit_like(demo.status);
+}

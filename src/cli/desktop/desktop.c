@@ -1,0 +1,185 @@
+#include "cli/desktop/desktop.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <xcb/res.h>
+
+#include "ipc/page_steering.h"
+
+#define CLIENTS_MAX 1024
+
+static xcb_atom_t atom_named(xcb_connection_t *x, const char *name)
+{
+    xcb_intern_atom_reply_t *reply =
+        xcb_intern_atom_reply(x, xcb_intern_atom(x, 0, (uint16_t)strlen(name), name), NULL);
+    xcb_atom_t atom = reply ? reply->atom : XCB_NONE;
+    free(reply);
+    return atom;
+}
+
+void desktop_open(struct desktop *desktop, const struct page *page, const char *page_name)
+{
+    int screen;
+    xcb_connection_t *x = xcb_connect(NULL, &screen);
+    *desktop = (struct desktop){.page = page, .page_name = page_name};
+    if (xcb_connection_has_error(x)) {
+        xcb_disconnect(x);
+        return;
+    }
+    xcb_screen_iterator_t screens = xcb_setup_roots_iterator(xcb_get_setup(x));
+    while (screen-- > 0)
+        xcb_screen_next(&screens);
+    desktop->x = x;
+    desktop->root = screens.data->root;
+    xcb_change_window_attributes(x, desktop->root, XCB_CW_EVENT_MASK,
+                                 &(uint32_t){XCB_EVENT_MASK_PROPERTY_CHANGE});
+    desktop->active_atom = atom_named(x, "_NET_ACTIVE_WINDOW");
+    desktop->clients_atom = atom_named(x, "_NET_CLIENT_LIST");
+    desktop->manager_atom = atom_named(x, "_NET_SUPPORTING_WM_CHECK");
+    desktop->pid_atom = atom_named(x, "_NET_WM_PID");
+}
+
+void desktop_close(struct desktop *desktop)
+{
+    if (desktop->x)
+        xcb_disconnect(desktop->x);
+    desktop->x = NULL;
+}
+
+bool desktop_has(const struct desktop *desktop, xcb_extension_t *extension)
+{
+    const xcb_query_extension_reply_t *reply =
+        desktop->x ? xcb_get_extension_data(desktop->x, extension) : NULL;
+    return reply && reply->present;
+}
+
+/* Returns how many numbers it has copied. */
+static int read_property(const struct desktop *desktop, xcb_window_t window, xcb_atom_t name,
+                         uint32_t *out, uint32_t room)
+{
+    xcb_get_property_reply_t *reply = xcb_get_property_reply(
+        desktop->x, xcb_get_property(desktop->x, 0, window, name, XCB_ATOM_ANY, 0, room), NULL);
+    int count = reply && reply->format == 32 ? (int)min64(reply->value_len, room) : 0;
+    if (count)
+        memcpy(out, xcb_get_property_value(reply), (size_t)count * sizeof(*out));
+    free(reply);
+    return count;
+}
+
+static uint32_t read_number(const struct desktop *desktop, xcb_window_t window, xcb_atom_t name)
+{
+    uint32_t number = 0;
+    read_property(desktop, window, name, &number, 1);
+    return number;
+}
+
+static pid_t client_pid(const struct desktop *desktop, xcb_window_t window)
+{
+    if (!desktop_has(desktop, &xcb_res_id))
+        return 0;
+    xcb_res_client_id_spec_t wanted = {window, XCB_RES_CLIENT_ID_MASK_LOCAL_CLIENT_PID};
+    xcb_res_query_client_ids_reply_t *reply = xcb_res_query_client_ids_reply(
+        desktop->x, xcb_res_query_client_ids(desktop->x, 1, &wanted), NULL);
+    pid_t pid = 0;
+    if (reply && reply->num_ids > 0)
+        pid = (pid_t)*xcb_res_client_id_value_value(
+            xcb_res_query_client_ids_ids_iterator(reply).data);
+    free(reply);
+    return pid;
+}
+
+static bool is_of_launch(struct desktop *desktop, pid_t pid)
+{
+    if (pid <= 0 || pid == page_presenter(desktop->page))
+        return pid > 0;
+    for (int i = 0; i < DESKTOP_KNOWN_PIDS; i++) {
+        if (abs(desktop->known_pids[i]) == pid)
+            return desktop->known_pids[i] > 0;
+    }
+    bool is = shm_is_used_by(desktop->page_name, pid, false);
+    desktop->known_pids[desktop->known_count++ % DESKTOP_KNOWN_PIDS] = is ? pid : -pid;
+    return is;
+}
+
+/* Not every program sets the property, and the server's pids are wrong inside a sandbox. */
+static bool is_games(struct desktop *desktop, xcb_window_t window)
+{
+    return window > XCB_INPUT_FOCUS_POINTER_ROOT && window != desktop->root &&
+           (is_of_launch(desktop, client_pid(desktop, window)) ||
+            is_of_launch(desktop, (pid_t)read_number(desktop, window, desktop->pid_atom)));
+}
+
+static bool is_showing(xcb_connection_t *x, xcb_window_t window)
+{
+    xcb_get_window_attributes_reply_t *reply =
+        xcb_get_window_attributes_reply(x, xcb_get_window_attributes(x, window), NULL);
+    bool shows = reply && reply->map_state == XCB_MAP_STATE_VIEWABLE;
+    free(reply);
+    return shows;
+}
+
+static void consider(struct desktop *desktop, xcb_window_t window, struct area *largest)
+{
+    xcb_connection_t *x = desktop->x;
+    if (!is_games(desktop, window) || !is_showing(x, window))
+        return;
+    xcb_get_geometry_reply_t *size = xcb_get_geometry_reply(x, xcb_get_geometry(x, window), NULL);
+    xcb_translate_coordinates_reply_t *place = xcb_translate_coordinates_reply(
+        x, xcb_translate_coordinates(x, window, desktop->root, 0, 0), NULL);
+    if (size && place &&
+        (int64_t)size->width * size->height > (int64_t)largest->width * largest->height)
+        *largest = (struct area){place->dst_x, place->dst_y, size->width, size->height};
+    free(size);
+    free(place);
+}
+
+/* Appends the children of a window, and returns the new count. */
+static int add_children(xcb_connection_t *x, xcb_window_t parent, uint32_t *windows, int count)
+{
+    xcb_query_tree_reply_t *tree = xcb_query_tree_reply(x, xcb_query_tree(x, parent), NULL);
+    for (int i = 0; tree && i < tree->children_len && count < CLIENTS_MAX; i++)
+        windows[count++] = xcb_query_tree_children(tree)[i];
+    free(tree);
+    return count;
+}
+
+void desktop_find_window(struct desktop *desktop)
+{
+    if (!desktop->x)
+        return;
+    uint32_t windows[CLIENTS_MAX];
+    int count = read_property(desktop, desktop->root, desktop->clients_atom, windows, CLIENTS_MAX);
+    /* Without a manager's list: the top windows, and those inside its frames. */
+    int tops = count ? 0 : (count = add_children(desktop->x, desktop->root, windows, 0));
+    for (int i = 0; i < tops; i++)
+        count = add_children(desktop->x, windows[i], windows, count);
+    struct area largest = {0};
+    for (int i = 0; i < count; i++)
+        consider(desktop, windows[i], &largest);
+    if (largest.width > 0) {
+        desktop->window = largest;
+        desktop->has_had_window = true;
+    }
+}
+
+enum focus desktop_focus(struct desktop *desktop)
+{
+    xcb_connection_t *x = desktop->x;
+    xcb_get_input_focus_reply_t *reply =
+        x ? xcb_get_input_focus_reply(x, xcb_get_input_focus(x), NULL) : NULL;
+    if (!reply)
+        return FOCUS_NO_WINDOW;
+    xcb_window_t focus = reply->focus;
+    free(reply);
+    if (is_games(desktop, focus) ||
+        is_games(desktop, read_number(desktop, desktop->root, desktop->active_atom))) {
+        desktop->has_had_window = true;
+        return FOCUS_GAME;
+    }
+    if (!desktop->has_had_window)
+        return FOCUS_NO_WINDOW;
+    bool is_given = focus != XCB_INPUT_FOCUS_POINTER_ROOT && focus != desktop->root;
+    return is_given || read_number(desktop, desktop->root, desktop->manager_atom)
+               ? FOCUS_ELSEWHERE
+               : FOCUS_NO_MANAGER;
+}

@@ -1,0 +1,106 @@
+#include "cli/desktop/keyboard.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <xcb/xinput.h>
+#include <xkbcommon/xkbcommon.h>
+
+static void read_map(struct keyboard *keyboard)
+{
+    const xcb_setup_t *setup = xcb_get_setup(keyboard->x);
+    uint8_t count = (uint8_t)(setup->max_keycode - setup->min_keycode + 1);
+    free(keyboard->map);
+    keyboard->map = xcb_get_keyboard_mapping_reply(
+        keyboard->x, xcb_get_keyboard_mapping(keyboard->x, setup->min_keycode, count), NULL);
+}
+
+bool keyboard_listen(struct keyboard *keyboard, const struct desktop *desktop)
+{
+    xcb_connection_t *x = desktop->x;
+    if (!desktop_has(desktop, &xcb_input_id))
+        return false;
+    xcb_input_xi_query_version_reply_t *version =
+        xcb_input_xi_query_version_reply(x, xcb_input_xi_query_version(x, 2, 1), NULL);
+    bool is_recent = version && version->major_version * 100 + version->minor_version >= 201;
+    free(version);
+    if (!is_recent)
+        return false;
+    struct {
+        xcb_input_event_mask_t head;
+        uint32_t mask;
+    } events = {{XCB_INPUT_DEVICE_ALL_MASTER, 1},
+                XCB_INPUT_XI_EVENT_MASK_RAW_KEY_PRESS | XCB_INPUT_XI_EVENT_MASK_RAW_KEY_RELEASE};
+    xcb_input_xi_select_events(x, desktop->root, 1, &events.head);
+    keyboard->x = x;
+    keyboard->opcode = xcb_get_extension_data(x, &xcb_input_id)->major_opcode;
+    read_map(keyboard);
+    return true;
+}
+
+int keyboard_handle_event(struct keyboard *keyboard, const xcb_generic_event_t *event)
+{
+    const xcb_input_raw_key_press_event_t *key = (const void *)event;
+    if (keyboard->x && event->response_type == XCB_MAPPING_NOTIFY)
+        read_map(keyboard);
+    if (event->response_type != XCB_GE_GENERIC || key->extension != keyboard->opcode ||
+        key->detail >= KEYCODES)
+        return 0;
+    bool was_down = keyboard->is_down[key->detail];
+    keyboard->is_down[key->detail] = key->event_type == XCB_INPUT_RAW_KEY_PRESS;
+    return keyboard->is_down[key->detail] && !was_down ? (int)key->detail : 0;
+}
+
+static uint32_t keysym_at(const struct keyboard *keyboard, int keycode, int column)
+{
+    const xcb_get_keyboard_mapping_reply_t *map = keyboard->map;
+    int at =
+        (keycode - xcb_get_setup(keyboard->x)->min_keycode) * map->keysyms_per_keycode + column;
+    if (at < 0 || at >= xcb_get_keyboard_mapping_keysyms_length(map))
+        return 0;
+    return xkb_keysym_to_lower(xcb_get_keyboard_mapping_keysyms(map)[at]);
+}
+
+/* The first four columns are two layouts, each without and with Shift. */
+static bool has_keysym(const struct keyboard *keyboard, int keycode, uint32_t keysym)
+{
+    for (int column = 0; column < min64(keyboard->map->keysyms_per_keycode, 4); column++) {
+        if (keysym && keysym_at(keyboard, keycode, column) == keysym)
+            return true;
+    }
+    return false;
+}
+
+int keyboard_match(const struct keyboard *keyboard, int keycode, const struct key_combo *combos,
+                   int count)
+{
+    if (!keyboard->map)
+        return -1;
+    unsigned held = 0;
+    for (int other = 0; other < KEYCODES; other++) {
+        if (keyboard->is_down[other] && other != keycode)
+            held |= key_modifier_of(keysym_at(keyboard, other, 0));
+    }
+    int found = -1;
+    for (int i = 0; i < count; i++) {
+        bool fits = combos[i].modifiers == held ||
+                    (found < 0 && (combos[i].modifiers | MODIFIER_SHIFT) == held);
+        if (fits && has_keysym(keyboard, keycode, combos[i].keysym))
+            found = i;
+    }
+    return found;
+}
+
+bool keyboard_any_down(const struct keyboard *keyboard)
+{
+    return memchr(keyboard->is_down, true, KEYCODES);
+}
+
+void keyboard_query(const struct keyboard *keyboard, bool is_down[KEYCODES])
+{
+    xcb_query_keymap_reply_t *reply =
+        xcb_query_keymap_reply(keyboard->x, xcb_query_keymap(keyboard->x), NULL);
+    for (int keycode = 0; keycode < KEYCODES; keycode++)
+        is_down[keycode] =
+            keyboard->is_down[keycode] && reply && reply->keys[keycode / 8] >> keycode % 8 & 1;
+    free(reply);
+}

@@ -1,0 +1,80 @@
+#include "cli/desktop/xvfb.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "cli/util/program.h"
+#include "cli/util/say.h"
+
+#define START_TIMEOUT_MS 30000
+
+static pid_t server;
+
+static _Noreturn void become_server(const char *path, int ready)
+{
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    setpgid(0, 0); /* Ctrl-C must not take the display from under the game */
+    int null = open("/dev/null", O_RDWR);
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        dup2(null, stream);
+    setenv("TICKWARP_DISABLE", "1", 1);
+    execl(path, "Xvfb", "-displayfd", format("%d", dup(ready)), "-screen", "0", "1280x720x24",
+          "-nolisten", "tcp", "-noreset", NULL);
+    _exit(EXIT_NOT_RUNNABLE);
+}
+
+/* Xvfb writes its number, then a newline, and dies if the pipe has closed in between. */
+static bool read_display(int fd, char *name, size_t size)
+{
+    struct pollfd pipe = {fd, POLLIN, 0};
+    for (size_t length = strlen(name); length < size - 1; length++) {
+        if (poll(&pipe, 1, START_TIMEOUT_MS) != 1 || read(fd, name + length, 1) != 1)
+            return false;
+        if (name[length] == '\n') {
+            name[length] = '\0';
+            return true;
+        }
+    }
+    return false;
+}
+
+bool xvfb_start(void)
+{
+    char *path = program_find("Xvfb");
+    if (!path) {
+        say("there is no display (DISPLAY is not set), and no Xvfb to make one: install xvfb");
+        return false;
+    }
+    int ready[2];
+    char name[16] = ":";
+    bool started = false;
+    if (pipe2(ready, O_CLOEXEC) == 0) {
+        server = fork();
+        if (server == 0)
+            become_server(path, ready[1]);
+        close(ready[1]);
+        started = read_display(ready[0], name, sizeof(name));
+        close(ready[0]);
+    }
+    if (started) {
+        setenv("DISPLAY", name, 1);
+    } else {
+        say("there is no display (DISPLAY is not set), and %s did not start", path);
+        xvfb_stop();
+    }
+    free(path);
+    return started;
+}
+
+void xvfb_stop(void)
+{
+    if (server > 0 && kill(server, SIGTERM) == 0)
+        waitpid(server, NULL, 0);
+    server = 0;
+}

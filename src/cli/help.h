@@ -1,6 +1,0 @@
-#ifndef TICKWARP_CLI_HELP_H
-#define TICKWARP_CLI_HELP_H
-
-void help_print(void);
-
-#endif

@@ -1,0 +1,73 @@
+#include "cli/launch/group_signal.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/file.h"
+
+#define DESCRIPTORS_MAX 256
+#define ANSWER_TIMEOUT_MS 500
+
+static pid_t listener;
+static volatile int line = -1;
+
+static _Noreturn void serve(int fd)
+{
+    /* Under our name it would also get what "pkill tickwarp" means for us alone. */
+    prctl(PR_SET_NAME, "signal-witness");
+    char words[8192];
+    memset(program_invocation_name, 0, file_read("/proc/self/cmdline", words, sizeof(words)));
+    /* It must keep no pipe of the game's or the caller's open. */
+    for (int other = 0; other < DESCRIPTORS_MAX; other++) {
+        if (other != fd)
+            close(other);
+    }
+    for (unsigned char number; read(fd, &number, 1) == 1;) {
+        sigset_t only;
+        sigemptyset(&only);
+        sigaddset(&only, number);
+        unsigned char seen = sigtimedwait(&only, NULL, &(struct timespec){0, 0}) == number;
+        if (write(fd, &seen, 1) != 1)
+            break;
+    }
+    _exit(0);
+}
+
+void group_signal_start(void)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return;
+    listener = fork();
+    if (listener == 0) {
+        close(ends[0]);
+        serve(ends[1]);
+    }
+    close(ends[1]);
+    line = ends[0];
+}
+
+void group_signal_stop(void)
+{
+    int fd = line;
+    line = -1;
+    if (fd >= 0)
+        close(fd);
+    if (listener > 0 && kill(listener, SIGKILL) == 0)
+        waitpid(listener, NULL, 0);
+    listener = 0;
+}
+
+bool group_signal_arrived(int number)
+{
+    unsigned char byte = (unsigned char)number;
+    struct pollfd answer = {line, POLLIN, 0};
+    return line >= 0 && write(line, &byte, 1) == 1 && poll(&answer, 1, ANSWER_TIMEOUT_MS) == 1 &&
+           read(line, &byte, 1) == 1 && byte;
+}

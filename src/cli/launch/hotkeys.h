@@ -1,0 +1,27 @@
+/* The hotkeys of a launch. They act only while its window has the focus. */
+#ifndef TICKWARP_CLI_LAUNCH_HOTKEYS_H
+#define TICKWARP_CLI_LAUNCH_HOTKEYS_H
+
+#include "cli/control/games.h"
+#include "cli/desktop/keyboard.h"
+#include "options/options.h"
+
+struct hotkeys {
+    /* Set by the caller; the rest starts as zero. */
+    const struct game *game;
+    struct desktop *desktop;
+    const struct options *options;
+    const char *launch_log; /* may be NULL */
+
+    struct keyboard keyboard;
+    int forwarding_key; /* the keycode that is held for fast-forward, or 0 */
+    char *speed_before; /* the word that undoes it */
+};
+
+/* Takes every event that has come on the desktop's connection, and acts on the keys among them. */
+void hotkeys_serve(struct hotkeys *hotkeys);
+
+/* Ends fast-forward, if that is on. */
+void hotkeys_end_fast_forward(struct hotkeys *hotkeys);
+
+#endif

@@ -1,0 +1,122 @@
+#include "cli/launch/preload.h"
+
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "base/units.h"
+#include "cli/util/say.h"
+#include "config.h"
+
+/* The loader splits LD_PRELOAD at these, and has no way to quote them. */
+#define SEPARATORS " :"
+
+static char *links[2];
+static size_t link_count;
+
+char *preload_locate(const char *file, const char *directory)
+{
+    char *self = realpath("/proc/self/exe", NULL);
+    const char *home = self ? dirname(self) : TICKWARP_BINDIR;
+    char *places[] = {format("%s/%s", home, file), format("%s/%s/%s", home, directory, file)};
+    char *found = realpath(places[0], NULL);
+    if (!found)
+        found = realpath(places[1], NULL);
+    if (!found)
+        say("cannot find %s: it is neither %s nor %s", file, places[0], places[1]);
+    free(places[0]);
+    free(places[1]);
+    free(self);
+    return found;
+}
+
+/* In /tmp, which Steam's container shares. */
+static char *make_link(const char *directory)
+{
+    char place[] = "/tmp/tickwarp-XXXXXX";
+    if (link_count < COUNT_OF(links) && mkdtemp(place)) {
+        char *link = links[link_count++] = format("%s/lib", place);
+        if (symlink(directory, link) == 0)
+            return link;
+    }
+    say("LD_PRELOAD cannot hold the path %s, and a link to it in /tmp failed: %m", directory);
+    return NULL;
+}
+
+static bool has_platform(const char *directory, const char *platform, const char *file)
+{
+    char *path =
+        format("%s/" TICKWARP_PLATFORMS_DIR "/%s/%s", directory, platform ? platform : "-", file);
+    bool found = access(path, R_OK) == 0;
+    free(path);
+    return found;
+}
+
+char *preload_shim_directory(void)
+{
+    char *shim = preload_locate(SHIM_FILE, TICKWARP_BINDIR_TO_LIBDIR);
+    if (shim)
+        *strrchr(shim, '/') = '\0';
+    return shim;
+}
+
+bool preload_has_i386(void)
+{
+    char *directory = preload_shim_directory();
+    bool found = directory && has_platform(directory, "i686", SHIM_FILE);
+    free(directory);
+    return found;
+}
+
+static void put_first(const char *library, const char *file)
+{
+    const char *before = getenv("LD_PRELOAD");
+    char *entries = format("%s", before ? before : "");
+    char *list = format("%s", library);
+    for (char *rest = entries, *entry; (entry = strsep(&rest, SEPARATORS));) {
+        if (!*entry || strcmp(text_basename(entry), file) == 0)
+            continue;
+        char *longer = format("%s:%s", list, entry);
+        free(list);
+        list = longer;
+    }
+    setenv("LD_PRELOAD", list, 1);
+    free(list);
+    free(entries);
+}
+
+bool preload_add(const char *file)
+{
+    char *library = preload_locate(file, TICKWARP_BINDIR_TO_LIBDIR);
+    if (!library)
+        return false;
+    char *name = strrchr(library, '/');
+    *name++ = '\0';
+    /* The loader of each process picks the build that suits it, and so has nothing to complain of.
+     */
+    bool by_platform = has_platform(library, "i686", file) &&
+                       has_platform(library, (const char *)getauxval(AT_PLATFORM), file);
+    const char *directory = strpbrk(library, SEPARATORS "$") ? make_link(library) : library;
+    if (directory) {
+        char *entry = by_platform
+                          ? format("%s/" TICKWARP_PLATFORMS_DIR "/$PLATFORM/%s", directory, file)
+                          : format("%s/%s", directory, name);
+        put_first(entry, file);
+        free(entry);
+    }
+    free(library);
+    return directory != NULL;
+}
+
+void preload_clean_up(void)
+{
+    while (link_count > 0) {
+        char *link = links[--link_count];
+        unlink(link);
+        rmdir(dirname(link));
+        free(link);
+    }
+}

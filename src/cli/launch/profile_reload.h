@@ -1,0 +1,12 @@
+/* Applies edits of the profile to a game that is running. */
+#ifndef TICKWARP_CLI_LAUNCH_PROFILE_RELOAD_H
+#define TICKWARP_CLI_LAUNCH_PROFILE_RELOAD_H
+
+#include "cli/control/games.h"
+#include "cli/settings/game_profile.h"
+
+/* An edit is applied once the file has been the same at two calls, so that a file which an editor
+ * has only half written is not read. */
+void profile_reload_poll(struct game_profile *game_profile, const struct game *game);
+
+#endif

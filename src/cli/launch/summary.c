@@ -1,0 +1,92 @@
+#include "cli/launch/summary.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+
+#include "cli/launch/executable.h"
+#include "cli/util/say.h"
+#include "ipc/page_launch.h"
+
+#define NO_FRAME "no frame was seen: "
+
+char *summary_obstacle(const char *program, const struct page *page)
+{
+    if (executable_obstacle(program))
+        return format("%s %s", program, executable_obstacle(program));
+    struct launch_record record = page_launch_record(page);
+    for (int i = 0; i < record.escaped_count; i++) {
+        const char *path = record.escaped[i].path;
+        if (!record.escaped[i].keeps_preload)
+            return format(
+                "a script reset LD_PRELOAD before it started %s; if that is the game, make "
+                "it keep the old value, or put tickwarp on that line of the script",
+                path);
+        if (executable_obstacle(path))
+            return format("%s %s", path, executable_obstacle(path));
+    }
+    return NULL;
+}
+
+static void explain_no_frame(const struct launch *launch, int status)
+{
+    const char *program = launch->program;
+    char *obstacle = summary_obstacle(program, launch->page);
+    if (launch->left_running && !executable_obstacle(program))
+        say(NO_FRAME "%s has ended, but left processes running, which keep these options", program);
+    else if (obstacle)
+        say(NO_FRAME "%s", obstacle);
+    else if (page_launch_record(launch->page).processes == 0)
+        say(NO_FRAME "the shim never loaded into %s", program);
+    else if (page_launch_record(launch->page).chosen_processes == 0 &&
+             (launch->options.only || launch->options.except))
+        say(NO_FRAME "--only and --except left out every process; --verbose lists them");
+    else if (WIFSIGNALED(status))
+        say(NO_FRAME "%s died (%s) before it drew any frame", program, strsignal(WTERMSIG(status)));
+    else if (WEXITSTATUS(status) != 0)
+        say(NO_FRAME "%s failed (status %d) before it drew any frame", program,
+            WEXITSTATUS(status));
+    else
+        say(NO_FRAME "%s drew nothing with OpenGL or Vulkan. It may use software drawing, or "
+                     "have left the game to another process",
+            program);
+    free(obstacle);
+}
+
+static char *describe_log(const struct launch *launch)
+{
+    struct launch_record record = page_launch_record(launch->page);
+    unsigned long long dropped = record.rows_dropped;
+    char *others = record.logs > 1 ? format(" and %u more", record.logs - 1) : format("%s", "");
+    char *loss = dropped ? format(" (%llu rows dropped)", dropped) : format("%s", "");
+    char *text = record.logs
+                     ? format("log: %s%s%s", record.first_log, others, loss)
+                     : format("no log%s%s", launch->options.log ? " was written" : "", loss);
+    free(others);
+    free(loss);
+    return text;
+}
+
+void summary_say(const struct launch *launch, int status)
+{
+    if (!launch->page || launch->options.quiet)
+        return;
+    if (page_is_damaged(launch->page)) {
+        say("the launch's page in /dev/shm was damaged, so there are no figures");
+        return;
+    }
+    struct stats_summary stats = stats_summarize(page_stats(launch->page));
+    if (stats.frames == 0) {
+        if (!page_launch_record(launch->page).was_relaunched)
+            explain_no_frame(launch, status);
+        return;
+    }
+    unsigned long long frames = stats.frames;
+    char *log = describe_log(launch);
+    if (stats.fps_avg > 0)
+        say("%llu frames, average %.1f FPS, 1%% low %.1f FPS, game speed x%.2f, %s", frames,
+            stats.fps_avg, stats.fps_low_1, stats.speed, log);
+    else
+        say("%llu frame%s, too few for a rate, %s", frames, frames == 1 ? "" : "s", log);
+    free(log);
+}

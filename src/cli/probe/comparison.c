@@ -1,0 +1,300 @@
+#include "cli/probe/comparison.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "analysis/probe/motion.h"
+#include "base/clock.h"
+#include "base/text.h"
+#include "cli/launch/executable.h"
+#include "cli/probe/first_run.h"
+#include "cli/probe/interleaved.h"
+#include "cli/probe/progress.h"
+#include "cli/probe/script.h"
+#include "cli/runner/runner.h"
+#include "cli/util/program.h"
+#include "cli/util/say.h"
+
+/* A run of a slow game is cut short after this much real time in its scene. */
+#define SCENE_REAL_NS (20 * NS_PER_S)
+/* One at a high rate compares less game time if it would take longer than this, but a second. */
+#define HIGH_RATE_REAL_NS (3 * NS_PER_S)
+#define HIGH_RATE_S 2.0
+#define LATE_PART 0.3
+#define INTERLEAVED_REAL_NS (6 * NS_PER_S)
+#define INTERLEAVED_FRAMES_MIN 600
+#define INTERLEAVED_FRAMES_MAX 1600
+
+struct comparison {
+    const struct probe_request *request;
+    struct runner runner;
+    struct result *result;
+    struct findings *findings;
+    struct scene_plan scene;
+    struct footage reference;          /* our own copy */
+    double late_speeds[RATES_MAX + 1]; /* rough, from the last part of each run */
+};
+
+static void keep_reference(struct comparison *comparison, struct footage footage)
+{
+    struct shot *copy =
+        realloc((void *)comparison->reference.shots, (footage.count + 1) * sizeof(*copy));
+    if (!copy)
+        abort();
+    memcpy(copy, footage.shots, footage.count * sizeof(*copy));
+    comparison->reference = (struct footage){copy, footage.count};
+}
+
+/* Every run plays the opening as the first one did. */
+static struct film *new_script(const struct comparison *comparison)
+{
+    struct film *film = comparison->runner.film;
+    film_file_clear(film);
+    script_add(film,
+               (struct take){.kind = TAKE_NATURAL, .frames = comparison->scene.opening_frames});
+    return film;
+}
+
+/* Returns false if the probe cannot go on. A game may end by itself once there is enough. */
+static bool play(struct comparison *comparison, double frames)
+{
+    struct runner *runner = &comparison->runner;
+    struct film *film = runner->film;
+    enum run_state state;
+    runner_start(runner);
+    while ((state = runner_poll(runner)) == RUN_GOING) {
+        progress_show(film->frames / frames);
+        if (film->shot_count && clock_now().ns - film->shots[0].real_ns > SCENE_REAL_NS)
+            film->cut = FILM_TAKES;
+    }
+    bool fine = state == RUN_DONE ||
+                (state == RUN_EXITED && runner->status == 0 && film->shot_count >= MATCH_SHOTS_MIN);
+    if (!fine)
+        result_fail(comparison->result, runner_explain(runner, state));
+    runner_stop(runner);
+    return fine;
+}
+
+/* Time to adapt is needed only by a game that was wrong at some lower rate. */
+static bool is_right_below_reference(const struct findings *findings)
+{
+    const struct rate *lowest = findings->rates;
+    return lowest->fps < limit_reference_fps(findings->limit) && !isnan(lowest->speed) &&
+           isnan(lowest->drift_s) && !findings_is_wrong(findings, lowest);
+}
+
+static double seconds_at(const struct comparison *comparison, double fps)
+{
+    double affordable = (double)HIGH_RATE_REAL_NS / (double)comparison->scene.frame_ns / fps;
+    bool is_high = fps > 1.5 * limit_reference_fps(comparison->findings->limit);
+    if (!is_high || comparison->request->seconds > 0)
+        return comparison->scene.seconds;
+    if (is_right_below_reference(comparison->findings))
+        affordable = fmin(affordable, HIGH_RATE_S);
+    return fmin(comparison->scene.seconds, fmax(floor(2 * affordable) / 2, 1));
+}
+
+static double frames_at(const struct comparison *comparison, double fps)
+{
+    return comparison->scene.opening_frames + fps * seconds_at(comparison, fps);
+}
+
+static bool play_at(struct comparison *comparison, double fps)
+{
+    struct film *film = new_script(comparison);
+    struct take take = script_take_at(comparison->findings, fps);
+    take.length_ns = (int64_t)(seconds_at(comparison, fps) * 1e9);
+    take.still_ns = (int64_t)(comparison->result->still_s * 1e9);
+    take.frames = FILM_SHOTS;
+    script_add(film, take);
+    return play(comparison, frames_at(comparison, fps));
+}
+
+/* A game's first start may differ from its later ones, so a second control has a chance too. */
+static bool play_controls(struct comparison *comparison)
+{
+    const struct film *film = comparison->runner.film;
+    double fps = limit_reference_fps(comparison->findings->limit);
+    for (int try = 0; try < 2 && comparison->findings->control == RUNS_DIFFER; try++) {
+        progress_stage(0.32 + 0.08 * try, "control run");
+        if (try > 0)
+            keep_reference(comparison, script_footage(film));
+        if (!play_at(comparison, fps))
+            return false;
+        comparison->findings->control = match_control(comparison->reference, script_footage(film));
+    }
+    result_add_strip(comparison->result, fps, film);
+    return true;
+}
+
+static double late_speed(struct footage reference, struct footage run)
+{
+    struct motion motions[2] = {0};
+    motion_add(&motions[0], reference);
+    motion_add(&motions[1],
+               footage_part(run, (size_t)((1 - LATE_PART) * (double)run.count), run.count));
+    return motion_speed(&motions[0], &motions[1]);
+}
+
+static void measure(struct comparison *comparison, struct rate *rate, struct footage run)
+{
+    struct findings *findings = comparison->findings;
+    if (!findings_note_reached(rate, footage_fps(run)))
+        return;
+    struct match match = match_run(comparison->reference, run);
+    rate->speed = match.speed;
+    comparison->late_speeds[rate - findings->rates] = late_speed(comparison->reference, run);
+    rate->drift_s = match.drift_s + findings->scene_from_s;
+    findings->tick_fps = match_tick_rate(run);
+    if (!isnan(match.locked_share))
+        findings->locked_share = match.locked_share;
+}
+
+static bool play_rates(struct comparison *comparison)
+{
+    struct findings *findings = comparison->findings;
+    double all_frames = 0;
+    double frames = 0;
+    findings->method = METHOD_MATCH;
+    for (struct rate *rate = findings->rates; rate < findings->rates + findings->rate_count;
+         rate++) {
+        if (findings_needs_run(findings, rate->fps))
+            all_frames += frames_at(comparison, rate->fps);
+        else
+            measure(comparison, rate, script_footage(comparison->runner.film));
+    }
+    for (struct rate *rate = findings->rates; rate < findings->rates + findings->rate_count;
+         rate++) {
+        if (!findings_needs_run(findings, rate->fps))
+            continue;
+        frames += frames_at(comparison, rate->fps);
+        progress_stage(0.4 + 0.6 * frames / all_frames, "at %g FPS", rate->fps);
+        if (!play_at(comparison, rate->fps))
+            return false;
+        measure(comparison, rate, script_footage(comparison->runner.film));
+        result_add_strip(comparison->result, rate->fps, comparison->runner.film);
+    }
+    return true;
+}
+
+static bool has_most_speeds(const struct findings *findings)
+{
+    int balance = 0;
+    for (int i = 0; i < findings->rate_count; i++) {
+        const struct rate *rate = &findings->rates[i];
+        if (findings_needs_run(findings, rate->fps) && findings_was_reached(rate))
+            balance += isnan(rate->speed) ? -1 : 1;
+    }
+    return findings->method == METHOD_MATCH && balance > 0;
+}
+
+/* A game that measures its frame rate once a second is wrong only until it has. By then its run may
+ * have left the reference behind, so only the rough speeds can show that; and they must all agree.
+ */
+static void allow_for_adapting(const struct comparison *comparison)
+{
+    struct findings *findings = comparison->findings;
+    struct findings late = *findings;
+    int wrong = 0;
+    late.method = METHOD_MOTION;
+    late.locked_share = NAN;
+    late.adapts = true;
+    late.control = RUNS_ALIKE; /* its drift has that cause, and needs no note of its own */
+    for (int i = 0; i < late.rate_count; i++) {
+        if (!findings_is_wrong(findings, &findings->rates[i]))
+            continue;
+        late.rates[i].speed = comparison->late_speeds[i];
+        if (!(fabs(log(late.rates[i].speed)) < 0.25 * fabs(log(findings->rates[i].speed))))
+            return;
+        wrong++;
+    }
+    if (wrong >= 2)
+        *findings = late;
+}
+
+static void play_interleaved(struct comparison *comparison)
+{
+    struct interleaved interleaved;
+    struct film *film = new_script(comparison);
+    int64_t frame_ns = max64(comparison->scene.frame_ns, 1);
+    interleaved_script(&interleaved, film, comparison->findings,
+                       (unsigned)clamp64(INTERLEAVED_REAL_NS / frame_ns, INTERLEAVED_FRAMES_MIN,
+                                         INTERLEAVED_FRAMES_MAX),
+                       frame_ns, 0);
+    progress_stage(1, "all rates in one run");
+    if (!play(comparison, comparison->scene.opening_frames + interleaved.frames))
+        return;
+    struct footage footage = script_footage(film);
+    struct findings *findings = comparison->findings;
+    interleaved_measure(&interleaved, film, findings);
+    if (footage.count)
+        findings->scene_to_s = findings->scene_from_s + footage_seconds(footage, footage.count - 1);
+    comparison->result->strip_count = 0;
+    result_add_strip(comparison->result, NAN, film);
+}
+
+static void conduct(struct comparison *comparison)
+{
+    struct findings *findings = comparison->findings;
+    progress_stage(0.25, "first run: finding the scene and the game's own limit");
+    if (!first_run_play(comparison->request, &comparison->runner, comparison->result,
+                        &comparison->scene))
+        return;
+    keep_reference(comparison, comparison->scene.footage);
+    findings_plan(findings);
+    double highest = findings->rates[findings->rate_count - 1].fps;
+    double shortest_s = comparison->scene.seconds;
+    if (findings_needs_run(findings, highest) && comparison->request->seconds == 0)
+        shortest_s = fmin(seconds_at(comparison, highest), HIGH_RATE_S);
+    comparison->result->still_s = shortest_s / STRIP_STILLS;
+    if (!play_controls(comparison) || (findings->control != RUNS_DIFFER && !play_rates(comparison)))
+        return;
+    if (has_most_speeds(findings))
+        allow_for_adapting(comparison);
+    else
+        play_interleaved(comparison);
+}
+
+static char *join_words(char *const *words)
+{
+    char *text = format("%s", text_basename(*words));
+    while (*++words) {
+        char *longer = format("%s %s", text, *words);
+        free(text);
+        text = longer;
+    }
+    return text;
+}
+
+int comparison_run(const struct probe_request *request, struct result *result)
+{
+    const char *game = request->game[0];
+    char *path = program_find(game);
+    if (!path) {
+        bool exists = strchr(game, '/') && access(game, F_OK) == 0;
+        say("cannot run %s: %s", game, exists ? "it is not an executable file" : "not found");
+        return exists ? EXIT_NOT_RUNNABLE : EXIT_NOT_FOUND;
+    }
+    free(path);
+    result->name = text_basename(game);
+    result->command = join_words(request->game);
+    if (executable_obstacle(game)) {
+        result_fail(result, format("%s %s", game, executable_obstacle(game)));
+        return 0;
+    }
+    if (!request->quiet)
+        say("%s will be started several times, with your own settings and saves, and ended each "
+            "time without warning. Leave its window alone. The time limit is %g s without a frame",
+            game, request->timeout_s);
+
+    struct comparison comparison = {
+        .request = request, .result = result, .findings = &result->findings};
+    bool opened = runner_open(&comparison.runner, request->game, request->timeout_s);
+    if (opened)
+        conduct(&comparison);
+    runner_close(&comparison.runner);
+    free((void *)comparison.reference.shots);
+    return opened ? 0 : EXIT_FAILURE;
+}

@@ -1,0 +1,22 @@
+/* A probe's first run: it plays the game at its own pace until it has got past the opening, and
+ * then finds the game's own limit. */
+#ifndef TICKWARP_CLI_PROBE_FIRST_RUN_H
+#define TICKWARP_CLI_PROBE_FIRST_RUN_H
+
+#include "cli/probe/request.h"
+#include "cli/probe/result.h"
+#include "cli/runner/runner.h"
+
+struct scene_plan {
+    uint32_t opening_frames;
+    double seconds;         /* of game time, to compare after those */
+    int64_t frame_ns;       /* the real time that a frame takes */
+    struct footage footage; /* of that stretch, until the film is cleared */
+};
+
+/* Also notes the limit and the scene in the result. Returns false, with a doubt there, if there is
+ * nothing to compare. */
+bool first_run_play(const struct probe_request *request, struct runner *runner,
+                    struct result *result, struct scene_plan *scene_plan);
+
+#endif

@@ -1,0 +1,126 @@
+#include "cli/probe/request.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "cli/util/args.h"
+#include "cli/util/say.h"
+
+#define HELP                                                                                       \
+    "Tell whether an OpenGL game is frame-locked: whether its speed follows the frame rate.\n"     \
+    "\n"                                                                                           \
+    "Usage:\n"                                                                                     \
+    "  tickwarp probe [OPTIONS] [--] GAME [ARGS]   start it several times, and compare\n"          \
+    "  tickwarp probe --live [--pid PID]           test a game that runs under tickwarp\n"         \
+    "\n"                                                                                           \
+    "Options:\n"                                                                                   \
+    "  --rates LIST       The frame rates to try; by default 20,30,60,120,240.\n"                  \
+    "  --skip SECONDS     Play this much game time first, to reach a later scene.\n"               \
+    "  --seconds SECONDS  Compare this much game time; by default 2 or 3. With --live, take\n"     \
+    "                     this much real time; by default 5.\n"                                    \
+    "  --timeout SECONDS  Give up when no frame comes for this long; by default 20.\n"             \
+    "  --expect VERDICT   Exit 1 on any other: frame-locked, time-based, mixed, inconclusive.\n"   \
+    "  --html FILE        Also write the evidence as one page.\n"                                  \
+    "  --save             Write the suggested cap into your profile.\n"                            \
+    "  --json             Print one JSON object instead of text.\n"                                \
+    "  --quiet            Print no warning and no progress bar.\n"                                 \
+    "\n"                                                                                           \
+    "The exit status is 0 with a verdict, 1 if the game fails or --expect is not met, and 2\n"     \
+    "for a bad option. The game runs with your own settings and saves. Do not probe online "       \
+    "games.\n"
+
+static bool add_rate(struct probe_request *request, double fps)
+{
+    int at = 0;
+    while (at < request->rate_count && request->rates[at] < fps)
+        at++;
+    if (at < request->rate_count && request->rates[at] == fps)
+        return true;
+    if (request->rate_count == RATES_MAX)
+        return false;
+    memmove(&request->rates[at + 1], &request->rates[at],
+            (size_t)(request->rate_count++ - at) * sizeof(double));
+    request->rates[at] = fps;
+    return true;
+}
+
+static bool take_rates(void *field, const char *text)
+{
+    struct probe_request *request = field;
+    char *copy = format("%s", text);
+    bool fine = true;
+    request->rate_count = 0;
+    for (char *rest = copy, *item; fine && (item = strsep(&rest, ","));) {
+        double fps;
+        fine = args_read_number(&fps, item, 1, 1000) && add_rate(request, fps);
+    }
+    free(copy);
+    return fine;
+}
+
+static bool take_skip(void *field, const char *text)
+{
+    struct probe_request *request = field;
+    return args_read_number(&request->skip_s, text, 0, 3600);
+}
+
+static bool take_seconds(void *field, const char *text)
+{
+    struct probe_request *request = field;
+    return args_read_number(&request->seconds, text, 1, 12);
+}
+
+static bool take_timeout(void *field, const char *text)
+{
+    struct probe_request *request = field;
+    return args_read_number(&request->timeout_s, text, 0.5, 3600);
+}
+
+static bool take_expect(void *field, const char *text)
+{
+    struct probe_request *request = field;
+    request->expects = true;
+    for (request->expected = 0; request->expected < VERDICT_COUNT; request->expected++) {
+        if (text_is(text, verdict_name(request->expected)))
+            return true;
+    }
+    return false;
+}
+
+static const struct arg args[] = {
+    {"--rates", "up to 12 rates from 1 to 1000, with commas between: 30,59.94,144", take_rates, 0},
+    {"--skip", "seconds, from 0 to 3600", take_skip, 0},
+    {"--seconds", "seconds, from 1 to 12", take_seconds, 0},
+    {"--timeout", "seconds, from 0.5 to 3600", take_timeout, 0},
+    {"--expect", "frame-locked, time-based, mixed or inconclusive", take_expect, 0},
+    {"--pid", ARG_PID, offsetof(struct probe_request, pid)},
+    {"--html", ARG_OUTPUT, offsetof(struct probe_request, html)},
+    {"--json", NULL, arg_switch, offsetof(struct probe_request, json)},
+    {"--live", NULL, arg_switch, offsetof(struct probe_request, live)},
+    {"--save", NULL, arg_switch, offsetof(struct probe_request, save)},
+    {"--quiet", NULL, arg_switch, offsetof(struct probe_request, quiet)},
+    {0},
+};
+
+bool probe_request_read(struct probe_request *request, char **words)
+{
+    *request =
+        (struct probe_request){.rates = {20, 30, 60, 120, 240}, .rate_count = 5, .timeout_s = 20};
+    words = args_take(&(struct command){"probe", HELP, args}, words, request);
+    if (!words)
+        return false;
+    request->game = *words ? words : NULL;
+    if (request->live && request->game)
+        say("--live tests a game that is already running, so it takes no game such as '%s'",
+            *words);
+    else if (request->live && request->skip_s > 0)
+        say("--skip does not go with --live, which tests the scene that is showing");
+    else if (!request->live && request->pid)
+        say("--pid needs --live");
+    else if (!request->live && !request->game)
+        say("no game to probe. Usage: tickwarp probe [OPTIONS] [--] GAME [ARGS]; --help says more");
+    else
+        return true;
+    return false;
+}

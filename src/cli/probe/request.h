@@ -1,0 +1,29 @@
+/* The probe's command line. */
+#ifndef TICKWARP_CLI_PROBE_REQUEST_H
+#define TICKWARP_CLI_PROBE_REQUEST_H
+
+#include <sys/types.h>
+
+#include "analysis/probe/verdict.h"
+
+struct probe_request {
+    char **game; /* NULL if live */
+    double rates[RATES_MAX];
+    int rate_count;
+    double skip_s;
+    double seconds; /* 0: the probe chooses */
+    double timeout_s;
+    const char *html;
+    enum verdict expected;
+    pid_t pid;
+    bool expects;
+    bool json;
+    bool live;
+    bool save;
+    bool quiet;
+};
+
+/* Returns false, having said why, if the words are bad. */
+bool probe_request_read(struct probe_request *request, char **words);
+
+#endif

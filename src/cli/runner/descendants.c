@@ -1,0 +1,120 @@
+#include "cli/runner/descendants.h"
+
+#include <dirent.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/file.h"
+
+#define MEMBERS_MAX 1024
+#define DEPTH_MAX 256
+/* One that is stuck in a driver is given two seconds. */
+#define KILL_TRIES 1000
+#define KILL_PAUSE_US 2000
+
+struct members {
+    pid_t pids[MEMBERS_MAX];
+    int count;
+};
+
+static struct members strangers;
+
+struct status {
+    pid_t parent;
+    bool is_dead;
+};
+
+static struct status status_of(pid_t pid)
+{
+    char path[32];
+    char text[512];
+    snprintf(path, sizeof(path), "/proc/%d/stat", (int)pid);
+    char *field = file_read(path, text, sizeof(text)) ? strrchr(text, ')') : NULL;
+    if (!field || strlen(field) < 4)
+        return (struct status){0, true};
+    bool is_zombie = field[2] == 'Z';
+    pid_t parent = (pid_t)strtol(field + 3, &field, 10);
+    /* A process whose first thread alone has ended shows as a zombie too. */
+    long threads = 0;
+    for (int i = 5; i <= 20; i++)
+        threads = strtol(field, &field, 10);
+    return (struct status){parent, is_zombie && threads <= 1};
+}
+
+static bool is_member(pid_t pid)
+{
+    for (int depth = 0; depth < DEPTH_MAX && pid > 1; depth++) {
+        for (int i = 0; i < strangers.count; i++) {
+            if (strangers.pids[i] == pid)
+                return false;
+        }
+        pid = status_of(pid).parent;
+        if (pid == getpid())
+            return true;
+    }
+    return false;
+}
+
+static void list_living(struct members *members)
+{
+    DIR *dir = opendir("/proc");
+    int count = 0;
+    for (const struct dirent *entry; dir && count < MEMBERS_MAX && (entry = readdir(dir));) {
+        pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
+        if (is_member(pid) && !status_of(pid).is_dead)
+            members->pids[count++] = pid;
+    }
+    members->count = count;
+    if (dir)
+        closedir(dir);
+}
+
+void descendants_track(void)
+{
+    list_living(&strangers);
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+}
+
+bool descendants_exist(void)
+{
+    struct members members;
+    list_living(&members);
+    return members.count > 0;
+}
+
+bool descendants_have_mapped(const char *part)
+{
+    struct members members;
+    bool found = false;
+    list_living(&members);
+    for (int i = 0; i < members.count && !found; i++) {
+        char line[4096];
+        snprintf(line, sizeof(line), "/proc/%d/maps", (int)members.pids[i]);
+        FILE *maps = fopen(line, "re");
+        while (maps && !found && fgets(line, sizeof(line), maps))
+            found = strstr(line, part);
+        if (maps)
+            fclose(maps);
+    }
+    return found;
+}
+
+void descendants_kill(pid_t spared)
+{
+    for (int try = 0, left = 1; left > 0 && try < KILL_TRIES; try++) {
+        struct members members;
+        list_living(&members);
+        left = 0;
+        for (int i = 0; i < members.count; i++)
+            left += members.pids[i] != spared && kill(members.pids[i], SIGKILL) == 0;
+        if (left > 0)
+            usleep(KILL_PAUSE_US);
+    }
+    while (waitpid(-1, NULL, WNOHANG) > 0) {
+    }
+}

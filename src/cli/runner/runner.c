@@ -1,0 +1,254 @@
+#include "cli/runner/runner.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "cli/desktop/xvfb.h"
+#include "cli/launch/preload.h"
+#include "cli/launch/summary.h"
+#include "cli/runner/descendants.h"
+#include "cli/runner/restart.h"
+#include "cli/util/interrupt.h"
+#include "cli/util/say.h"
+#include "cli/util/utf8.h"
+#include "entropy/entropy.h"
+#include "ipc/page_launch.h"
+#include "ipc/page_probe.h"
+#include "ipc/page_steering.h"
+#include "options/variables.h"
+
+/* Early, so that a deadline which escapes to the kernel lies in the past and cannot hang. */
+#define START_NS (100 * NS_PER_S)
+#define POLL_US 2000
+#define PROCESS_SCAN_NS (50 * NS_PER_MS)
+#define RESTART_TIMEOUT_NS (3 * NS_PER_S)
+#define OUTPUT_KEPT (1 << 20)
+
+static bool is_set(const char *variable)
+{
+    const char *value = getenv(variable);
+    return value && *value;
+}
+
+/* The user's options would change what is measured. Those that choose processes stay. */
+static bool set_environment(const struct runner *runner)
+{
+    for (const struct option_spec *spec = option_specs; spec->name; spec++) {
+        if (strcmp(spec->name, "only") != 0 && strcmp(spec->name, "except") != 0)
+            unsetenv(spec->variable);
+    }
+    unsetenv("STRANGLE_GLFINISH");
+    uint64_t seed = (uint64_t)clock_now().ns;
+    if (getrandom(&seed, sizeof(seed), GRND_NONBLOCK) < 0)
+        seed ^= (uint64_t)getpid();
+    char *text = format("%llu", (unsigned long long)(seed >> 8));
+    setenv(ENTROPY_VARIABLE, text, 1);
+    free(text);
+    setenv(OPTION_PREFIX "VSYNC", "off", 1);
+    setenv(OPTION_PREFIX "QUIET", "on", 1);
+    setenv(PAGE_VARIABLE, runner->page_name, 1);
+    return preload_add(ENTROPY_FILE) && preload_add(SHIM_FILE);
+}
+
+bool runner_open(struct runner *runner, char *const *game, double timeout_s)
+{
+    *runner = (struct runner){.game = game, .timeout_s = timeout_s};
+    runner->date_ns = clock_read_ns(CLOCK_REALTIME) / NS_PER_S * NS_PER_S;
+    if (!is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") && !xvfb_start())
+        return false;
+    descendants_track();
+    shm_sweep();
+    runner->page = page_create(runner->page_name, 1.0);
+    runner->film = runner->page ? film_file_create(runner->film_name) : NULL;
+    if (!runner->film) {
+        say("cannot make %zu MiB of room in /dev/shm: %m", (sizeof(struct film) >> 20) + 1);
+        return false;
+    }
+    if (!set_environment(runner))
+        return false;
+    runner->output = restart_prepare(game);
+    if (runner->output < 0)
+        say("cannot make a file in memory: %m");
+    return runner->output >= 0;
+}
+
+void runner_close(struct runner *runner)
+{
+    if (runner->page) {
+        descendants_kill(0);
+        shm_remove(runner->page_name);
+    }
+    if (runner->film)
+        shm_remove(runner->film_name);
+    preload_clean_up();
+    xvfb_stop();
+}
+
+static void reset_page(const struct runner *runner)
+{
+    struct page *page = runner->page;
+    int64_t epoch_ns[EPOCH_COUNT] = {0};
+    epoch_ns[EPOCH_REALTIME] = epoch_ns[EPOCH_TAI] = runner->date_ns - START_NS;
+    page_reset(page, 1.0);
+    page_set_has_launcher(page, true);
+    timeline_bend(page_timeline(page), epoch_ns);
+    probe_clock_start_at(page_probe_clock(page), page_timeline(page), (struct game_time){START_NS});
+    page_claim_for_probe(page);
+    page_offer_film(page, runner->film_name, 1);
+}
+
+static void drop_output(const struct runner *runner)
+{
+    if (ftruncate(runner->output, 0) != 0)
+        say("cannot drop the game's output: %m");
+}
+
+void runner_start(struct runner *runner)
+{
+    struct film *film = runner->film;
+    reset_page(runner);
+    drop_output(runner);
+    film->probe = getpid();
+    snprintf(film->restart_path, sizeof(film->restart_path), "/proc/%d/exe", (int)getpid());
+    if (runner->root)
+        kill(runner->root, SIGCONT);
+    else
+        runner->root = (pid_t)max64(restart_spawn(), 0);
+    film->restarts = runner->root;
+    runner->status = runner->root ? 0 : W_EXITCODE(EXIT_NOT_RUNNABLE, 0);
+    runner->frames = 0;
+    runner->heard = clock_now();
+}
+
+static void reap(struct runner *runner)
+{
+    int status;
+    for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;) {
+        if (pid == runner->root) {
+            runner->root = 0;
+            runner->status = status;
+        }
+    }
+}
+
+static bool has_exited(struct runner *runner, struct real_time now)
+{
+    struct stat status;
+    reap(runner);
+    if (now.ns - runner->looked.ns < PROCESS_SCAN_NS)
+        return false;
+    runner->looked = now;
+    if (fstat(runner->output, &status) == 0 && status.st_size > OUTPUT_KEPT)
+        drop_output(runner);
+    /* A script may leave the game running, and a game may leave a helper. */
+    pid_t presenter = page_presenter(runner->page);
+    if (runner->root || (presenter > 0 && kill(presenter, 0) == 0))
+        return false;
+    return runner->status != 0 || !descendants_exist();
+}
+
+enum run_state runner_poll(struct runner *runner)
+{
+    usleep(POLL_US);
+    struct real_time now = clock_now();
+    bool exited = has_exited(runner, now);
+    if (runner->film->frames != runner->frames) {
+        runner->frames = runner->film->frames;
+        runner->heard = now;
+    }
+    if (interrupt_came())
+        return RUN_INTERRUPTED;
+    if (runner->film->state == FILM_DONE)
+        return RUN_DONE;
+    if (exited)
+        return RUN_EXITED;
+    bool is_silent = (double)(now.ns - runner->heard.ns) > runner->timeout_s * 1e9;
+    return is_silent ? RUN_SILENT : RUN_GOING;
+}
+
+static bool awaits_restart(const struct runner *runner)
+{
+    if (!runner->root || runner->film->state != FILM_DONE ||
+        runner->film->window >> FILM_WINDOW_BITS != (uint64_t)runner->root)
+        return false;
+    int status = 0;
+    int64_t give_up_ns = clock_now().ns + RESTART_TIMEOUT_NS;
+    while (waitpid(runner->root, &status, WUNTRACED | WNOHANG) == 0 && !interrupt_came() &&
+           clock_now().ns < give_up_ns)
+        usleep(POLL_US);
+    return WIFSTOPPED(status);
+}
+
+void runner_stop(struct runner *runner)
+{
+    if (!awaits_restart(runner))
+        runner->root = 0;
+    descendants_kill(runner->root);
+}
+
+/* The last line that the game printed, as the end of a message. */
+static char *last_words(const struct runner *runner)
+{
+    char text[240];
+    off_t size = lseek(runner->output, 0, SEEK_END);
+    ssize_t length =
+        pread(runner->output, text, sizeof(text) - 1, max64(size - (off_t)sizeof(text) + 1, 0));
+    while (length > 0 && (unsigned char)text[length - 1] <= ' ')
+        length--;
+    text[max64(length, 0)] = '\0';
+    char *line = utf8_clean(strrchr(text, '\n') ? strrchr(text, '\n') + 1 : text);
+    char *words = *line ? format(". Its last output: %s", line) : format("%s", "");
+    free(line);
+    return words;
+}
+
+static char *explain_silence(const struct runner *runner)
+{
+    const char *game = runner->game[0];
+    double limit_s = runner->timeout_s;
+    char *obstacle = runner->frames ? NULL : summary_obstacle(game, runner->page);
+    if (runner->frames)
+        return format("%s hung: after %u frames it drew nothing for %g s. If it was loading, raise "
+                      "--timeout; if it draws only on input, there is nothing to probe",
+                      game, runner->frames, limit_s);
+    if (obstacle)
+        return format("no frame was seen in %g s: %s", limit_s, obstacle);
+    if (descendants_have_mapped("/libvulkan.so"))
+        return format("%s drew no OpenGL frame in %g s, and has loaded Vulkan. The probe needs "
+                      "OpenGL: choose that renderer, or under Proton set PROTON_USE_WINED3D=1",
+                      game, limit_s);
+    return format("%s drew no OpenGL frame in %g s. It may have hung, or be waiting for input, or "
+                  "not use OpenGL; if it loads slowly, raise --timeout",
+                  game, limit_s);
+}
+
+static char *explain_exit(const struct runner *runner)
+{
+    const char *game = runner->game[0];
+    char *obstacle = runner->frames ? NULL : summary_obstacle(game, runner->page);
+    char *when = runner->frames ? format("after %u frames", runner->frames)
+                                : format("before it drew any OpenGL frame");
+    if (obstacle)
+        return format("no frame was seen: %s", obstacle);
+    if (WIFSIGNALED(runner->status))
+        return format("%s crashed (%s) %s", game, strsignal(WTERMSIG(runner->status)), when);
+    if (runner->status != 0 || runner->frames)
+        return format("%s exited with status %d %s", game, WEXITSTATUS(runner->status), when);
+    return format(
+        "%s exited %s. It may use Vulkan or software drawing, or have handed over to Steam "
+        "or a running copy; for those, start it under tickwarp and use --live",
+        game, when);
+}
+
+char *runner_explain(const struct runner *runner, enum run_state state)
+{
+    return format("%s%s", state == RUN_SILENT ? explain_silence(runner) : explain_exit(runner),
+                  last_words(runner));
+}

@@ -1,0 +1,122 @@
+#include "cli/settings/flags.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/settings/values.h"
+#include "cli/util/program.h"
+#include "cli/util/say.h"
+
+static struct option_set flags_given;
+
+static bool set(const struct option_spec *spec, const char *value)
+{
+    char *flag = format("--%s", spec->name);
+    bool fine = !say_complaint(values_check(spec, flag, value));
+    free(flag);
+    flags_given.has[option_id(spec)] = true;
+    return fine && setenv(spec->variable, value, 1) == 0;
+}
+
+bool flags_set_rate(const char *word)
+{
+    return set(&option_specs[OPTION_FPS], word);
+}
+
+bool flags_has_set(const struct option_spec *spec)
+{
+    return flags_given.has[option_id(spec)];
+}
+
+static void complain_unknown(const char *word, const char *const *own_flags)
+{
+    const char *name = word + strspn(word, "-");
+    size_t length = strcspn(name, "=");
+    const char *nearest = option_nearest(name, length)->name;
+    for (; *own_flags; own_flags++) {
+        if (text_distance(name, length, *own_flags) < text_distance(name, length, nearest))
+            nearest = *own_flags;
+    }
+    say("unknown option '%.*s'; did you mean --%s? --help lists them all", (int)strcspn(word, "="),
+        word, nearest);
+}
+
+/* After a flag that can stand alone comes either its value or the game. */
+static bool is_meant_as_value(const struct option_spec *spec, char *const *words,
+                              word_test *is_subcommand)
+{
+    if (!words[0] || words[0][0] == '-')
+        return false;
+    if (values_accepts(spec, words[0]))
+        return words[1] || !program_exists(words[0]);
+    if (!words[1] || strchr(words[0], '/') || flags_is_rate(words[0]) || program_exists(words[0]) ||
+        (is_subcommand && is_subcommand(words[0])))
+        return false;
+    const char *then = words[1];
+    if (strncmp(then, "--", 2) == 0)
+        return !then[2] || option_find(then + 2, strcspn(then + 2, "="));
+    return program_exists(then);
+}
+
+bool flags_take(char ***words, const char *const *own_flags, word_test *is_subcommand)
+{
+    const char *word = *(*words)++;
+    size_t length = strcspn(word, "=");
+    const struct option_spec *spec =
+        strncmp(word, "--", 2) == 0 ? option_find(word + 2, length - 2) : NULL;
+    if (!spec) {
+        complain_unknown(word, own_flags);
+        return false;
+    }
+    if (word[length] == '=')
+        return set(spec, word + length + 1);
+    if (spec->bare && !is_meant_as_value(spec, *words, is_subcommand))
+        return set(spec, spec->bare);
+    if (!**words || text_starts_with(**words, "--")) {
+        say("--%s needs a value: %s", spec->name, spec->accepts);
+        return false;
+    }
+    return set(spec, *(*words)++);
+}
+
+bool flags_is_rate(const char *word)
+{
+    return word[0] >= '0' && word[0] <= '9' && word[strspn(word, "0123456789.,/:")] == '\0';
+}
+
+bool flags_settle_paths(struct options *options)
+{
+    for (const struct option_spec *spec = option_specs; spec->name && !options->disable; spec++) {
+        char *path = getenv(spec->variable);
+        if (!values_is_path(spec) || !path || !*path)
+            continue;
+        char *flag = format("--%s", spec->name);
+        char *why = values_settle(spec, flag, &path);
+        free(flag);
+        if (say_complaint(why))
+            return false;
+        setenv(spec->variable, path, 1);
+        option_parse(spec, options, getenv(spec->variable));
+        free(path);
+    }
+    return true;
+}
+
+bool flags_collect(struct options *options)
+{
+    bool fine = true;
+    *options = (struct options)OPTIONS_DEFAULT;
+    for (char **entry = environ; *entry; entry++) {
+        char why[OPTION_WHY_MAX];
+        enum variable_result result = options_apply_variable(options, *entry, why, sizeof(why));
+        if (result != VARIABLE_FINE)
+            say("%s", why);
+        fine &= result != VARIABLE_BAD;
+    }
+    for (const struct option_spec *spec = option_specs; spec->name; spec++) {
+        if (spec->kind == OPTION_KEY && options->given.has[option_id(spec)])
+            fine &= !say_complaint(values_check(spec, spec->variable, getenv(spec->variable)));
+    }
+    return fine;
+}

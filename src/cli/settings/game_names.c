@@ -1,0 +1,105 @@
+#include "cli/settings/game_names.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "cli/util/program.h"
+#include "options/values.h"
+
+/* inih keeps no more of a section's name. */
+#define SECTION_KEPT 49
+
+static bool is_number(const char *text)
+{
+    return *text && !text[strspn(text, "0123456789")];
+}
+
+void game_names_offer_app_id(struct game_names *names, const char *id)
+{
+    if (!names->app_id[0] && id && is_number(id) && strcmp(id, "0") != 0)
+        snprintf(names->app_id, sizeof(names->app_id), "%s", id);
+}
+
+static bool ends_with(const char *name, const char *ending)
+{
+    return strlen(name) > strlen(ending) && text_is(name + strlen(name) - strlen(ending), ending);
+}
+
+static bool is_exe(const char *name)
+{
+    return ends_with(name, ".exe");
+}
+
+/* By itself, or by the program before it. "yes" and "true" could be, but are values. */
+static bool is_runnable(const char *word)
+{
+    static const char *const interpreted[] = {".jar", ".py", ".love", ".sh"};
+    if (*word == '-' || value_switch(&(bool){false}, word))
+        return false;
+    char *path = program_find(word);
+    bool found = path;
+    free(path);
+    for (size_t i = 0; i < COUNT_OF(interpreted); i++)
+        found |= ends_with(word, interpreted[i]) && access(word, R_OK) == 0;
+    return found;
+}
+
+/* Steam's line is a chain of wrappers, which nothing tells from a game and its arguments. So every
+ * word that could be run counts, up to the first Windows program. */
+void game_names_from_command(struct game_names *names, char *const *words)
+{
+    *names = (struct game_names){0};
+    for (char *const *word = words; *word && names->count < NAMES_MAX; word++) {
+        if (text_starts_with(*word, "AppId="))
+            game_names_offer_app_id(names, *word + strlen("AppId="));
+        if (word == words || is_exe(*word) || is_runnable(*word))
+            names->programs[names->count++] = *word;
+        if (is_exe(*word))
+            break;
+    }
+    game_names_offer_app_id(names, getenv("SteamAppId"));
+    game_names_offer_app_id(names, getenv("STEAM_COMPAT_APP_ID"));
+    game_names_offer_app_id(names, getenv("SteamGameId"));
+}
+
+const char *game_names_program(const struct game_names *names)
+{
+    return text_program_name(names->programs[names->count - 1]);
+}
+
+static bool is_app(const struct game_names *names, const char *section)
+{
+    static const char *const prefixes[] = {"", "steam", "app", "appid", "steamappid"};
+    size_t length = strcspn(section, " :=_-0123456789");
+    const char *id = section + length + strspn(section + length, " :=_-");
+    for (size_t i = 0; i < COUNT_OF(prefixes) && names->app_id[0]; i++) {
+        if (text_same_name(section, length, prefixes[i]) && strcmp(id, names->app_id) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool is_program(const char *path, const char *section)
+{
+    const char *name = text_program_name(path);
+    size_t length = strlen(name);
+    return text_same_name(name, (size_t)min64((int64_t)length, SECTION_KEPT), section) ||
+           (is_exe(name) && text_same_name(name, length - 4, section)) ||
+           text_same_name(path, strlen(path), section);
+}
+
+int game_names_rank(const struct game_names *names, const char *section)
+{
+    if (!*section || text_is(section, "default") || text_is(section, "defaults") ||
+        text_is(section, "*"))
+        return 0;
+    if (is_app(names, section))
+        return NAMES_MAX + 1;
+    int rank = names->count;
+    while (rank > 0 && !is_program(names->programs[rank - 1], section))
+        rank--;
+    return rank ? rank : -1;
+}

@@ -1,0 +1,58 @@
+#include "cli/settings/key_combo.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <xkbcommon/xkbcommon.h>
+
+#include "base/text.h"
+#include "base/units.h"
+#include "cli/util/say.h"
+
+unsigned key_modifier_of(uint32_t keysym)
+{
+    if (keysym == XKB_KEY_Shift_L || keysym == XKB_KEY_Shift_R)
+        return MODIFIER_SHIFT;
+    if (keysym == XKB_KEY_Control_L || keysym == XKB_KEY_Control_R)
+        return MODIFIER_CTRL;
+    if (keysym == XKB_KEY_Alt_L || keysym == XKB_KEY_Alt_R)
+        return MODIFIER_ALT;
+    return keysym == XKB_KEY_Super_L || keysym == XKB_KEY_Super_R ? MODIFIER_SUPER : 0;
+}
+
+static uint32_t keysym_named(const char *name)
+{
+    static const char *const everyday[][2] = {
+        {"shift", "Shift_L"}, {"ctrl", "Control_L"},         {"control", "Control_L"},
+        {"alt", "Alt_L"},     {"super", "Super_L"},          {"enter", "Return"},
+        {"esc", "Escape"},    {"pageup", "Page_Up"},         {"pagedown", "Page_Down"},
+        {"del", "Delete"},    {"scrolllock", "Scroll_Lock"},
+    };
+    for (size_t i = 0; i < COUNT_OF(everyday); i++) {
+        if (text_is(name, everyday[i][0]))
+            name = everyday[i][1];
+    }
+    /* Printable ASCII is its own keysym. */
+    if (name[0] > ' ' && name[0] <= '~' && !name[1])
+        return xkb_keysym_to_lower((uint32_t)name[0]);
+    return xkb_keysym_to_lower(xkb_keysym_from_name(name, XKB_KEYSYM_CASE_INSENSITIVE));
+}
+
+bool key_combo_parse(struct key_combo *key_combo, const char *text)
+{
+    bool fine = true;
+    *key_combo = (struct key_combo){0};
+    while (fine && *(text += strspn(text, " \t"))) {
+        /* In "Ctrl++" the second is the key. */
+        size_t length = 1 + strcspn(text + 1, "+ \t");
+        char *name = format("%.*s", (int)length, text);
+        fine = !key_combo->keysym || key_modifier_of(key_combo->keysym);
+        key_combo->modifiers |= key_modifier_of(key_combo->keysym);
+        key_combo->keysym = keysym_named(name);
+        free(name);
+        text += length + strspn(text + length, " \t");
+        bool goes_on = *text == '+';
+        text += goes_on;
+        fine = fine && key_combo->keysym && goes_on == !text_is(text, "");
+    }
+    return fine && key_combo->keysym;
+}

@@ -1,0 +1,25 @@
+/* A key with its modifiers, as in "Shift+F9". */
+#ifndef TICKWARP_CLI_SETTINGS_KEY_COMBO_H
+#define TICKWARP_CLI_SETTINGS_KEY_COMBO_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+    MODIFIER_SHIFT = 1,
+    MODIFIER_CTRL = 2,
+    MODIFIER_ALT = 4,
+    MODIFIER_SUPER = 8,
+};
+
+struct key_combo {
+    uint32_t keysym; /* in lower case; 0 for no key */
+    unsigned modifiers;
+};
+
+bool key_combo_parse(struct key_combo *key_combo, const char *text);
+
+/* The modifier that a key is, or 0. */
+unsigned key_modifier_of(uint32_t keysym);
+
+#endif

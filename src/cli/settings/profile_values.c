@@ -1,0 +1,89 @@
+#include "cli/settings/profile_values.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/settings/values.h"
+#include "cli/util/say.h"
+
+#define COMPLAINTS_MAX 20
+
+/* Mistakes that stop the game come first, so that many others cannot hide them. */
+static bool complain(const struct profile *profile, const char *path,
+                     const struct game_names *names, struct option_set taken)
+{
+    int count = 0;
+    bool fine = true;
+    for (size_t i = 0; i < 2 * profile->count; i++) {
+        const struct entry *entry = &profile->entries[i % profile->count];
+        if (entry->kind == ENTRY_SECTION || entry->kind == ENTRY_SETTING)
+            continue;
+        bool is_fatal = entry->kind == ENTRY_BROKEN ||
+                        (entry->kind == ENTRY_BAD && game_names_rank(names, entry->section) >= 0 &&
+                         !taken.has[option_id(entry->spec)]);
+        fine &= !is_fatal;
+        if (is_fatal == (i < profile->count) && count++ < COMPLAINTS_MAX)
+            say("%s:%d: %s", path, entry->line, entry->text);
+    }
+    if (count > COMPLAINTS_MAX)
+        say("%s has %d more mistakes", path, count - COMPLAINTS_MAX);
+    return fine;
+}
+
+static bool take(struct profile_values *chosen, const struct entry *entry, const char *path)
+{
+    const struct option_spec *spec = entry->spec;
+    char *value = entry->text;
+    if (!*value || (values_is_path(spec) && text_is(value, "off")))
+        return true;
+    char *why = values_settle(spec, spec->name, &value);
+    if (why) {
+        say("%s:%d: %s", path, entry->line, why);
+        free(why);
+        return false;
+    }
+    chosen->values[option_id(spec)] = value;
+    chosen->origins[option_id(spec)] =
+        *entry->section ? format("%s:%d, [%s]", path, entry->line, entry->section)
+                        : format("%s:%d", path, entry->line);
+    return true;
+}
+
+bool profile_values_read(struct profile_values *chosen, const char *path,
+                         const struct game_names *names, struct option_set taken)
+{
+    struct profile profile;
+    *chosen = (struct profile_values){0};
+    if (say_complaint(profile_load(&profile, path)))
+        return false;
+    const struct entry *best[OPTION_COUNT] = {0};
+    int ranks[OPTION_COUNT] = {0};
+    for (size_t i = 0; i < profile.count; i++) {
+        const struct entry *entry = &profile.entries[i];
+        if (entry->kind != ENTRY_SETTING || taken.has[option_id(entry->spec)])
+            continue;
+        int rank = game_names_rank(names, entry->section);
+        if (rank >= ranks[option_id(entry->spec)]) {
+            ranks[option_id(entry->spec)] = rank;
+            best[option_id(entry->spec)] = entry;
+        }
+    }
+    /* "60:30" also beats a battery-fps from a weaker section. */
+    ptrdiff_t fps = &option_specs[OPTION_FPS] - option_specs;
+    ptrdiff_t battery = &option_specs[OPTION_BATTERY_FPS] - option_specs;
+    if (best[fps] && strchr(best[fps]->text, ':') && ranks[fps] > ranks[battery])
+        best[battery] = NULL;
+    bool fine = complain(&profile, path, names, taken);
+    for (int i = 0; i < OPTION_COUNT; i++)
+        fine &= !best[i] || take(chosen, best[i], path);
+    profile_free(&profile);
+    return fine;
+}
+
+void profile_values_free(struct profile_values *chosen)
+{
+    for (int i = 0; i < OPTION_COUNT; i++) {
+        free(chosen->values[i]);
+        free(chosen->origins[i]);
+    }
+}

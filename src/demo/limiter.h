@@ -1,0 +1,17 @@
+/* The game's own frame limiter, in each of the ways that games write one. */
+#ifndef TICKWARP_DEMO_LIMITER_H
+#define TICKWARP_DEMO_LIMITER_H
+
+#define LIMITER_NAMES "deadline, sleep, fixed, recheck, spin, select, condition or none"
+
+struct limiter;
+
+/* NULL if there is none of that name. */
+const struct limiter *limiter_named(const char *name);
+
+double seconds_now(void);
+
+/* Holds the frame until `deadline`, and returns the next one. */
+double limiter_wait(const struct limiter *limiter, double deadline);
+
+#endif
