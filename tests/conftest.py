@@ -1,6 +1,13 @@
+import signal
+
 import pytest
 
-import harness
+pytest.register_assert_rewrite("harness", "rates", "time_checks")
+
+import harness  # noqa: E402
+
+# A shell's background jobs ignore SIGINT, and the games would inherit that from this process.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

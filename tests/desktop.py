@@ -16,7 +16,7 @@ class Desktop:
 
     def window(self, name):
         words = ["xdotool", "search", "--onlyvisible", "--name", name]
-        return wait_until(lambda: self.run(*words, status=None).split(), 40)[0]
+        return wait_until(lambda: self.run(*words, status=None).split())[0]
 
     def focus(self, name):
         self.run("xdotool", "windowactivate", "--sync", self.window(name))

@@ -2,7 +2,6 @@
 import contextlib
 import json
 import os
-import statistics
 import subprocess
 import time
 import unittest
@@ -18,17 +17,8 @@ TICKER = HELPERS / "ticker"
 DEMO = BUILD / "tickwarp-demo"
 # The words that run a program of a cross build.
 EMULATOR = os.environ.get("EMULATOR", "").split()
-COLUMNS = "fps,frametime,game_dt,work,wait,swap,cap,speed,elapsed".split(",")
-
-
-def median_fps(times_ns):
-    """A rate that a few stalls of a busy machine do not move."""
-    step = max(len(times_ns) // 10, 1)
-    return 1e9 * step / statistics.median(b - a for a, b in zip(times_ns, times_ns[step:]))
-
-
-def mean_fps(times_ns):
-    return (len(times_ns) - 1) * 1e9 / (times_ns[-1] - times_ns[0])
+# How long to wait for something that is bound to happen. Only a failing test waits this long.
+TIMEOUT_S = 40
 
 
 def read_frames(box, columns=2):
@@ -39,13 +29,13 @@ def read_frames(box, columns=2):
 
 
 def read_log(path):
-    """The rows of a frame log, each checked to be whole."""
+    """The rows of a frame log, as dictionaries by column name, each checked to be whole."""
     text = Path(path).read_text()
     assert text.endswith("\n")
     lines = text.splitlines()
     assert lines[0] == "os,cpu,gpu,ram,kernel,driver,cpuscheduler"
-    assert lines[2].split(",") == COLUMNS
-    return [dict(zip(COLUMNS, map(float, line.split(",")), strict=True)) for line in lines[3:]]
+    columns = lines[2].split(",")
+    return [dict(zip(columns, map(float, line.split(",")), strict=True)) for line in lines[3:]]
 
 
 def values(output):
@@ -60,11 +50,11 @@ def variables(**options):
     return {f"TICKWARP_{name.upper()}": str(value) for name, value in options.items()}
 
 
-def wait_until(condition, seconds=10):
-    """Returns the first true answer."""
+def wait_until(condition, seconds=TIMEOUT_S):
+    """Asks until the condition gives a true answer, and returns that."""
     give_up = time.monotonic() + seconds
     while not (answer := condition()):
-        assert time.monotonic() < give_up, "it never happened"
+        assert time.monotonic() < give_up, f"the condition was still false after {seconds} s"
         time.sleep(0.02)
     return answer
 
@@ -104,6 +94,8 @@ class Box:
             "FAKE_GL_TRACE": str(self.path / "trace"),
             "SDL_AUDIODRIVER": "dummy",
             "ALSOFT_DRIVERS": "null",
+            # llvmpipe draws on the game's thread, which is cheaper for small scenes.
+            "LP_NUM_THREADS": "0",
         }
 
     def _settings(self, words, env, more):
@@ -116,7 +108,7 @@ class Box:
                 "stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE,
                 **more}
 
-    def run(self, *words, env=None, status=0, timeout=60, **more):
+    def run(self, *words, env=None, status=0, timeout=120, **more):
         done = subprocess.run(timeout=timeout, **self._settings(words, env, more))
         assert status is None or done.returncode == status, (done.returncode, done.stderr)
         return done
@@ -141,6 +133,15 @@ class Box:
         done = self.tickwarp("probe", "--json", *words, env={"DISPLAY": display}, timeout=timeout,
                              **more)
         return json.loads(done.stdout)
+
+    def processes(self):
+        """The /proc entry of every process that has this box's HOME, whoever its parent is."""
+        found = []
+        for entry in Path("/proc").glob("[0-9]*"):
+            with contextlib.suppress(OSError):
+                if f"HOME={self.path}".encode() in (entry / "environ").read_bytes().split(b"\0"):
+                    found.append(entry)
+        return found
 
     def trace(self):
         """What the fake GL was asked to do, as (call, real_ns, value). Starts a new trace."""

@@ -13,17 +13,20 @@ endif
 subdir('helpers')
 subdir('fuzz')
 
-# One at a time: they measure real time.
+# These tests mostly sleep, so pytest runs more of them side by side than there are processors.
 end_to_end = {
   'depends': helpers + libraries + [launcher, demo],
   'env': {'BUILD_DIR': meson.project_build_root(), 'PYTHONDONTWRITEBYTECODE': '1'},
   'workdir': meson.current_source_dir(),
   'is_parallel': false,
+  'timeout': 3600,
 }
-foreach name : ['loader', 'frames', 'time', 'launcher', 'steering', 'report', 'probe', 'reach', 'games']
-  test(name, pytest, args: ['-m', 'not long', name], suite: name, timeout: 400, kwargs: end_to_end)
-endforeach
-test('long', pytest, args: ['-m', 'long'], suite: 'long', timeout: 3600, kwargs: end_to_end)
+workers = ['--numprocesses=4', '--dist=loadgroup']
+audio = 'runtimes/test_audio.py'
+test('quick', pytest, args: workers + ['-m', 'not long'], suite: 'end-to-end', kwargs: end_to_end)
+test('long', pytest, args: workers + ['-m', 'long', '--ignore', audio], suite: 'long', kwargs: end_to_end)
+# A busy processor causes gaps in sound, so these run alone.
+test('audio', pytest, args: audio, suite: 'long', kwargs: end_to_end)
 
 add_test_setup('quick', exclude_suites: 'long', is_default: true)
 add_test_setup('long')

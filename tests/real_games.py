@@ -4,7 +4,7 @@ import struct
 import subprocess
 import time
 
-from harness import HELPERS
+from harness import HELPERS, wait_until
 
 COMMANDS = {
     "glxgears": "glxgears",
@@ -30,7 +30,7 @@ SETTINGS = {
     ".neverball/neverballrc": "width 320\nheight 240\nplayer a\nfullscreen 0\n"
                               "reflection 0\nshadow 0\nbackground 0\naniso 0\n",
 }
-START_TIMEOUT_S = 40
+FRAMES_MIN = 20
 
 
 @dataclasses.dataclass
@@ -66,7 +66,8 @@ def write_settings(box):
 
 
 def watch(box, display, words, seconds, settle=1.5, env=None):
-    """Runs a command, and returns its presents from `settle` seconds after the first."""
+    """Runs a command, and returns its presents from `settle` seconds after the first: for
+    `seconds`, and at least FRAMES_MIN of them."""
     write_settings(box)
     path = box.path / "stamps"
     path.unlink(missing_ok=True)
@@ -74,13 +75,14 @@ def watch(box, display, words, seconds, settle=1.5, env=None):
     env["LD_PRELOAD"] = f"{HELPERS / 'libstamp.so'}:{env.get('LD_PRELOAD', '')}".rstrip(":")
     with open(box.path / "output", "w") as output:
         with box.start(*words, env=env, stdout=output, stderr=subprocess.STDOUT) as process:
-            give_up = time.monotonic() + START_TIMEOUT_S
-            while not read_stamps(path) and process.poll() is None and time.monotonic() < give_up:
-                time.sleep(0.05)
+            def stamps_so_far():
+                assert process.poll() is None, (box.path / "output").read_text()
+                return read_stamps(path)
+
+            start_ns = wait_until(stamps_so_far)[0][0] + settle * 1e9
             time.sleep(settle + seconds)
-            stamps = read_stamps(path)
-            assert stamps and process.poll() is None, (box.path / "output").read_text()
-    start_ns = stamps[0][0] + settle * 1e9
+            wait_until(lambda: sum(stamp[0] >= start_ns for stamp in stamps_so_far()) >= FRAMES_MIN)
+            stamps = stamps_so_far()
     columns = zip(*(stamp for stamp in stamps if stamp[0] >= start_ns))
     return Presents(*map(list, columns), len(stamps) - 1)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from harness import GAME, SHIM, TICKWARP, read_log, variables, wait_until
 
-ENDLESS = [GAME, "frames=1000000000", "work_us=200"]
+ENDLESS = [GAME, "frames=1000000000", "sleep_us=300"]
 
 
 def runs_of(rows, column):
@@ -26,12 +26,15 @@ def write_profile(box, text):
 class Running:
     def __init__(self, box, process, errors):
         self.box, self.process, self.errors = box, process, errors
-        self.pid = wait_until(self._drawing, 40)["pid"]
+        self.pid = wait_until(self._drawing)["pid"]
 
     def _drawing(self):
         assert self.process.poll() is None, self.said()
-        return next((game for game in self.games() if game["frames"] > 2
-                     and os.getsid(game["pid"]) == self.process.pid), None)
+        for game in self.games():
+            with contextlib.suppress(ProcessLookupError):  # Another test's game may have ended.
+                if os.getsid(game["pid"]) == self.process.pid and game["frames"] > 2:
+                    return game
+        return None
 
     def games(self, *words):
         return json.loads(self.box.tickwarp("status", "--json", *words).stdout)["games"]
@@ -48,7 +51,11 @@ class Running:
         wait_until(lambda: self.status()["frames"] >= goal)
 
     def becomes(self, **wanted):
-        wait_until(lambda: wanted.items() <= self.status().items())
+        def has_become():
+            status = self.status()
+            return all(status[key] == value for key, value in wanted.items())
+
+        wait_until(has_become)
 
     def said(self):
         return self.errors.read_text()

@@ -3,7 +3,8 @@ import statistics
 
 import pytest
 
-from harness import GAME, HELPERS, median_fps
+from harness import GAME, HELPERS
+from rates import assert_capped
 
 INTERVAL_CALLS = {"EXT", "MESA", "SGI", "EGL"}
 
@@ -11,20 +12,20 @@ INTERVAL_CALLS = {"EXT", "MESA", "SGI", "EGL"}
 @pytest.mark.parametrize("pace", ["auto", "smooth", "latency"])
 @pytest.mark.parametrize("fps", [59.94, 144, 500])
 def test_holds_the_rate(box, pace, fps):
-    box.preloaded(GAME, f"frames={int(fps * 0.6)}", "work_us=500", fps=fps, pace=pace)
-    assert median_fps(box.swap_times()) == pytest.approx(fps, rel=0.03)
+    box.preloaded(GAME, f"frames={int(fps * 0.6)}", "work_us=200", fps=fps, pace=pace)
+    assert_capped(box.swap_times(), fps)
 
 
 @pytest.mark.parametrize("speed", [0.25, 4])
 def test_the_cap_is_in_real_time(box, speed):
     box.preloaded(GAME, "frames=50", fps=100, speed=speed)
-    assert median_fps(box.swap_times()) == pytest.approx(100, rel=0.03)
+    assert_capped(box.swap_times(), 100)
 
 
 @pytest.mark.parametrize("pace", ["auto", "smooth", "latency"])
 def test_signals_do_not_wake_it_early(box, pace):
     box.preloaded(GAME, "frames=25", "signals=1", fps=50, pace=pace)
-    assert median_fps(box.swap_times()) == pytest.approx(50, rel=0.03)
+    assert_capped(box.swap_times(), 50)
 
 
 @pytest.mark.parametrize("pace", ["auto", "smooth", "latency"])
@@ -37,7 +38,7 @@ def test_each_window_gets_the_full_cap(box, layout, pace):
             windows.setdefault(window, []).append(ns)
     assert len(windows) == int(layout[-1])
     for times in windows.values():
-        assert median_fps(times) == pytest.approx(100, rel=0.05)
+        assert_capped(times, 100)
 
 
 def test_smooth_flushes_and_then_waits(box):
@@ -62,14 +63,15 @@ def test_auto_starts_a_frame_just_in_time_for_the_gpu(box, gpu_ms):
                   env={"FAKE_GL_VERSION": "4.6", "FAKE_GL_GPU_NS": str(gpu_ms * 1000000)})
     trace = box.trace()
     leads_ms = [(swap[1] - fence[1]) / 1e6 for fence, swap in zip(trace[::4], trace[3::4])]
-    assert gpu_ms <= statistics.median(leads_ms) <= gpu_ms + 12
+    # A frame that started at once would wait for 48 ms.
+    assert gpu_ms <= statistics.median(leads_ms) and min(leads_ms[5:]) <= gpu_ms + 20
 
 
 @pytest.mark.parametrize("hz, fps", [(60, 30), (60, 60), (60, 90), (144, 72), (144, 240)])
 def test_a_swap_that_blocks_does_not_halve_the_rate(box, hz, fps):
     box.preloaded(GAME, "frames=40", "work_us=1000", fps=fps,
                   env={"FAKE_GL_REFRESH_NS": str(1000000000 // hz)})
-    assert median_fps(box.swap_times()) == pytest.approx(min(hz, fps), rel=0.1)
+    assert_capped(box.swap_times(), min(hz, fps))
 
 
 @pytest.mark.parametrize("swap", ["glXSwapBuffers", "eglSwapBuffers"])

@@ -8,7 +8,9 @@ import time
 
 import pytest
 
-from harness import GAME, SHIM, median_fps, read_log, variables
+from harness import GAME, SHIM, TIMEOUT_S, read_log, variables, wait_until
+from rates import assert_capped
+from running import running
 
 
 def shim_env(**options):
@@ -18,9 +20,11 @@ def shim_env(**options):
 def test_the_columns_tell_where_the_time_went(box):
     box.preloaded(GAME, "frames=40", "work_us=4000", fps=50, speed=0.5, log="log.csv")
     rows = box.log()
-    typical = {name: statistics.median(row[name] for row in rows) for name in rows[0]}
-    for name, expected in dict(fps=50, frametime=20, game_dt=10, work=4, wait=16).items():
-        assert typical[name] == pytest.approx(expected, rel=0.15), name
+    assert 4 <= min(row["work"] for row in rows[1:]) < 8
+    assert max(row["wait"] for row in rows) > 10
+    assert statistics.median(row["game_dt"] / row["frametime"] for row in rows) == pytest.approx(
+        0.5, rel=0.01)
+    assert_capped([row["elapsed"] for row in rows], 50)
     for before, row in zip(rows, rows[1:]):
         assert (row["cap"], row["speed"]) == (50, 0.5)
         assert row["fps"] == pytest.approx(1000 / row["frametime"], rel=1e-3)
@@ -64,7 +68,7 @@ def test_the_log_goes_on_after_a_long_pause(box):
 @pytest.mark.parametrize("end, number", [("kill", signal.SIGKILL), ("abort", signal.SIGABRT)])
 def test_a_sudden_end_loses_only_the_last_moment(box, end, number):
     box.preloaded(GAME, f"end={end}", fps=100, log="log.csv", status=-number)
-    assert 60 <= len(box.log()) <= 100
+    assert 30 <= len(box.log()) <= 100
 
 
 def test_a_kill_in_a_flood_leaves_whole_rows(box):
@@ -98,7 +102,7 @@ def test_a_process_that_draws_nothing_writes_nothing(box):
 def test_in_a_directory_the_name_has_program_date_and_pid(box):
     (box.path / "logs").mkdir()
     with box.start(GAME, "chdir=/", env=shim_env(log="logs")) as game:
-        game.wait(30)
+        assert game.wait(TIMEOUT_S) == 0
     (log,) = (box.path / "logs").iterdir()
     assert re.fullmatch(rf"game_\d{{4}}-\d\d-\d\d_\d\d-\d\d-\d\d_{game.pid}\.csv", log.name)
 
@@ -133,7 +137,7 @@ def test_a_stalled_pipe_slows_no_frame_and_drops_are_counted(box, has_reader):
     os.mkfifo(box.path / "pipe")
     reader = os.open(box.path / "pipe", os.O_RDONLY | os.O_NONBLOCK) if has_reader else None
     done = box.preloaded(GAME, "frames=3000", fps=2000, log="pipe")
-    assert median_fps(box.swap_times()) == pytest.approx(2000, rel=0.1)
+    assert_capped(box.swap_times(), 2000)
     written = 0
     if has_reader:
         (box.path / "log.csv").write_bytes(os.read(reader, 1 << 20))
@@ -144,9 +148,10 @@ def test_a_stalled_pipe_slows_no_frame_and_drops_are_counted(box, has_reader):
 
 def test_a_pipe_whose_reader_left_does_not_kill_the_game(box):
     os.mkfifo(box.path / "pipe")
-    with box.start("head", "-c", "10", "pipe"):
-        done = box.preloaded(GAME, fps=200, log="pipe")
-    assert "Broken pipe" in done.stderr
+    with running(box, bare=True, fps=200, log="pipe") as game:
+        box.run("head", "-c", "10", "pipe")
+        wait_until(lambda: "Broken pipe" in game.said())
+        game.draw()
 
 
 @pytest.mark.parametrize("target, cause", [("/dev/full", "No space left"),

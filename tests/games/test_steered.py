@@ -1,13 +1,13 @@
 """A real game, driven through every way of steering it."""
 import os
 import signal
-import statistics
 import time
 
 import pytest
 
 from desktop import managed_desktop
-from harness import TICKER, TICKWARP
+from harness import TICKER, TICKWARP, TIMEOUT_S
+from rates import assert_capped
 from real_games import COMMANDS
 from running import running, runs_of, write_profile
 
@@ -15,7 +15,7 @@ PROFILE = """[chromium-bsu]
 log = log.csv
 fps = {}
 battery-fps = 12
-background-fps = 5
+background-fps = 8
 key-cycle = F6
 fps-list = 15
 key-pause = F7
@@ -31,6 +31,7 @@ def test_the_log_shows_each_change_at_its_frame(box):
                "/sys/class/power_supply"]
     has_battery = box.run(*sandbox, "true", status=None).returncode == 0
     write_profile(box, PROFILE.format(25))
+    box.env["LP_NO_RAST"] = "1"  # llvmpipe's speed is not under test.
     changes = []
 
     def change(act, **state):
@@ -39,7 +40,7 @@ def test_the_log_shows_each_change_at_its_frame(box):
         game.becomes(**state)
         game.draw(2)
         changes.append((state, first, game.status()["frames"]))
-        game.draw(8)
+        game.draw(10)
 
     with managed_desktop(box) as desk, running(box, TICKER, env=desk.env, fps=20), running(
             box, *(sandbox if has_battery else []), TICKWARP, *COMMANDS["chromium-bsu"].split(),
@@ -53,7 +54,7 @@ def test_the_log_shows_each_change_at_its_frame(box):
         change(lambda: game.ctl("speed=0.75"), speed=0.75)
         change(lambda: game.ctl("fps=refresh/3", "speed=1"), cap=19.98002)
         change(lambda: desk.key("F6"), cap=15)
-        change(lambda: desk.focus("ticker"), cap=5)
+        change(lambda: desk.focus("ticker"), cap=8)
         change(lambda: desk.focus("Chromium"), cap=15)
         change(lambda: write_profile(box, PROFILE.format(24)), cap=24)
         if has_battery:
@@ -67,15 +68,14 @@ def test_the_log_shows_each_change_at_its_frame(box):
         assert game.status()["frames"] == paused_at + 5
         rows = game.log()
         os.kill(game.pid, signal.SIGTERM)
-        assert game.process.wait(10) == 0
+        assert game.process.wait(TIMEOUT_S) == 0
 
     assert len(rows) == paused_at + 5
-    assert runs_of(rows[start:], "cap") == [25, 20, 19.98, 15, 5, 15, 24, *[12, 24] * has_battery]
+    assert runs_of(rows[start:], "cap") == [25, 20, 19.98, 15, 8, 15, 24, *[12, 24] * has_battery]
     for state, first, last in changes:
         ((column, value),) = state.items()
         assert rows[first - 1][column] != rows[last][column] == pytest.approx(value, abs=1e-3)
         if column == "cap":
-            frametime = statistics.median(row["frametime"] for row in rows[last:last + 8])
-            assert 1000 / frametime == pytest.approx(value, rel=0.15)
+            assert_capped([row["elapsed"] for row in rows[last:last + 10]], value)
     assert rows[paused_at]["wait"] > 1400
     assert [row["game_dt"] for row in rows[paused_at:]] == [41.6667] * 5

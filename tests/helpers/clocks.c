@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -94,15 +95,35 @@ static const struct {
 };
 #define WAYS (sizeof(ways) / sizeof(ways[0]))
 
+/* Keeps the quickest of several rounds, since load can pull a round's readings apart. */
+static void read_all(int64_t readings[WAYS])
+{
+    int64_t quickest_ns = INT64_MAX;
+    for (int round = 0; round < 8; round++) {
+        int64_t trial[WAYS];
+        int64_t start_ns = raw_ns();
+        for (size_t i = 0; i < WAYS; i++)
+            trial[i] = ways[i].read(ways[i].clock);
+        int64_t took_ns = raw_ns() - start_ns;
+        if (took_ns < quickest_ns) {
+            quickest_ns = took_ns;
+            memcpy(readings, trial, sizeof(trial));
+        }
+    }
+}
+
 int main(int argc, char **argv)
 {
     int64_t readings[2][WAYS];
-    for (int round = 0; round < 2; round++) {
-        for (size_t i = 0; i < WAYS; i++)
-            readings[round][i] = ways[i].read(ways[i].clock);
-        if (round == 0 && argc > 1)
-            raw_work(strtol(argv[1], NULL, 10) * INT64_C(1000000));
+    read_all(readings[0]);
+    if (argc > 1) {
+        int64_t end_ns = raw_ns() + strtol(argv[1], NULL, 10) * INT64_C(1000000);
+        /* The processor's clocks need some work to show their rate. */
+        while (raw_clock_ns(CLOCK_PROCESS_CPUTIME_ID) < readings[0][WAYS - 1] + 10000000)
+            continue;
+        raw_sleep_until(end_ns);
     }
+    read_all(readings[1]);
     for (size_t i = 0; i < WAYS; i++)
         printf("%s %lld %lld\n", ways[i].name, (long long)readings[0][i],
                (long long)readings[1][i]);

@@ -1,7 +1,8 @@
 /* A game on the fake GL, scripted by NAME=VALUE arguments. It prints "name value" lines.
  *
  * swap=FUNCTION   route=linked|plugin|dlsym|default, then optionally via=SomeGetProcAddress
- * frames=N  windows=N  threads=N  work_us=N  limiter=NAME  period_us=N  interval=FUNCTION
+ * frames=N  windows=N  threads=N  limiter=NAME  period_us=N  interval=FUNCTION
+ * work_us=N (spent on the processor)  sleep_us=N (spent in a sleep that the shim cannot see)
  * midway=fork|fork-draw|load|closefds|idle|stall|nap|[worker-]spin|worker-nap|slow-poll
  *  chdir=DIR  each=job|nap|profile|timer  idler=1  signals=1  locale=1  end=HOW
  *  quits=handler|signalfd  heartbeat=sleep|timer  readers=N */
@@ -249,6 +250,7 @@ static void *play(void *first_window)
     long frames = number("frames", 100);
     long windows = number("windows", 1);
     int64_t work_ns = number("work_us", 0) * 1000;
+    int64_t sleep_ns = number("sleep_us", 0) * 1000;
     const char *limiter = text("limiter", NULL);
     int64_t real_ns = 0;
     int64_t game_ns = 0;
@@ -267,6 +269,8 @@ static void *play(void *first_window)
         }
         for (long window = 0; window < windows; window++) {
             raw_work(work_ns);
+            if (sleep_ns)
+                raw_sleep_until(raw_ns() + sleep_ns);
             present((unsigned long)first_window + (unsigned long)window);
         }
         if (text("each", NULL))

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import BUILD, GAME, HELPERS, SHIM, TICKWARP
+from harness import BUILD, GAME, HELPERS, SHIM, TICKWARP, TIMEOUT_S, wait_until
 
 
 def environment_of(box, *words, **more):
@@ -135,17 +135,18 @@ def test_signals_reach_the_game(box, number):
     with box.start(TICKWARP, sys.executable, "-c", script) as launcher:
         launcher.stdout.readline()
         launcher.send_signal(number)
-        assert launcher.wait(20) == 9
+        assert launcher.wait(TIMEOUT_S) == 9
 
 
 def test_ctrl_c_reaches_the_game_once(box):
     script = ("import signal, sys, time; seen = []; signal.signal(2, lambda *_: seen.append(1));"
-              "print(flush=True); time.sleep(1); sys.exit(len(seen))")
+              "print(flush=True)\nwhile not seen: time.sleep(0.01)\n"
+              "time.sleep(0.5); sys.exit(len(seen))")
     keyboard, terminal = pty.openpty()
     with box.start("setsid", "-c", TICKWARP, sys.executable, "-c", script, stdin=terminal) as run:
         run.stdout.readline()
         os.write(keyboard, b"\x03")
-        assert run.wait(20) == 1
+        assert run.wait(TIMEOUT_S) == 1
     os.close(keyboard)
     os.close(terminal)
 
@@ -158,11 +159,12 @@ def test_a_signal_to_the_whole_group_reaches_the_game_once(box):
         launcher.stdout.readline()
         time.sleep(0.2)
         os.killpg(launcher.pid, signal.SIGRTMIN)
-        assert launcher.wait(20) == 1
+        assert launcher.wait(TIMEOUT_S) == 1
 
 
 def test_a_game_that_is_stopped_alone_does_not_stop_the_launcher(box):
-    box.tickwarp("sh", "-c", "(sleep 0.3; kill -CONT $$) & kill -TSTP $$; exit 7", status=7)
+    resume = "while sleep 0.3; kill -CONT $$; do :; done"
+    box.tickwarp("sh", "-c", f"({resume}) & kill -TSTP $$; exit 7", status=7)
 
 
 def test_ignored_signals_stay_ignored(box):
@@ -194,7 +196,7 @@ def test_nested_launchers_give_one_summary(box):
     (["sh", "-c", f"cd {HELPERS}; ./static; true"], "static is statically linked"),
     (["sh", "-c", f"export LD_PRELOAD=; exec {GAME}"], "reset LD_PRELOAD before it started .*game"),
     (["bash", "-c", f"unset LD_PRELOAD; {GAME}; true"], "reset LD_PRELOAD"),
-    (["sh", "-c", "sleep 1 >/dev/null 2>&1 & sleep 0.3"], "left processes running"),
+    (["sh", "-c", "sleep 5 >/dev/null 2>&1 & sleep 0.5"], "left processes running"),
     (["--only", "nothing", GAME], "left out every process"),
     (["sh", "-c", "ls; true"], "drew nothing with OpenGL"),
 ])
@@ -231,9 +233,7 @@ def test_a_page_is_swept_once_its_last_process_is_gone(box):
         box.tickwarp("true")
         assert page.exists()
         launcher.communicate("\n")
-    time.sleep(0.2)
-    box.tickwarp("true")
-    assert not page.exists()
+    wait_until(lambda: box.tickwarp("true") and not page.exists())
 
 
 @pytest.mark.parametrize("damage", ["truncate -s 100", "shred -x -n 1", "rm"])

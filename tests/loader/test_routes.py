@@ -52,7 +52,7 @@ def test_another_interposer_keeps_its_rtld_next(box, ours_first):
 @pytest.mark.parametrize("route", ["linked", "dlsym"])
 def test_two_copies_of_the_shim_act_once(box, route):
     copy = shutil.copy(SHIM, box.path)
-    done = box.preloaded(*game(route, None), "work_us=2000", log="log.csv", speed=2,
+    done = box.preloaded(*game(route, None), "sleep_us=2000", log="log.csv", speed=2,
                          env={"LD_PRELOAD": f"{copy}:{SHIM}"})
     seen = values(done.stdout)
     assert seen["game_ns"] / seen["real_ns"] == pytest.approx(2, rel=0.2)

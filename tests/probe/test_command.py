@@ -1,5 +1,6 @@
 """The probe as a command: its outputs, its failures, and what it leaves behind."""
 import base64
+import contextlib
 import json
 import os
 import pty
@@ -7,33 +8,22 @@ import re
 import select
 import shutil
 import signal
-import time
 from pathlib import Path
 
 import pytest
 
-from harness import HELPERS, TICKER, TICKWARP
+from harness import HELPERS, TICKER, TICKWARP, TIMEOUT_S, wait_until
 
 QUICK = ["--seconds", 1, "--rates", "30"]
 
 
 def processes_of(box):
-    """Every process that has the box's HOME."""
-    found = []
-    for path in Path("/proc").glob("[0-9]*"):
-        try:
-            if f"HOME={box.path}".encode() in (path / "environ").read_bytes().split(b"\0"):
-                found.append((path / "comm").read_text().strip())
-        except OSError:
-            pass
-    return found
-
-
-def wait_until(condition):
-    give_up = time.monotonic() + 20
-    while not condition():
-        assert time.monotonic() < give_up
-        time.sleep(0.02)
+    """The names of the processes that run in the box."""
+    names = []
+    for entry in box.processes():
+        with contextlib.suppress(OSError):
+            names.append((entry / "comm").read_text().strip())
+    return names
 
 
 def test_text_ends_with_the_launch_line_and_a_warning_comes_first(box, display):
@@ -84,9 +74,9 @@ def test_the_page_is_self_contained_and_names_stay_text(box, display):
 
 @pytest.mark.parametrize("words, parts", [
     ([TICKER, "crash=40"], ["crashed (Segmentation fault) after 40 frames", "about to ?[2Jcrash"]),
-    ([TICKER, "hang=40"], ["hung: after 40 frames", "for 2 s"]),
+    ([TICKER, "hang=40"], ["hung: after 40 frames", "for 4 s"]),
     ([TICKER, "frames=3"], ["exited with status 0 after 3 frames"]),
-    (["tail", "-f", "/dev/null"], ["drew no OpenGL frame in 2 s"]),
+    (["tail", "-f", "/dev/null"], ["drew no OpenGL frame in 4 s"]),
     (["sh", "-c", "echo no disc; exit 7"], ["status 7 before it drew", "no disc"]),
     (["true"], ["before it drew any OpenGL frame"]),
     ([HELPERS / "static"], ["statically linked"]),
@@ -94,7 +84,7 @@ def test_the_page_is_self_contained_and_names_stay_text(box, display):
     ([TICKER, "release=1"], ["cannot be read back"]),
 ])
 def test_a_game_that_fails_gets_a_clear_message(box, display, words, parts):
-    done = box.tickwarp("probe", "--json", "--timeout", 2, *words, env={"DISPLAY": display},
+    done = box.tickwarp("probe", "--json", "--timeout", 4, *words, env={"DISPLAY": display},
                         status=1)
     result = json.loads(done.stdout)
     assert result["verdict"] == "inconclusive"
@@ -103,7 +93,8 @@ def test_a_game_that_fails_gets_a_clear_message(box, display, words, parts):
 
 
 def test_a_vulkan_game_is_named_as_one(box, display):
-    assert "Vulkan" in box.probe(display, "--timeout", 3, "vkcube", status=1)["reason"]
+    assert "Vulkan" in box.probe(display, "--timeout", 5, "vkcube", "--width", 64, "--height", 64,
+                                 status=1)["reason"]
 
 
 @pytest.mark.parametrize("words, status, part", [
@@ -127,7 +118,7 @@ def test_with_no_display_it_starts_its_own_and_ends_every_process(box):
 
 
 def test_a_child_that_it_did_not_start_is_left_alone(box, display):
-    script = f"sleep 30 >/dev/null 2>&1 & echo $!; exec {TICKWARP} probe --timeout 1 true"
+    script = f"sleep 300 >/dev/null 2>&1 & echo $!; exec {TICKWARP} probe --timeout 1 true"
     pid = int(box.run("sh", "-c", script, env={"DISPLAY": display}, status=1).stdout)
     assert processes_of(box) == ["sleep"]
     os.kill(pid, signal.SIGKILL)
@@ -138,7 +129,7 @@ def test_an_interrupt_leaves_no_process_and_no_file(box, number):
     with box.start(TICKWARP, "probe", TICKER, "helper=1", "hang=50") as probe:
         wait_until(lambda: processes_of(box).count("ticker") == 2)
         probe.send_signal(number)
-        assert probe.wait(10) == -number
+        assert probe.wait(TIMEOUT_S) == -number
         assert probe.stdout.read() == ""
     assert processes_of(box) == []
     assert list(Path("/dev/shm").glob(f"tickwarp-{probe.pid}-*")) == []

@@ -1,36 +1,53 @@
 """probe --live, and the state in which it leaves a game."""
 import contextlib
 import signal
-import time
 
 import pytest
 
-from harness import SHIM, TICKER, TICKWARP, median_fps, read_frames
+from harness import SHIM, TICKER, TICKWARP, TIMEOUT_S, read_frames, wait_until
+from rates import gaps, median_fps
+
+
+def draw(box, frames):
+    goal = len(read_frames(box)) + frames
+    wait_until(lambda: len(read_frames(box)) >= goal)
 
 
 @contextlib.contextmanager
 def playing(box, display, *words, env=None):
     env = {"DISPLAY": display, "TICKER_TRACE": str(box.path / "frames"), **(env or {})}
     with box.start(*words, env=env) as game:
-        while len(read_frames(box)) < 20:
-            assert game.poll() is None
-            time.sleep(0.02)
+        draw(box, 20)
         yield game
 
 
 def assert_restored(box, fps, speed=1):
-    start = len(read_frames(box))
-    time.sleep(1)
-    real, game = zip(*read_frames(box)[start + 1:])
-    assert median_fps(real) == pytest.approx(fps, rel=0.2)
-    assert (game[-1] - game[0]) / (real[-1] - real[0]) == pytest.approx(speed, rel=0.1)
+    """Waits for half a second of new frames at this rate, on a clock of this speed."""
+    count = fps // 2
+
+    def is_restored():
+        real, game = zip(*read_frames(box)[-count:])
+        return (median_fps(real) == pytest.approx(fps, rel=0.2)
+                and (game[-1] - game[0]) / (real[-1] - real[0]) == pytest.approx(speed, rel=0.1))
+
+    draw(box, count)
+    wait_until(is_restored)
 
 
-def longest_step_s(box):
-    _, game = zip(*read_frames(box)[10:])
-    steps = [b - a for a, b in zip(game, game[1:])]
-    assert min(steps) >= 0
-    return max(steps) / 1e9
+def longest_jump_s(box):
+    """The most that the game's clock gained in one frame, beyond the real time around it."""
+    real, game = zip(*read_frames(box)[10:])
+    assert min(gaps(game)) >= 0
+    return max(step - around for step, around in zip(gaps(game)[1:], gaps(real, 2))) / 1e9
+
+
+@contextlib.contextmanager
+def probing(box, game, *words):
+    """Yields a live probe, once it has found the game's limit and is varying its time."""
+    with box.start(TICKWARP, "probe", "--live", *words, "--pid", game.pid) as probe:
+        assert "will speed up" in probe.stderr.readline()
+        draw(box, 80)
+        yield probe
 
 
 @pytest.mark.parametrize("tick, verdict", [("delta", "time-based"), ("locked", "frame-locked")])
@@ -39,13 +56,15 @@ def test_a_verdict_and_then_the_game_goes_on_as_before(box, display, tick, verdi
         result = box.probe(display, "--live", "--pid", game.pid)
         assert (result["verdict"], result["own_limit_fps"]) == (verdict, 30)
         assert_restored(box, 30)
-    assert longest_step_s(box) < 0.3  # the sleep that was skipped is not paid back in one jump
+    assert longest_jump_s(box) < 0.3  # The skipped sleep is not paid back in one jump.
 
 
-@pytest.mark.long
-def test_a_game_that_counts_its_frame_rate_is_not_called_frame_locked(box, display):
+def test_a_game_that_counts_its_frame_rate_is_found_to_adapt(box, display):
+    """It looks frame-locked in short turns. The probe must see it catch up, and give that cause."""
     with playing(box, display, TICKWARP, "--fps", 60, TICKER, "tick=counted") as game:
-        assert box.probe(display, "--live", "--pid", game.pid)["verdict"] != "frame-locked"
+        result = box.probe(display, "--live", "--pid", game.pid)
+    assert result["verdict"] == "inconclusive" and "averages its frame times" in result["reason"]
+    assert result["method"] == "motion"
 
 
 def test_the_bare_preload_keeps_its_cap_and_speed(box, display):
@@ -60,36 +79,32 @@ def test_the_bare_preload_keeps_its_cap_and_speed(box, display):
 def test_an_uncapped_game_is_not_made_to_pay_its_sleep_debt(box, display):
     words = [TICKWARP, "--uncap", "--fps", 100, TICKER, "limiter=sleep-deadline"]
     with playing(box, display, *words) as game:
-        time.sleep(1)
+        draw(box, 100)
         result = box.probe(display, "--live", "--seconds", 3, "--pid", game.pid)
         assert result["verdict"] == "time-based"
         assert_restored(box, 100)
-    assert longest_step_s(box) < 0.5
+    assert longest_jump_s(box) < 0.5
 
 
-@pytest.mark.parametrize("number, recovery_s", [(signal.SIGINT, 0), (signal.SIGKILL, 4.5)])
-def test_the_game_recovers_from_a_probe_that_is_ended(box, display, number, recovery_s):
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+def test_the_game_recovers_from_a_probe_that_is_ended(box, display, number):
     with playing(box, display, TICKWARP, "--fps", 40, TICKER) as game:
-        with box.start(TICKWARP, "probe", "--live", "--seconds", 2, "--pid", game.pid) as probe:
-            time.sleep(0.8)
+        with probing(box, game, "--seconds", 3) as probe:
             second = box.tickwarp("probe", "--live", "--pid", game.pid, status=1)
             assert "being probed already" in second.stderr
             probe.send_signal(number)
-            assert probe.wait(10) == -number
-        time.sleep(recovery_s)
+            assert probe.wait(TIMEOUT_S) == -number
         assert_restored(box, 40)
 
 
 def test_a_game_that_stops_drawing_gets_its_clock_back(box, display):
     env = {"LD_PRELOAD": str(SHIM), "TICKWARP_FPS": "40"}
     with playing(box, display, TICKER, env=env) as game:
-        with box.start(TICKWARP, "probe", "--live", "--timeout", 1, "--pid", game.pid) as probe:
-            time.sleep(1)
+        with probing(box, game, "--timeout", 2) as probe:
             game.send_signal(signal.SIGSTOP)
-            status = probe.wait(20)
+            status = probe.wait(TIMEOUT_S)
             game.send_signal(signal.SIGCONT)
-            assert status == 1 and "drew no OpenGL frame for 1 s" in probe.stderr.read()
-        time.sleep(0.2)
+            assert status == 1 and "drew no OpenGL frame for 2 s" in probe.stderr.read()
         assert_restored(box, 40)
 
 

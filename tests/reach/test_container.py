@@ -6,12 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from harness import (BUILD, HELPERS, ROOT, SHIM, TICKER, TICKWARP, mean_fps, median_fps,
-                     read_frames, values)
+from harness import BUILD, HELPERS, ROOT, SHIM, TICKER, TICKWARP, read_frames, values
+from rates import assert_capped, mean_fps
 
 # Names that only development packages ship.
 DEVELOPMENT_FILES = ["libGL.so", "libGLX.so", "libEGL.so", "libX11.so", "libvulkan.so"]
-OLD_GLIBC = os.environ.get("OLD_GLIBC")
+# The sysroot of glibc 2.28, which scripts/fetch-old-glibc puts here.
+OLD_GLIBC = Path(os.environ.get("OLD_GLIBC", BUILD / "old-glibc/x86_64-conda-linux-gnu/sysroot"))
 
 
 def can_contain():
@@ -43,7 +44,7 @@ def container(box):
 
 @needs_bwrap
 def test_cap_log_and_page_work_in_the_container(box, display):
-    check = f"for f in {' '.join(DEVELOPMENT_FILES)}; do ! ls /usr/lib/*-gnu/$f 2>/dev/null; done"
+    check = f"for f in {' '.join(DEVELOPMENT_FILES)}; do ls /usr/lib/*-gnu/$f 2>/dev/null; done"
     done = box.tickwarp("--fps", 50, "--speed", 2, "--log", "log.csv", *container(box), "sh", "-c",
                         f"{check}; exec /game frames=100",
                         env={"DISPLAY": display, "TICKER_TRACE": "frames"})
@@ -51,7 +52,7 @@ def test_cap_log_and_page_work_in_the_container(box, display):
     assert re.fullmatch(r"tickwarp: 100 frames.*game speed x2.00, log: .*\n", done.stderr)
     times = [real for real, _ in read_frames(box)]
     print(f"in the container at 50: {mean_fps(times[10:]):.3f} FPS")
-    assert median_fps(times) == pytest.approx(50, rel=0.04)
+    assert_capped(times, 50)
     assert len(box.log()) == 100
 
 
@@ -74,17 +75,19 @@ def test_the_second_rate_is_for_a_machine_on_battery(box, supplies, cap, launche
     assert {row["cap"] for row in box.log()} == {cap}
 
 
-@pytest.mark.parametrize("library", [*BUILD.glob("libtickwarp*.so"),
-                                     *BUILD.glob("src/i386/libtickwarp*.so")], ids=str)
+@pytest.mark.parametrize("library", [SHIM, BUILD / "libtickwarp-entropy.so",
+                                     *sorted(BUILD.glob("src/i386/libtickwarp*.so"))], ids=str)
 def test_the_libraries_need_no_glibc_after_2_31(box, library):
     needs = box.run("readelf", "-V", library).stdout.split("Version needs")[1]
     versions = re.findall(r"GLIBC_(\S+)", needs)
     assert versions and all([int(n) for n in v.split(".")] <= [2, 31] for v in versions), versions
 
 
-@pytest.mark.skipif(not OLD_GLIBC, reason="OLD_GLIBC does not name the sysroot of an old glibc")
+@pytest.mark.long
+@pytest.mark.skipif(os.uname().machine != "x86_64", reason="the old sysroot is for x86-64")
 def test_it_works_on_an_old_glibc(box):
     """Programs are built against that glibc, and run by its loader."""
+    assert OLD_GLIBC.is_dir(), "run scripts/fetch-old-glibc, or name a sysroot in OLD_GLIBC"
     old = ["gcc", "-D_GNU_SOURCE", f"--sysroot={OLD_GLIBC}", f"-B{OLD_GLIBC}/usr/lib64",
            f"-Wl,--disable-new-dtags,-rpath={OLD_GLIBC}/lib64:{box.path}", "-idirafter",
            "/usr/include", f"-L{OLD_GLIBC}/lib64"]
@@ -94,11 +97,14 @@ def test_it_works_on_an_old_glibc(box):
             "-o", "libfakegl.so")
     box.run(*program, sources / "game.c", sources / "limiters.c", "-pthread", "-ldl", "-o", "game")
     box.run(*program, sources / "starter.c", "-o", "starter")
+    loaded = box.preloaded("./game", "frames=1", env={"LD_DEBUG": "libs"}).stderr
+    assert f"calling init: {OLD_GLIBC}/lib64/libc.so.6" in loaded
+    box.trace()
     done = box.preloaded("./starter", "./game", "frames=200", "limiter=condition-once", fps=100,
                          uncap="skip", speed=2, log="log.csv")
     seen = values(done.stdout)
     times = box.swap_times()
     print(f"old glibc at 100: {mean_fps(times[20:]):.3f} FPS")
     assert done.stderr == "" and len(box.log()) == 200
-    assert median_fps(times) == pytest.approx(100, rel=0.04)
+    assert_capped(times, 100)
     assert seen["game_ns"] / seen["real_ns"] == pytest.approx(2, rel=0.1)

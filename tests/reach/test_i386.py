@@ -3,12 +3,12 @@ import shutil
 
 import pytest
 
-from harness import (BUILD, HELPERS, ROOT, SHIM, TICKWARP, median_fps, mean_fps, read_frames,
-                     values)
+from harness import BUILD, HELPERS, ROOT, SHIM, TICKWARP, read_frames, values
+from rates import assert_capped, mean_fps
 from running import running
+from time_checks import MS, assert_clocks_run_at, assert_waits_last
 
 SHIM32 = BUILD / "src" / "i386" / "libtickwarp.so"
-MS = 1000000
 pytestmark = pytest.mark.skipif(not SHIM32.exists(), reason="built without the 32-bit shim")
 WIDTHS = pytest.mark.parametrize("kind", ["i386", "i386-time64"])
 
@@ -24,21 +24,13 @@ def run32(box, kind, name, *words, **options):
 @WIDTHS
 @pytest.mark.parametrize("speed", [0.25, 100])
 def test_every_clock_runs_at_the_speed(box, kind, speed):
-    readings = run32(box, kind, "clocks", 300, speed=speed)
-    passed = {way: second - first for way, (first, second) in readings.items()}
-    for way, ns in passed.items():
-        if not way.startswith(("real", "cpu")):
-            grain = {"wall-time": 1000 * MS, "wall-ftime": MS}.get(way, 0)
-            assert ns == pytest.approx(passed["real"] * speed, rel=0.1, abs=grain), way
+    assert_clocks_run_at(run32(box, kind, "clocks", 300, speed=speed), speed)
 
 
 @WIDTHS
 @pytest.mark.parametrize("speed, span_ms", [(0.25, 100), (20, 8000)])
 def test_every_wait_lasts_its_game_time(box, kind, speed, span_ms):
-    results = run32(box, kind, "waits", span_ms, speed=speed)
-    assert len(results) == 48
-    for way, (timed_out, real_ns, game_ns, _, _) in results.items():
-        assert timed_out and game_ns >= span_ms * MS and 399 * MS <= real_ns <= 650 * MS, way
+    assert_waits_last(run32(box, kind, "waits", span_ms, speed=speed), span_ms, speed)
 
 
 @WIDTHS
@@ -53,7 +45,8 @@ def test_a_launch_of_both_kinds_has_one_timeline_and_says_nothing(box):
     seen = values(done.stdout)
     assert done.stderr == ""
     assert 4500 * MS < seen["starter"][0] - seen["starter"][1]
-    assert 0 <= seen["monotonic"][0] - seen["starter"][0] < 10000 * MS
+    real_gap_ns = seen["real"][1] - seen["starter"][1]
+    assert 0 <= seen["monotonic"][0] - seen["starter"][0] < 20 * real_gap_ns + 2000 * MS
 
 
 def test_without_the_32_bit_shim_the_launcher_says_so(box):
@@ -73,7 +66,7 @@ def test_a_game_on_32_bit_mesa_holds_a_cap_and_can_be_probed(box, display):
     assert len(done.stderr.splitlines()) == 1 and "250 frames" in done.stderr
     times = [real for real, _ in read_frames(box)]
     print(f"i386 Mesa at 50: {mean_fps(times[20:]):.3f} FPS")
-    assert median_fps(times) == pytest.approx(50, rel=0.02)
+    assert_capped(times, 50)
     result = box.probe(display, "--rates", 30, "./game32", "tick=locked", "seed=getrandom")
     assert (result["verdict"], result["method"]) == ("frame-locked", "match")
     with running(box, "./game32", env={"DISPLAY": display}, fps=50) as game:

@@ -4,7 +4,8 @@ import shutil
 
 import pytest
 
-from harness import ROOT, mean_fps, median_fps
+from harness import ROOT, TIMEOUT_S
+from rates import assert_capped, mean_fps
 from real_games import watch
 
 DATA = ROOT / "data"
@@ -48,18 +49,20 @@ def test_fish_completes(box, line, expected):
 @pytest.mark.parametrize("line, expected", CASES)
 def test_zsh_completes(box, line, expected):
     setup = f"fpath+={COMPLETIONS}; autoload compinit; compinit -u"
-    script = (f"zmodload zsh/zpty; zpty z zsh -fi; zpty -w z '{setup}'; sleep 1.5; "
-              f"zpty -wn z $'{line}\\t'; sleep 1.5; while zpty -rt z text; do print $text; done")
-    assert expected in box.run("zsh", "-fc", script).stdout.replace("\a", "")
+    # Each zpty -r waits until the text has appeared.
+    script = (f"zmodload zsh/zpty; zpty z zsh -fi; zpty -w z '{setup}; echo $((6 * 7))up'; "
+              f"zpty -r z text '*42up*'; zpty -wn z $'{line}\\t'; "
+              f"zpty -r z text '*{expected}*'; print -r -- $text")
+    assert expected in box.run("zsh", "-fc", script, timeout=TIMEOUT_S).stdout
 
 
 def assert_works(box, display, command):
     for game in ("glxgears", "vkcube"):
-        presents = watch(box, display, [command, "--fps", 40, game], 4)
-        print(f"installed, {game} at 40: {mean_fps(presents.real_ns):.3f} FPS")
-        assert median_fps(presents.real_ns) == pytest.approx(40, rel=0.02)
-    speeds = re.findall(r"([\d.]+) m/s ", box.run(command, "demo", "--fps", 30).stdout)
-    assert [float(speed) for speed in speeds[-4:]] == pytest.approx([10] * 4, rel=0.1)
+        presents = watch(box, display, [command, "--fps", 20, game], 2, 0.5)
+        print(f"installed, {game} at 20: {mean_fps(presents.real_ns):.3f} FPS")
+        assert_capped(presents.real_ns, 20)
+    speeds = re.findall(r"([\d.]+) m/s ", box.run(command, "demo", "--fps", 15).stdout)
+    assert [float(speed) for speed in speeds[-3:]] == pytest.approx([10] * 3, rel=0.2)
     report = box.run(command, "doctor").stdout
     assert "missing" not in report and str(ROOT) not in report
 

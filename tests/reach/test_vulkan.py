@@ -3,7 +3,8 @@ import shutil
 
 import pytest
 
-from harness import BUILD, HELPERS, SHIM, TICKWARP, median_fps, values
+from harness import BUILD, HELPERS, SHIM, TICKWARP, read_frames, values
+from rates import assert_capped
 from real_games import watch
 from running import running, runs_of
 
@@ -46,8 +47,8 @@ def test_results_pass_through_and_nothing_is_left_or_invented(box):
 
 @pytest.mark.parametrize("pace", ["auto", "smooth", "latency"])
 def test_vkcube_holds_a_cap(box, display, pace):
-    presents = watch(box, display, [TICKWARP, "--fps", 40, "--pace", pace, *CUBE], 1, 0.3)
-    assert median_fps(presents.real_ns) == pytest.approx(40, rel=0.04)
+    presents = watch(box, display, [TICKWARP, "--fps", 25, "--pace", pace, *CUBE], 1, 0.3)
+    assert_capped(presents.real_ns, 25)
 
 
 def test_the_bare_preload_turns_the_layer_on_and_time_options_apply(box, display):
@@ -96,17 +97,16 @@ def test_gl_on_zink_counts_and_waits_once(box, display):
     box.tickwarp("--fps", 40, "--log", "log.csv", HELPERS / "ticker", "frames=40", env=env)
     assert "zink" in (box.path / "log.csv").read_text().splitlines()[1]
     assert len(box.log()) == 40
-    times = [int(line.split()[0]) for line in (box.path / "frames").read_text().splitlines()]
-    assert median_fps(times) == pytest.approx(40, rel=0.1)
+    assert_capped([real for real, _ in read_frames(box)], 40)
 
 
 @pytest.mark.long
 @pytest.mark.parametrize("speed", [0.05, 10])
 def test_vkcube_runs_dilated_for_minutes(box, display, speed):
-    words = [TICKWARP, "--fps", 60, "--speed", speed, *CUBE]
+    words = [TICKWARP, "--fps", 30, "--speed", speed, *CUBE]
     presents = watch(box, display, words, 120, env={"STAMP_CLOCK": "1"})
     print(f"vkcube at x{speed}: {presents.fps:.3f} FPS, clock x{presents.clock_rate:.3f}")
-    assert presents.fps == pytest.approx(60, rel=0.03)
+    assert_capped(presents.real_ns, 30)
     assert presents.clock_rate == pytest.approx(speed, rel=0.02)
 
 

@@ -5,7 +5,8 @@ import re
 import pytest
 
 from desktop import Desktop
-from harness import TICKER, TICKWARP, mean_fps, median_fps, wait_until
+from harness import TICKER, TICKWARP, wait_until
+from rates import assert_capped, mean_fps
 from running import running
 
 pytestmark = pytest.mark.long
@@ -31,7 +32,7 @@ def test_holds_a_cap(box, game):
     stamps = re.findall(r"\[ *([\d.]+)\].* wl_surface[@#]\d+\.attach\(wl_buffer", done.stderr)
     times = [float(ms) * 1e6 for ms in stamps]
     print(f"{game.split()[0]} at 25: {mean_fps(times[10:]):.3f} FPS")
-    assert median_fps(times) == pytest.approx(25, rel=0.02)
+    assert_capped(times, 25)
     assert len(box.log()) == pytest.approx(len(times), abs=2)
 
 

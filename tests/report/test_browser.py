@@ -4,15 +4,18 @@ import re
 import shutil
 
 import pytest
-from selenium import webdriver
-from selenium.webdriver import ActionChains
-from selenium.webdriver.chrome.service import Service
 
 import logs
+
+# The quick suite has no selenium, so only the functions that need it import it.
+pytestmark = pytest.mark.long
 
 
 @pytest.fixture
 def browser(box):
+    from selenium import webdriver
+    from selenium.webdriver.chrome.service import Service
+
     options = webdriver.ChromeOptions()
     for flag in ("headless", "disable-gpu", "disable-background-networking", "no-first-run",
                  "disable-component-update", "disable-sync", "window-size=1150,1500",
@@ -41,6 +44,8 @@ def seconds_shown(browser):
 
 
 def test_hover_zoom_and_overlay(box, browser):
+    from selenium.webdriver import ActionChains
+
     times = logs.frametimes(200000, spikes=[(100000, 333)])
     show(box, browser, logs.write(box, logs.tickwarp(
         times, lambda i, ms: (ms, 2, ms - 3, 1, 60 if i < 50000 else 75, 1))),

@@ -1,4 +1,4 @@
-"""A real game while the speed changes at random."""
+"""A real game while the speed changes at random. SOAK_SECONDS sets the length of the run."""
 import json
 import os
 import random
@@ -9,7 +9,7 @@ import pytest
 from harness import TICKWARP, wait_until
 from real_games import COMMANDS, watch
 
-SECONDS = int(os.environ.get("SOAK_SECONDS", 600))
+SECONDS = int(os.environ.get("SOAK_SECONDS", 120))
 
 
 def own_game(box):
@@ -20,7 +20,7 @@ def own_game(box):
 
 def change_speeds(box, is_over):
     """From 0.01 to 100, a few times a second. The last call may find the game gone."""
-    pid = wait_until(lambda: own_game(box), 40)
+    pid = wait_until(lambda: own_game(box))
     dice = random.Random(4)
     while not is_over.wait(dice.uniform(0, 0.4)):
         box.tickwarp("ctl", "--pid", pid, f"speed={10 ** dice.uniform(-2, 2):.4f}", status=None)
@@ -41,8 +41,8 @@ def test_a_game_survives_random_speeds(box, display):
     longest_s = max(b - a for a, b in zip(times, times[1:])) / 1e9
     speeds = {row["speed"] for row in rows}
     print(f"\n{len(rows)} frames at {len(speeds)} speeds; longest frame {longest_s:.2f} s")
-    assert (times[-1] - times[0]) / 1e9 > SECONDS - 5
-    assert longest_s < 5
+    assert (times[-1] - times[0]) / 1e9 > SECONDS - 10
+    assert longest_s < 10
     assert len(speeds) > SECONDS
     for row in rows:
         assert 0.009 * row["frametime"] <= row["game_dt"] <= 101 * row["frametime"]

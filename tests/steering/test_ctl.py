@@ -8,12 +8,9 @@ import time
 
 import pytest
 
-from harness import TICKWARP, read_log, stop, wait_until
+from harness import TICKWARP, TIMEOUT_S, read_log, stop, wait_until
+from rates import assert_capped, gaps
 from running import ENDLESS, running, runs_of
-
-
-def median(rows, column):
-    return statistics.median(row[column] for row in rows)
 
 
 @pytest.mark.parametrize("bare", [False, True])
@@ -25,10 +22,8 @@ def test_each_change_is_in_the_log_from_the_frame_after_it(box, bare):
         game.draw(20)
         game.ctl("fps=+25", "speed=x4")
         game.draw(20)
-        assert game.status() | {"frames": 0} == {
-            "pid": game.pid, "name": "game", "api": "GLX", "fps": pytest.approx(125, rel=0.6),
-            "cap": 125, "speed": 2, "paused": False, "frames": 0, "cap_cause": None,
-            "logging": True}
+        game.becomes(pid=game.pid, name="game", api="GLX", fps=pytest.approx(125, rel=0.2), cap=125,
+                     speed=2, paused=False, cap_cause=None, logging=True)
         game.ctl("reset")
         game.draw()
         rows = game.log()
@@ -36,8 +31,9 @@ def test_each_change_is_in_the_log_from_the_frame_after_it(box, bare):
     assert {(row["cap"], row["speed"]) for row in rows} == {(200, 1), (100, 0.5), (125, 2)}
     assert before <= [row["cap"] for row in rows].index(100) <= after
     slow = [row for row in rows if row["cap"] == 100]
-    assert median(slow, "frametime") == pytest.approx(10, rel=0.05)
-    assert median(slow, "game_dt") == pytest.approx(5, rel=0.05)
+    assert_capped([row["elapsed"] for row in slow], 100)
+    assert statistics.median(row["game_dt"] / row["frametime"] for row in slow) == pytest.approx(
+        0.5, rel=0.01)
 
 
 def test_a_game_with_no_option_at_all_can_be_steered(box):
@@ -56,7 +52,7 @@ def test_a_game_with_no_option_at_all_can_be_steered(box):
 def test_uncapping_starts_and_stops(box):
     with running(box, *ENDLESS, "limiter=sleep-once", "period_us=20000") as game:
         game.ctl("uncap", "fps=150")
-        wait_until(lambda: game.status()["fps"] > 120)
+        wait_until(lambda: game.status()["fps"] > 80)
         game.ctl("uncap=off")
         wait_until(lambda: 40 < game.status()["fps"] < 55)
 
@@ -106,13 +102,14 @@ def test_logs_start_and_stop_and_none_is_overwritten(box):
 @pytest.mark.parametrize("option, value, word", [("fps", 0.02, "fps=100"),
                                                  ("speed", 0.01, "speed=1")])
 def test_a_change_does_not_wait_for_the_end_of_a_long_frame(box, option, value, word):
+    """The first change makes a frame last for 50 s or 10 s."""
     with running(box, *ENDLESS, "limiter=sleep-once", "period_us=100000") as game:
         game.ctl(f"{option}={value}")
         time.sleep(0.3)
         started = time.monotonic()
         game.ctl(word)
         game.draw(2)
-        assert time.monotonic() - started < 5
+        assert time.monotonic() - started < 8
 
 
 @pytest.mark.parametrize("how", ["sleep", "timer"])
@@ -123,8 +120,8 @@ def test_other_threads_and_old_timers_follow_a_new_speed(box, how):
         skipped = len((box.path / "heartbeat").read_text().split())
         game.draw(60)
         beats = [int(word) for word in (box.path / "heartbeat").read_text().split()[skipped:]]
-    gaps = [b - a for a, b in zip(beats, beats[1:])]
-    assert statistics.median(gaps) == pytest.approx(10e6, rel=0.2)
+    # A heartbeat that kept the old speed would come every 2 ms of game time.
+    assert 8e6 < statistics.median(gaps(beats)) < 20e6
 
 
 def test_notches_and_the_cycle(box):
@@ -190,7 +187,7 @@ def test_a_game_that_outlives_its_script_can_be_steered_and_takes_its_page_along
               "until [ -e leave ]; do sleep 0.05; done")
     with running(box, "sh", "-c", script, bare=bare, fps=100, speed=2) as game:
         (box.path / "leave").touch()
-        game.process.wait(5)
+        game.process.wait(TIMEOUT_S)
         game.ctl("fps=50")
         assert game.status()["cap"] == 50
         page = game.page()

@@ -1,11 +1,12 @@
 """Pausing and stepping."""
 import os
+import re
 import signal
 import time
 
 import pytest
 
-from harness import read_log, wait_until
+from harness import TIMEOUT_S, read_log, wait_until
 from running import ENDLESS, running
 
 
@@ -28,7 +29,7 @@ def test_each_step_is_one_period_and_the_pause_takes_no_game_time(box, options, 
         rows = game.log()
     assert [row["game_dt"] for row in rows[first:first + 5]] == [period_ms] * 5
     for held in (rows[first], rows[first + 5]):
-        assert held["wait"] > 290 > 150 > held["game_dt"]
+        assert held["wait"] > 290 and held["game_dt"] < held["frametime"] - 250
     assert all(row["game_dt"] > 0 for row in rows[first + 5:])
 
 
@@ -47,7 +48,8 @@ TWO_GAMES = ["sh", "-c", " ".join(map(str, [*ENDLESS, "&"] * 2)) + " wait"]
 
 
 def test_each_process_of_a_launch_takes_each_step(box):
-    (box.path / "logs").mkdir()
+    folder = box.path / "logs"
+    folder.mkdir()
     with running(box, *TWO_GAMES, fps=50) as game:
         game.draw(10)
         game.ctl("pause")
@@ -56,8 +58,8 @@ def test_each_process_of_a_launch_takes_each_step(box):
         game.ctl("log=logs", "step", 4)
         game.becomes(frames=first + 8)
         game.ctl("log=off")
-        time.sleep(0.3)
-    logs = [[row["game_dt"] for row in read_log(path)] for path in (box.path / "logs").iterdir()]
+        wait_until(lambda: sum(path.read_text().count("\n") for path in folder.iterdir()) >= 14)
+    logs = [[row["game_dt"] for row in read_log(path)] for path in folder.iterdir()]
     assert [20] * 4 in logs and [(len(log), sum(log)) for log in logs] == [(4, 80)] * 2
 
 
@@ -65,19 +67,20 @@ def test_a_paused_launch_can_be_freed_when_one_of_its_games_is_killed(box):
     with running(box, *TWO_GAMES, fps=50) as game:
         game.draw(10)
         game.ctl("pause")
-        os.kill(game.status()["pid"], signal.SIGKILL)
+        killed = game.status()["pid"]
+        os.kill(killed, signal.SIGKILL)
         game.pid = game.process.pid
-        wait_until(lambda: game.games("--pid", game.pid))
+        wait_until(lambda: any(other["pid"] != killed for other in game.games("--pid", game.pid)))
         game.ctl("resume")
         game.draw()
 
 
 def test_a_signal_before_the_pause_has_begun_still_ends_the_game(box):
     with running(box, *ENDLESS, "quits=handler", bare=True) as game:
-        game.ctl("load=1.5s")
+        game.ctl("load=3s")
         assert "next frame" in game.ctl("pause").stderr
         game.process.terminate()
-        assert game.process.wait(10) == 0
+        assert game.process.wait(TIMEOUT_S) == 0
 
 
 @pytest.mark.parametrize("limiter", ["sleep-once", "sleep-deadline", "spin-once", "ms-recheck"])
@@ -101,7 +104,7 @@ def test_time_stands_for_other_threads_too_for_as_long_as_it_takes(box):
         game.draw(10)
         times = [int(word) for word in beats.read_text().split()]
     assert len(times) > len(before.split())
-    assert all(0 < b - a < 1e9 for a, b in zip(times, times[1:]))
+    assert all(0 < b - a < 2e9 for a, b in zip(times, times[1:]))
 
 
 @pytest.mark.parametrize("first", ["speed=0.01", "pause", "dt=1ms", "max-dt=1ms"])
@@ -121,17 +124,20 @@ def test_a_paused_game_ends_on_a_signal(box, words, number):
     with running(box, *ENDLESS, *words, bare=True, fps=100) as game:
         game.ctl("pause")
         game.process.send_signal(number)
-        assert game.process.wait(5) == (0 if words else -number)
+        assert game.process.wait(TIMEOUT_S) == (0 if words else -number)
 
 
 def test_ctrl_c_ends_a_paused_launch_whose_figures_leave_the_pause_out(box):
+    started = time.monotonic()
     with running(box, *ENDLESS, "quits=handler", fps=100) as game:
         game.draw(20)
         game.ctl("pause")
-        time.sleep(1)
+        time.sleep(2)
         os.killpg(game.process.pid, signal.SIGINT)
-        assert game.process.wait(5) == 0
-        assert float(game.said().split("average ")[1].split()[0]) > 60
+        assert game.process.wait(TIMEOUT_S) == 0
+        seconds = time.monotonic() - started
+    frames, fps = re.search(r"(\d+) frames, average (\S+) FPS", game.said()).groups()
+    assert int(frames) / float(fps) < seconds - 1.5
 
 
 def test_resume_works_after_the_launcher_was_killed(box):

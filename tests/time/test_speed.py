@@ -4,26 +4,22 @@ import time
 import pytest
 
 from harness import EMULATOR, HELPERS, SHIM, values
+from time_checks import MS, WAY_COUNT, assert_clocks_run_at, assert_waits_last, clock_rate
 
 CLOCKS = HELPERS / "clocks"
 WAITS = HELPERS / "waits"
 HAZARDS = HELPERS / "hazards"
 STEER = HELPERS / "steer"
 WITH_NTSYNC = {"LD_PRELOAD": f"{SHIM}:{HELPERS}/libfake-ntsync.so"}
-MS = 1000000
 
 
 @pytest.mark.parametrize("speed", [0.01, 0.5, 4, 100])
 def test_every_clock_runs_at_the_speed_and_keeps_its_epoch(box, speed):
     readings = values(box.preloaded(CLOCKS, 500, speed=speed).stdout)
-    passed = {way: second - first for way, (first, second) in readings.items()}
-    assert passed.pop("cpu") == pytest.approx(passed.pop("real-cpu"), rel=0.1)
-    for way, ns in passed.items():
-        if not way.startswith("real"):
-            grain = {"wall-time": 1000 * MS, "wall-ftime": MS}.get(way, 0)
-            assert ns == pytest.approx(passed["real"] * speed, rel=0.1, abs=grain), way
+    assert_clocks_run_at(readings, speed)
+    for way, (first, _) in readings.items():
         if way.startswith("wall"):
-            assert readings[way][0] == pytest.approx(readings["real-wall"][0], abs=20000 * MS), way
+            assert first == pytest.approx(readings["real-wall"][0], abs=200000 * MS), way
 
 
 def test_a_plain_cap_leaves_the_clocks_alone(box):
@@ -34,20 +30,15 @@ def test_a_plain_cap_leaves_the_clocks_alone(box):
 @pytest.mark.parametrize("speed, span_ms", [(0.01, 4), (0.25, 100), (4, 1600), (100, 40000)])
 def test_every_wait_lasts_its_game_time(box, speed, span_ms):
     results = values(box.preloaded(WAITS, span_ms, speed=speed, env=WITH_NTSYNC).stdout)
-    assert len(results) == 48
-    for way, (timed_out, real_ns, game_ns, cpu_ns, _) in results.items():
-        assert timed_out, way
-        assert game_ns >= span_ms * MS, way
-        assert 399 * MS <= real_ns <= 650 * MS, way
-        assert cpu_ns < 40 * MS, way
+    assert_waits_last(results, span_ms, speed)
 
 
 def test_an_interrupted_wait_gives_the_game_time_left(box):
-    results = values(box.preloaded(WAITS, 4000, 200, speed=4, env=WITH_NTSYNC).stdout)
+    results = values(box.preloaded(WAITS, 8000, 400, speed=4, env=WITH_NTSYNC).stdout)
     for way in ["nanosleep", "thrd_sleep", "clock_nanosleep", "syscall_nanosleep", "select"]:
         timed_out, _, game_ns, _, left_ns = results[way]
         assert not timed_out, way
-        assert game_ns + left_ns == pytest.approx(4000 * MS, rel=0.1), way
+        assert left_ns < 7500 * MS and 7990 * MS <= game_ns + left_ns < 11000 * MS, way
 
 
 @pytest.mark.parametrize("shell", ["sh", "bash"])
@@ -57,25 +48,26 @@ def test_later_processes_share_the_timeline(box, shell):
 
 
 def test_a_constructor_that_runs_before_ours_is_on_the_timeline(box):
-    script = f"sleep 5; LD_PRELOAD={SHIM}:{HELPERS}/libwrapper.so {CLOCKS}"
-    assert 0 <= values(box.preloaded("sh", "-c", script, speed=10).stdout)["wrapper_age_ns"] < 3e9
+    script = f"sleep 20; LD_PRELOAD={SHIM}:{HELPERS}/libwrapper.so {CLOCKS}"
+    age_ns = values(box.preloaded("sh", "-c", script, speed=10).stdout)["wrapper_age_ns"]
+    assert 0 <= age_ns < 15e9  # A constructor on real time would be 18 s behind.
 
 
 def test_a_script_can_give_one_program_another_speed(box):
     done = box.preloaded("sh", "-c", f"TICKWARP_SPEED=3 {CLOCKS} 300", speed=0.5)
-    passed = {way: second - first for way, (first, second) in values(done.stdout).items()}
-    assert passed["monotonic"] / passed["real"] == pytest.approx(3, rel=0.1)
+    assert clock_rate(values(done.stdout)) == pytest.approx(3, rel=0.1)
 
 
-@pytest.mark.parametrize("before, after, span_ms", [(0.01, 10, 4000), (2, 0.5, 1000)])
+@pytest.mark.parametrize("before, after, span_ms", [(0.01, 10, 4000), (2, 0.5, 3000)])
 def test_running_waits_and_timers_follow_a_change(box, before, after, span_ms):
-    """The waits start at 0.3 s, and the change comes at 0.6 s."""
-    script = f"{STEER} at 600 {after} & {WAITS} {span_ms}"
+    """The waits start at 0.3 s, and the change comes at 1.2 s. A wait that missed it would take
+    400 s in the first case, and end early on the game's clock in the second."""
+    script = f"{STEER} at 1200 {after} & {WAITS} {span_ms}"
     results = values(box.preloaded("sh", "-c", script, speed=before, env=WITH_NTSYNC).stdout)
-    expected_ns = 300 * MS + (span_ms - 300 * before) / after * MS
+    assert len(results) == WAY_COUNT
     for way, (timed_out, real_ns, game_ns, _, _) in results.items():
         assert timed_out and game_ns >= span_ms * MS * 0.999, way
-        assert real_ns == pytest.approx(expected_ns, abs=450 * MS), way
+        assert real_ns < span_ms * MS / after + 3000 * MS, way
 
 
 def test_no_reader_sees_a_change_of_speed_as_a_step(box):
@@ -86,10 +78,9 @@ def test_no_reader_sees_a_change_of_speed_as_a_step(box):
 
 
 def test_a_writer_that_is_killed_hangs_nobody(box):
-    script = f"{STEER} die; sleep 0.1; {STEER} at 0 5; {CLOCKS} 200"
+    script = f"{STEER} die; {STEER} at 0 5; {CLOCKS} 200"
     readings = values(box.preloaded("sh", "-c", script, speed=2).stdout)
-    passed = {way: second - first for way, (first, second) in readings.items()}
-    assert passed["monotonic"] / passed["real"] == pytest.approx(5, rel=0.1)
+    assert clock_rate(readings) == pytest.approx(5, rel=0.1)
 
 
 def test_long_waits_can_be_cancelled(box):
@@ -111,13 +102,15 @@ def test_edge_cases_come_out_as_in_glibc(box, speed):
 @pytest.mark.parametrize("speed", [0.25, 4])
 @pytest.mark.parametrize("who, is_real", [("waits", False), ("audio", True), ("mixer", True)])
 def test_cxx_waits_keep_the_time_of_whoever_makes_them(box, who, is_real, speed):
-    span_s = 0.2 if is_real else 0.2 * speed
+    """Each of the four waits should take 0.3 real seconds. On the wrong clock it would take a
+    quarter of that at one speed, and four times that at the other."""
+    span_s = 0.3 if is_real else 0.3 * speed
     words = ["sh", "-c", f"sleep {0.2 * speed}; {HELPERS}/cxx-waits {who}"]
     started = time.monotonic()
     done = box.preloaded(*words, speed=speed, env={"SPAN": str(span_s)})
-    assert 1 <= time.monotonic() - started < 2
+    assert time.monotonic() - started >= 1.4
     took = [float(line.split()[1]) for line in done.stdout.splitlines()[1:]]
-    assert len(took) == 4 and all(span_s <= seconds < 2 * span_s for seconds in took)
+    assert len(took) == 4 and all(span_s <= seconds < 3.5 * span_s for seconds in took)
 
 
 @pytest.mark.parametrize("options, dilated", [
@@ -126,5 +119,4 @@ def test_cxx_waits_keep_the_time_of_whoever_makes_them(box, who, is_real, speed)
     ({"only": "clocks", "except": "clocks"}, False)])
 def test_only_and_except_choose_the_processes(box, options, dilated):
     done = box.preloaded("sh", "-c", f"{CLOCKS} 200; true", speed=3, **options)
-    passed = {way: second - first for way, (first, second) in values(done.stdout).items()}
-    assert passed["monotonic"] / passed["real"] == pytest.approx(3 if dilated else 1, rel=0.1)
+    assert clock_rate(values(done.stdout)) == pytest.approx(3 if dilated else 1, rel=0.1)

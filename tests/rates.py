@@ -1,0 +1,35 @@
+"""Frame rates, and checks of them that hold on a busy machine.
+
+Load can delay any frame, but it cannot hurry one. So a cap is a strict upper bound, while the lower
+bounds ask only for what a few quiet moments can show. The benchmark measures precision.
+"""
+import statistics
+
+STRETCH_FRAMES = 4
+
+
+def gaps(times_ns, frames=1):
+    return [b - a for a, b in zip(times_ns, times_ns[frames:])]
+
+
+def median_fps(times_ns):
+    """The rate of the typical frame, which stalls in a minority of frames do not move."""
+    return 1e9 / statistics.median(gaps(times_ns))
+
+
+def mean_fps(times_ns):
+    return (len(times_ns) - 1) * 1e9 / (times_ns[-1] - times_ns[0])
+
+
+def peak_fps(times_ns):
+    """The rate of the quickest few frames in a row."""
+    return STRETCH_FRAMES * 1e9 / min(gaps(times_ns, STRETCH_FRAMES))
+
+
+def assert_capped(times_ns, fps):
+    """The frames never beat the cap, and they reach it."""
+    assert len(times_ns) > 2 * STRETCH_FRAMES
+    # The first frame may be late, and the next one then catches up with its deadline.
+    assert len(times_ns) - 3 <= 1.01 * fps * (times_ns[-1] - times_ns[0]) / 1e9
+    assert peak_fps(times_ns) > 0.97 * fps
+    assert median_fps(times_ns) > 0.6 * fps
