@@ -14,38 +14,57 @@ tickwarp-ctl - change, list or watch games that run under tickwarp
 
 # DESCRIPTION
 
-*ctl* changes a game from its next frame, and returns when that is done. *status*
-lists your games. *top* shows one's frame times, and lists its keys on the
-screen. *--pid* takes a game's pid, or its launcher's.
+While a game runs under *tickwarp*(1), use *ctl* from a terminal to change its
+options or to pause it:
+
+```
+tickwarp ctl fps=30 speed=0.5
+tickwarp ctl pause
+tickwarp ctl step 5
+tickwarp ctl reset
+```
+
+A change applies from the game's next frame, and *ctl* returns when it has been
+made. *status* lists your running games, as a table or with *--json* as JSON.
+*top* shows one game's frame times, and lists its own keys on the screen.
+
+If several games are running, choose one with *--pid*. It takes the pid of the
+game, or of the *tickwarp* command that started it.
 
 # CHANGES
 
 _name_=_value_
-	Any option that *tickwarp --help* lists. Also log=off; and for rates and the
-	speed, +10, -10, x2 and /2.
+	Set any option that *tickwarp --help* lists. log=off ends a log. For a cap or
+	the speed, the values +10, -10, x2 and /2 adjust the present value.
 
 *pause*, *resume*, *toggle*
-	Frames and game time both stand still, or go on.
+	Stop the game's frames and its clock, or let them go on. *toggle* switches
+	between the two.
 
 *step* [_frames_]
-	Show one more frame, or this many, each of one period of the cap; and pause.
+	Show one more frame, or this many, and then pause. Each step advances the
+	game's clock by *--dt*, or else by one frame at the cap, or else by 1/60 s.
 
 *reset*[=_name_]
-	Go back to the options of the launch, and resume; or only to that option.
+	Undo every change, and resume the game. With a _name_, undo only the change
+	to that option.
 
-*faster*, *slower*, *higher*, *lower*
-	Move the speed, or the cap, by a notch.
+*faster*, *slower*
+	Move the speed up or down a notch.
+
+*higher*, *lower*
+	Move the cap to the next common rate.
 
 *cycle*[=_rates_]
-	Go to the next of these caps; by default 30,60,120,off.
+	Go to the next cap in this list. The default list is 30,60,120,off.
 
 *toggle-log*[=_path_]
-	Start a log, by default in the current directory; or end it.
+	Start a log, or end it. With no _path_, the log goes in the current directory.
 
 # EXIT STATUS
 
-2 for a bad word; 1 if there is not exactly one game, or it cannot be changed so.
-Nothing is changed in either case.
+*ctl* exits 2 for a bad word. It exits 1 if it does not find exactly one game, or
+if the change cannot be made. In both cases nothing is changed.
 
 # SEE ALSO
 

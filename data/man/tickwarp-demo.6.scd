@@ -2,7 +2,7 @@ tickwarp-demo(6)
 
 # NAME
 
-tickwarp-demo - a small game with four kinds of tick
+tickwarp-demo - a small game that shows what frame rate does to speed
 
 # SYNOPSIS
 
@@ -10,8 +10,18 @@ tickwarp-demo - a small game with four kinds of tick
 
 # DESCRIPTION
 
-Four runners, each meant to do 10 m/s behind a 30 FPS lock. It is an ordinary
-GLX program; *tickwarp demo* runs it and times them. Escape or Q quits.
+Run the demo to see how four ways of keeping time react to a change of frame rate.
+The first line runs it under several settings and prints each runner's speed. The
+second lifts its lock to 60 FPS:
+
+```
+tickwarp demo
+tickwarp --uncap --fps 60 tickwarp-demo
+```
+
+The game locks itself to 30 FPS, and each of its four runners should run at
+10 m/s. It is an ordinary GLX program that knows nothing of tickwarp. Press Escape
+or Q to quit.
 
 # OPTIONS
 
@@ -19,16 +29,17 @@ GLX program; *tickwarp demo* runs it and times them. Escape or Q quits.
 	Show only this lane.
 
 *--limiter* deadline|sleep|fixed|recheck|spin|select|condition|none
-	How it holds 30 FPS.
+	Choose how the game holds itself to 30 FPS.
 
 *--frames* _n_
 	Quit after this many frames.
 
 *--caption* _text_
-	Show this at the top.
+	Show this text at the top of the window.
 
 *--trace*
-	Print the state of each lane after each frame.
+	After each frame, print its number, each runner's distance in metres, and how
+	many bullets have passed through each lane's wall.
 
 # SEE ALSO
 

@@ -12,10 +12,23 @@ tickwarp-probe - tell whether an OpenGL game is frame-locked
 
 # DESCRIPTION
 
-Plays the game on a virtual clock at several frame rates and compares what it
-draws. The verdict is frame-locked, time-based, mixed or inconclusive, and holds
-for the one scene that was seen. The game is started several times, with your
-own settings and saves, and is killed each time.
+Before you raise a game's frame rate, ask the probe whether the game would then run
+too fast. The first line tests the game's opening scene. The second tests the scene
+that you are playing, in a game that runs under *tickwarp*(1):
+
+```
+tickwarp probe ./game
+tickwarp probe --live
+```
+
+The probe plays the game on a virtual clock at several frame rates, and compares
+what it draws. Without *--live*, it starts the game several times, with your own
+settings and saves, and kills it each time.
+
+The verdict covers only the scene that the probe saw. It is *frame-locked* if the
+speed follows the frame rate, and *time-based* if the speed stays the same. It is
+*mixed* if the speed is right only at some rates or in part of the picture, and
+*inconclusive* if the probe cannot tell.
 
 # OPTIONS
 
@@ -23,28 +36,30 @@ own settings and saves, and is killed each time.
 	Test a game that is running under tickwarp, in the scene that it shows.
 
 *--pid* _pid_
-	Which one, if there are several.
+	Choose the game for *--live*, if several are running.
 
 *--rates* _list_
-	The rates to try; by default 20,30,60,120,240.
+	Try these frame rates. The default is 20,30,60,120,240.
 
 *--skip* _seconds_
 	Play this much game time first, to reach a later scene.
 
 *--seconds* _seconds_
-	How much game time to compare; with *--live*, how much real time to take.
+	Compare this much game time. With *--live*, take this much real time.
 
 *--timeout* _seconds_
-	Give up when no frame comes for this long; by default 20.
+	Give up when no frame comes for this long. The default is 20, and *--live*
+	waits at most 5.
 
 *--expect* _verdict_
 	Exit 1 on any other verdict.
 
 *--html* _file_
-	Also write the evidence as one self-contained page.
+	Also write the evidence as one self-contained web page.
 
 *--save*
-	Write the suggested cap into the profile, and keep the rest of that.
+	Write the suggested cap into the game's section of your profile. The rest of
+	the file stays as it is.
 
 *--json*
 	Print one JSON object instead of text.
@@ -57,8 +72,9 @@ own settings and saves, and is killed each time.
 
 # EXIT STATUS
 
-0 with a verdict; 1 if the game fails or *--expect* is not met; 2 for a bad
-option; 126 if the game cannot be run; 127 if it is not found.
+The probe exits 0 when it has a verdict, and 1 if the game fails or *--expect* is
+not met. It exits 2 for a bad option, 126 if the game cannot be run, and 127 if the
+game is not found.
 
 # SEE ALSO
 

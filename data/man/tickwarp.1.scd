@@ -2,7 +2,7 @@ tickwarp(1)
 
 # NAME
 
-tickwarp - cap, uncap or time-dilate a game, and log its frame times
+tickwarp - cap, uncap or slow down a game, and log its frame times
 
 # SYNOPSIS
 
@@ -18,111 +18,151 @@ tickwarp - cap, uncap or time-dilate a game, and log its frame times
 
 # DESCRIPTION
 
-Runs an OpenGL or Vulkan game with libtickwarp.so preloaded. In Steam, set the
-game's launch options to *tickwarp --fps 60 %command%*. Sound keeps its real
-speed. Do not use tickwarp in online games: to anti-cheat it is a speed hack.
+Put *tickwarp* in front of the command that starts an OpenGL or Vulkan game. These
+lines cap a game, lift its own 30 FPS lock to 60, and play it at half speed:
 
-*ctl*, *status* and *top* steer a running game; see *tickwarp-ctl*(1). *report*
-reads logs; see *tickwarp-report*(1).
-*probe* tells whether a game is frame-locked; see *tickwarp-probe*(1). *doctor*
-checks the installation, the precision of sleeps, and what would keep the shim
-out of _game_. *demo* runs *tickwarp-demo*(6) under several settings.
+```
+tickwarp --fps 60 ./game
+tickwarp --uncap --fps 60 ./game
+tickwarp --speed 0.5 ./game
+```
+
+In Steam, set the game's launch options to *tickwarp --fps 60 %command%*.
+
+tickwarp works by preloading libtickwarp.so into the game. Sound keeps its real
+speed. Do not use tickwarp in online games, because anti-cheat sees it as a speed
+hack.
+
+# COMMANDS
+
+*ctl*, *status*, *top*
+	Change, list or watch running games. See *tickwarp-ctl*(1).
+
+*probe*
+	Tell whether a game's speed depends on its frame rate. See *tickwarp-probe*(1).
+
+*report*
+	Show and compare frame logs. See *tickwarp-report*(1).
+
+*doctor* [_game_]
+	Check the installation, how precisely this machine sleeps, and whether
+	tickwarp can be preloaded into _game_.
+
+*demo*
+	Run *tickwarp-demo*(6) under several settings, or once under the options that
+	you give. *--seconds* sets the length of each run.
 
 # OPTIONS
 
 *--fps* _rate_
-	Cap the frame rate, in real time: 60, 59.94, 60000/1001 or off; or by the
-	monitor: refresh, refresh/2, refresh-3. 60:30 also sets the rate on battery.
+	Cap the frame rate, in real time. A rate is written as 60, 59.94, 60000/1001
+	or off. The rates refresh, refresh/2 and refresh-3 follow the monitor. 60:30
+	means 60, or 30 on battery.
 
 *--battery-fps* _rate_
-	The cap while the machine is on battery.
+	Use this cap while the machine is on battery.
 
 *--background-fps* _rate_
-	The cap while the game's window does not have the focus.
+	Use this cap while the game's window does not have the focus.
 
 *--pace* auto|smooth|latency
-	Where the cap waits: before showing a frame (smooth), after it (latency), or
-	around it, by predicting the game's work (auto, the default).
+	Choose where the cap waits. smooth waits before a frame is shown, which gives
+	even frames. latency waits after it, which gives less input lag. auto, the
+	default, predicts how long each frame will take, to give both.
 
 *--vsync* off|on|adaptive|mailbox|_n_
-	Force vsync, whatever the game asks for; a number means every Nth refresh.
+	Force vsync, whatever the game asks for. A number means every Nth refresh.
 
 *--finish*
 	Wait for the GPU after each frame.
 
 *--uncap*[=auto|skip|warp|off]
-	Lift vsync and the game's own limiter. skip cuts its sleep short; warp moves
-	the clock over its wait, so the game runs fast; auto warps only if skipping
-	gains nothing.
+	Lift vsync and the game's own frame limiter. skip cuts the limiter's wait
+	short. warp also moves the game's clock to the end of that wait, so the game
+	runs fast. auto, the default, skips, and warps only if skipping gains nothing.
 
 *--speed* _factor_
-	Run the game's clocks and waits at this rate: 0.01 to 100, or 50%.
+	Run the game's clocks and waits at this speed, from 0.01 to 100. A percentage
+	such as 50% works too.
 
 *--dt* _time_
-	Advance the game's clock by exactly this each frame: 1/30, 16ms.
+	Advance the game's clock by exactly this much in each frame, such as 1/30 or
+	16ms. This makes any game frame-locked.
 
 *--max-dt* _time_
-	Let no frame advance it by more.
+	Advance the game's clock by at most this much in each frame. A hitch then
+	slows the game, and does not break its physics.
 
 *--load* _time_
-	Add this much real time to each frame.
+	Add this much real time to each frame, like a slower machine.
 
 *--hitch* _time_@_period_
-	Stall for this long, this often: 250ms@5s.
+	Stall the game for _time_ once in every _period_, such as 250ms@5s.
 
 *--log* _path_
 	Write each frame's times as CSV, to this file or into this directory. An
 	existing log is never overwritten.
 
 *--only* _names_, *--except* _names_
-	Choose which programs of the launch are affected.
+	Affect only these programs, or all but these. Put commas between the names.
 
-*--quiet*, *--verbose*
-	Print errors only; or also what is hooked, and how.
+*--quiet*
+	Print errors only.
+
+*--verbose*
+	Also print what is hooked, and where each option's value came from.
 
 *--disable*
 	Run the game untouched.
 
-*--key-cycle* _key_, *--fps-list* _rates_
-	A hotkey, such as F9 or Shift+F9, that goes to the next of these caps; by
-	default 30,60,120,off. Hotkeys need an X11 or XWayland window.
-
-*--key-faster* _key_, *--key-slower* _key_, *--key-normal* _key_
-	Move the speed by a notch, or set it to 1.
-
-*--key-fast-forward* _key_, *--fast-forward* _factor_
-	Run at this speed, by default 4, while the key is held.
-
-*--key-pause* _key_, *--key-step* _key_
-	Pause or resume; show one more frame.
-
-*--key-log* _key_, *--log-to* _path_
-	Start a log there, or end it; by default as *--log*, or else in your home.
-
 *--help*, *--version*
 	Print the usage, or the version.
 
+# HOTKEYS
+
+Hotkeys are off until you set them, and they need an X11 or XWayland window. Write
+a _key_ as F9 or Shift+F9.
+
+*--key-cycle* _key_, *--fps-list* _rates_
+	The key goes to the next cap in the list. The default list is 30,60,120,off.
+
+*--key-faster* _key_, *--key-slower* _key_, *--key-normal* _key_
+	These keys raise the speed a notch, lower it a notch, and set it to 1.
+
+*--key-fast-forward* _key_, *--fast-forward* _factor_
+	The game runs at this speed while you hold the key. The default is 4.
+
+*--key-pause* _key_, *--key-step* _key_
+	The first key pauses or resumes the game. The second shows one more frame.
+
+*--key-log* _key_, *--log-to* _path_
+	The key starts or ends a log at _path_. Without *--log-to*, the log goes where
+	*--log* says, or else into your home directory.
+
 # ENVIRONMENT
 
-Each option *--some-name* is also the variable *TICKWARP_SOME_NAME*, which a flag
-beats. The variables also work with *LD_PRELOAD=libtickwarp.so* alone.
+Each option *--some-name* is also the variable *TICKWARP_SOME_NAME*. A flag beats
+a variable. With *LD_PRELOAD=libtickwarp.so*, the variables work without the
+*tickwarp* command, except for hotkeys, the background cap and refresh rates.
 
-*STRANGLE_FPS*, *STRANGLE_FPS_BATTERY*, *STRANGLE_VSYNC* and *STRANGLE_GLFINISH*
-mean what they do to libstrangle, unless the option is also set in our own way.
+libstrangle's *STRANGLE_FPS*, *STRANGLE_FPS_BATTERY*, *STRANGLE_VSYNC* and
+*STRANGLE_GLFINISH* work too. tickwarp's own flags and variables beat them.
 
-*DISABLE_VK_LAYER_TICKWARP=1* keeps the Vulkan layer out.
+*DISABLE_VK_LAYER_TICKWARP=1* keeps tickwarp's Vulkan layer from loading.
 
 # FILES
 
 _$XDG_CONFIG_HOME/tickwarp/tickwarp.ini_
-	Options as *fps = 60*: first the defaults, then under *[program]*,
-	*[Game.exe]* or a Steam app id such as *[620]*. Flags and variables beat
-	them. Edits reach running games, and *--verbose* says where each value is from.
+	This file, usually under _~/.config_, holds options as lines like *fps = 60*.
+	Lines at the top apply to every game. Lines under *[program]*, *[Game.exe]* or
+	a Steam app id such as *[620]* apply to that game. Flags and variables beat
+	the file. A saved edit reaches games that are already running.
 
 # EXIT STATUS
 
-The game's; or 2 for a bad option, 126 if the game cannot be run, and 127 if it
-is not found. *doctor* exits 1 if something would not work.
+tickwarp exits with the game's status. It exits 2 for a bad option, 126 if the
+game cannot be run, and 127 if the game is not found. *doctor* exits 1 if
+something would not work.
 
 # SEE ALSO
 
