@@ -43,7 +43,8 @@ static bool is_subcommand(const char *word)
     return find_subcommand(word) != NULL;
 }
 
-/* Returns the game's words, or NULL after a complaint. */
+/* Takes the launcher's flags, and runs a subcommand if one follows them. Returns the game's words,
+ * or NULL after saying what is wrong. */
 static char **take_options(char **words)
 {
     static const char *const own_flags[] = {"help", "version", NULL};

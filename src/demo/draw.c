@@ -7,7 +7,8 @@
 
 #include "demo/font.h"
 
-/* One texture of equal cells: 128 characters in each size, then discs of each diameter. */
+/* Everything is drawn from one texture of equal cells. It holds 128 characters in each size, and
+ * then a disc of each diameter. */
 #define COLUMNS 32
 #define CHARACTERS 128
 #define FIRST_DISC (TEXT_SIZE_COUNT * CHARACTERS)
@@ -105,7 +106,7 @@ void draw_box(double x, double y, double width, double height)
     corner(solid, HALF_CELL, HALF_CELL, x, y + height);
 }
 
-/* A disc cut in two, with its middle column stretched between the halves. */
+/* A line is a disc cut in two, with its middle column stretched between the halves. */
 void draw_line(double x0, double y0, double x1, double y1, double width)
 {
     int cell = FIRST_DISC + (int)fmin(fmax(width, 1), DISC_MAX);

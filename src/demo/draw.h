@@ -1,4 +1,4 @@
-/* Smooth 2D shapes and text on OpenGL 1.1. The origin is at the top left. */
+/* Draws smooth 2D shapes and text with OpenGL 1.1. The origin is at the top left. */
 #ifndef TICKWARP_DEMO_DRAW_H
 #define TICKWARP_DEMO_DRAW_H
 
@@ -14,16 +14,17 @@ enum text_size {
     TEXT_SIZE_COUNT,
 };
 
-/* Needs a current context. */
+/* An OpenGL context must be current. */
 void draw_init(void);
 
-/* Between these two, the canvas fills as much of the window as its shape allows. */
+/* All drawing goes between these two calls. The canvas fills as much of the window as its shape
+ * allows. */
 void draw_begin(int window_width, int window_height, uint32_t background);
 void draw_end(void);
 
 void draw_color(uint32_t rgb, double alpha);
 void draw_box(double x, double y, double width, double height);
-/* With round ends. */
+/* A line has round ends. */
 void draw_line(double x0, double y0, double x1, double y1, double width);
 void draw_dot(double x, double y, double diameter);
 /* `y` is the baseline. `anchor` is 0 to start at x, 0.5 to centre on it and 1 to end there. */

@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 #define FONT_CELL 32
-/* Where a glyph's origin lies in its cell. */
+/* A glyph's origin lies here in its cell. */
 #define FONT_LEFT 3
 #define FONT_BASELINE 23
 

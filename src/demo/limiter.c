@@ -13,7 +13,7 @@
 struct limiter {
     const char *name;
     void (*wait)(double seconds);
-    bool runs_on; /* each deadline follows from the last, unless a slow frame resets it */
+    bool runs_on; /* Each deadline follows from the last, unless a slow frame resets it. */
     bool rechecks;
 };
 

@@ -6,12 +6,12 @@
 
 struct limiter;
 
-/* NULL if there is none of that name. */
+/* Returns NULL if there is no limiter of that name. */
 const struct limiter *limiter_named(const char *name);
 
 double seconds_now(void);
 
-/* Holds the frame until `deadline`, and returns the next one. */
+/* Waits until `deadline`, and returns the next one. */
 double limiter_wait(const struct limiter *limiter, double deadline);
 
 #endif

@@ -37,8 +37,8 @@ void scene_init(struct scene *scene, const char *caption, enum tick alone)
 {
     *scene = (struct scene){.caption = caption, .alone = alone};
     for (int i = 0; i < TICK_COUNT; i++) {
-        /* Half a step in hand keeps jitter at 30 FPS from giving none in one frame, two in the
-         * next. */
+        /* Starting with half a step owed keeps jitter at 30 FPS from giving no step in one frame
+         * and two in the next. */
         scene->lanes[i] = (struct lane){.tick = i, .owed = 0.5 / TICK_RATE, .state.since_hit = 1};
     }
 }
@@ -64,7 +64,7 @@ static double track_x(double metres)
     return TRACK_LEFT + fmod(metres, TRACK_METRES) * TRACK_WIDTH / TRACK_METRES;
 }
 
-/* Two bones from a joint. Angles are from straight down, towards the front. */
+/* Draws two bones from a joint. Angles are measured from straight down, towards the front. */
 static void draw_limb(double x, double y, double upper, double lower, double length, double width)
 {
     double joint_x = x + length * sin(upper);

@@ -1,4 +1,4 @@
-/* The lanes, and the picture of them. */
+/* The scene advances the four lanes, and draws them. */
 #ifndef TICKWARP_DEMO_SCENE_H
 #define TICKWARP_DEMO_SCENE_H
 
@@ -13,7 +13,9 @@ struct snapshot {
 
 struct scene {
     const char *caption;
-    enum tick alone; /* the one lane to draw, with nothing that follows the clock; or TICK_COUNT */
+    /* If this is not TICK_COUNT, only that lane is drawn, with nothing else that follows the
+     * clock. */
+    enum tick alone;
     struct lane lanes[TICK_COUNT];
     long frames;
     struct snapshot history[SCENE_HISTORY];
@@ -22,7 +24,7 @@ struct scene {
 void scene_init(struct scene *scene, const char *caption, enum tick alone);
 void scene_advance(struct scene *scene, double dt);
 
-/* What was shown `age` frames ago, or as long ago as is known. */
+/* Returns what was shown `age` frames ago, or the start if there were not that many. */
 const struct snapshot *scene_past(const struct scene *scene, int age);
 
 void scene_draw(const struct scene *scene, int window_width, int window_height);

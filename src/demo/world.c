@@ -4,12 +4,12 @@
 
 #define STEP (1.0 / TICK_RATE)
 #define ARM_SPEED 4.5
-/* A step of up to 70 ms cannot clear the wall, and one of 250 ms always carries some bullet over.
- */
+/* At this speed a step of up to 70 ms cannot clear the wall, and one of 250 ms always carries some
+ * bullet over it. */
 #define BULLET_SPEED 6.0
 #define RELOAD_TIME (1.0 / 6)
 
-/* The wall is only looked for where a bullet lands, as in many games. */
+/* As in many games, the wall is only looked for where a bullet lands. */
 static void move_bullet(struct state *state, struct bullet *bullet, double dt)
 {
     double from = bullet->x;

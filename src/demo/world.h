@@ -1,4 +1,5 @@
-/* The same small world, advanced in four ways. Metres, seconds and radians. */
+/* One small world, which each lane advances in its own way. Its units are metres, seconds and
+ * radians. */
 #ifndef TICKWARP_DEMO_WORLD_H
 #define TICKWARP_DEMO_WORLD_H
 
@@ -41,10 +42,10 @@ struct lane {
     double owed;           /* time that an accumulator has yet to simulate */
 };
 
-/* One frame, which came `dt` after the one before. */
+/* Advances a lane by one frame, which came `dt` after the one before. */
 void lane_advance(struct lane *lane, double dt);
 
-/* What this frame shows. */
+/* Returns what the lane shows in this frame. */
 struct state lane_view(const struct lane *lane);
 
 #endif

@@ -51,7 +51,7 @@ double footage_fps(struct footage footage)
 double shot_distance(const struct shot *a, const struct shot *b)
 {
     int32_t sum = 0;
-    /* In 16 bits throughout, so that the compiler does eight cells at a time. */
+    /* The arithmetic stays in 16 bits, so that the compiler handles eight cells at a time. */
     for (int i = 0; i < THUMB_CELLS; i++) {
         int16_t x = a->thumb.cells[i];
         int16_t y = b->thumb.cells[i];

@@ -1,4 +1,5 @@
-/* A stretch of a film's shots, and the measures that all its analyses share. */
+/* Footage is a run of consecutive shots from a film (ipc/film.h). This file has the measures that
+ * all of the probe's analyses share. */
 #ifndef TICKWARP_ANALYSIS_PROBE_FOOTAGE_H
 #define TICKWARP_ANALYSIS_PROBE_FOOTAGE_H
 
@@ -16,28 +17,29 @@ static inline struct footage footage_part(struct footage footage, size_t from, s
     return (struct footage){footage.shots + from, to - from};
 }
 
-/* The shots of one take. */
+/* Returns the shots of one take. */
 struct footage footage_of_take(struct footage footage, unsigned take);
 
-/* A shot's game time, from the present before the first. */
+/* Returns a shot's game time in seconds, counted from the present before the first shot. */
 double footage_seconds(struct footage footage, size_t shot);
 
-/* The shot nearest to such a time. The footage must have one. */
+/* Returns the shot that is nearest to such a time. The footage must not be empty. */
 size_t footage_at(struct footage footage, double seconds);
 
-/* Frames a game second; NAN for fewer than two shots. */
+/* Returns the frames per second of game time, or NAN if there are fewer than two shots. */
 double footage_fps(struct footage footage);
 
-/* The mean difference between two pictures' cells, in levels of 255. */
+/* Returns the mean difference between the cells of two thumbnails, on a scale of 0 to 255. */
 double shot_distance(const struct shot *a, const struct shot *b);
 
-/* The same from the shot before; 0 for the first. */
+/* Returns the distance of a shot from the one before it, which is 0 for the first. */
 double footage_step(struct footage footage, size_t shot);
 
-/* The lowest and highest value that each cell takes. */
+/* Finds the lowest and the highest value that each cell takes. */
 void footage_range(struct footage footage, struct thumb *low, struct thumb *high);
 
-/* The value at `share` of the way through the sorted values, which it reorders. Needs one. */
+/* Sorts the values, and returns the one that lies `share` of the way through them. There must be at
+ * least one. */
 double quantile(double *values, size_t count, double share);
 
 #endif

@@ -48,7 +48,8 @@ struct limit limit_find(struct footage heeded, struct footage skipped, int swap_
         return (struct limit){LIMIT_UNKNOWN, NAN, false};
     double vsync_fps = swap_interval > 1 ? (double)USUAL_FPS / swap_interval : NAN;
     if (is_held(heeded) && !(vsync_fps < footage_fps(heeded))) {
-        /* A limiter that sleeps once and then spins shows its spin only when that is skipped. */
+        /* A limiter that sleeps once and then spins shows its spin only when the sleep is
+         * skipped. */
         enum limit_kind kind = kind_of(heeded);
         if (kind == LIMIT_SLEEP && is_usual(skipped, 1 << WAIT_SPIN))
             kind = LIMIT_SLEEP_AND_SPIN;

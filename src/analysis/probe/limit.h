@@ -1,4 +1,4 @@
-/* A game's own frame limit, from the frames in which it was left to hold itself back. */
+/* Finds a game's own frame limit, from frames in which nothing else held the game back. */
 #ifndef TICKWARP_ANALYSIS_PROBE_LIMIT_H
 #define TICKWARP_ANALYSIS_PROBE_LIMIT_H
 
@@ -18,17 +18,19 @@ enum limit_kind {
 
 struct limit {
     enum limit_kind kind;
-    double fps;    /* NAN if it has none, or only the monitor's */
-    bool rechecks; /* it waits until the time has passed, so no higher rate can be reached */
+    double fps; /* NAN if the game has no limit, or only the monitor's */
+    /* The limiter waits until the clock says so, and no higher rate can be reached. */
+    bool rechecks;
 };
 
-/* From instant frames with the game's waits heeded, then skipped; either footage may be empty. */
+/* Both pieces of footage are of frames that took almost no game time. In `heeded` the game's waits
+ * moved the clock, and in `skipped` they did not. Either may be empty. */
 struct limit limit_find(struct footage heeded, struct footage skipped, int swap_interval);
 
-/* The rate that speeds are relative to. */
+/* Returns the reference rate, which all speeds are relative to. */
 double limit_reference_fps(struct limit limit);
 
-/* Whether the limit is the game's waiting, which runs on the virtual clock, and not vsync. */
+/* Whether the game limits itself by waiting, which follows the probe's clock, and not by vsync. */
 static inline bool limit_waits(struct limit limit)
 {
     return limit.kind > LIMIT_VSYNC;

@@ -1,28 +1,43 @@
-/* Each speed is a line through the table of distances between the two runs' pictures, and the right
- * one is the cheapest. Taking each picture's nearest match instead fails on scenes that repeat. */
+/* Picture a table of the distances between every picture of one run and every picture of the other.
+ * Each candidate speed is a line through that table, and the line with the least distance along it
+ * gives the speed. Pairing each picture with its nearest match would fail on scenes that repeat. */
 #include "analysis/probe/match.h"
 
 #include <math.h>
 #include <stdlib.h>
 
+/* A line is judged at this many points, which keeps a search through thousands of lines quick. */
 #define SAMPLES 32
 #define SPEEDS_MAX 2048
+/* The search reaches this factor beyond both the right speed and the frame-locked one. */
 #define SPEED_MARGIN 2.5
 #define OFFSETS_MAX 12
-/* The best line's cost, as a share of a typical line's. */
+/* A line's cost is measured as a share of a typical line's. Below CLEAR_COST the search stops, and
+ * above WEAK_COST the line tells nothing. */
 #define CLEAR_COST 0.35
 #define WEAK_COST 0.8
+/* Motion changes a picture much less over one frame than over four. Noise does not. */
 #define SMOOTH_SHARE 0.75
-#define HAIR 0.02
+/* Costs that differ by this share of the gap between the best line and a typical one are a tie. */
+#define TIE_SHARE 0.02
+/* A game that adapts is judged by this last part of its run. The line there must cost less than
+ * SETTLED_COST of the whole run's line. */
 #define SETTLED_PART 0.4
 #define SETTLED_COST 0.3
+/* Two runs are alike if they differ by less than this share of what unrelated pictures do. */
 #define ALIKE_SHARE 0.05
+/* Rates that are closer than this cannot tell following frames from following time. */
 #define DISTINCT_RATIO 1.4
 
+/* A picture has drifted if it is off by DRIFT_SHARE of what unrelated pictures differ by. So that a
+ * passing difference does not count, DRIFT_LASTS of the remaining pictures must be off, and for
+ * DRIFT_MIN_S in all. */
 #define DRIFT_SHARE 0.03
 #define DRIFT_LASTS 0.4
 #define DRIFT_MIN_S 0.2
 
+/* A cell that changes by less than half a grey level is only rounding, and a share of fewer than
+ * CELLS_MIN cells is only chance. */
 #define CELL_MOVES (0.5 * THUMB_LEVEL)
 #define CELLS_MIN 4
 
@@ -31,20 +46,21 @@ struct pair {
     struct footage run;
     double reference_step_s;
     double run_step_s;
-    double floor;     /* the distance in cells that move in neither, as a frame counter's */
-    float *distances; /* each plus one, or 0 until it is needed */
+    double floor; /* the part of each distance that comes from cells which move in neither run */
+    float *distances; /* a cache that holds each distance plus one, or 0 until it is needed */
 };
 
 /* At time t the run shows what the reference does at speed * t + offset_s. */
 struct line {
     double speed;
     double offset_s;
-    double from_s; /* it is judged between these times of the reference */
+    double from_s; /* The line is judged between these two times of the reference. */
     double to_s;
     double cost;
 };
 
-/* A picture of the run with the longer steps, and the other's three nearest to the line. */
+/* A sample pairs one picture of the run that has the longer steps with the three pictures of the
+ * other run that are nearest to the line. */
 struct sample {
     size_t run[3];
     size_t reference[3];
@@ -113,13 +129,14 @@ static double line_cost(const struct pair *pair, const struct line *line)
         double costs[3];
         for (int k = 0; k < 3; k++)
             costs[k] = distance(pair, sample.run[k], sample.reference[k]);
-        /* The middle one breaks ties in favour of the line that is exact. */
+        /* A little weight on the middle picture breaks ties in favour of the exact line. */
         sum += 0.9 * fmin(costs[1], fmin(costs[0], costs[2])) + 0.1 * costs[1];
     }
     return sum / SAMPLES;
 }
 
-/* A game may show a step a frame late, and the runs part in the middle of a frame. */
+/* Tries a few offsets for one speed, because a game may show a step one frame late, and because the
+ * two runs part in the middle of a frame. */
 static struct line best_offset(const struct pair *pair, double speed, double span_s)
 {
     double run_s = speed * pair->run_step_s;
@@ -157,7 +174,8 @@ static bool is_noisy(struct footage footage)
     return near > SMOOTH_SHARE * far;
 }
 
-/* The best line. Its cost is a share of the typical one, and infinite if it tells nothing. */
+/* Returns the best line. Its cost is a share of a typical line's, or infinite if the line tells
+ * nothing. */
 static struct line best_line(const struct pair *pair, double span_s)
 {
     double ratio = rate_ratio(pair);
@@ -178,15 +196,17 @@ static struct line best_line(const struct pair *pair, double span_s)
             best = line;
     }
     double typical = quantile(costs, count, 0.5);
-    /* Such noise repeats frame for frame in any game. What matters is the motion beneath it. */
+    /* Noise that is drawn anew for each frame matches frame for frame in any game. If the line by
+     * time also fits well, the motion beneath the noise follows time. */
     if (rates_are_distinct(pair) && by_frames.cost < by_time.cost &&
         by_frames.cost > 0.03 * typical && typical - by_time.cost > 0.4 * by_frames.cost &&
         is_noisy(pair->reference)) {
         by_time.cost = 0;
         return by_time;
     }
-    /* Among many lines some other will fit by a hair's breadth better. */
-    if (plain.cost <= best.cost + HAIR * (typical - best.cost))
+    /* Among so many lines, one will always fit slightly better by chance, so the two plain
+     * explanations win a near tie. */
+    if (plain.cost <= best.cost + TIE_SHARE * (typical - best.cost))
         best = plain;
     bool both_fit = rates_are_distinct(pair) &&
                     fmax(by_time.cost, by_frames.cost) <= best.cost + 0.1 * (typical - best.cost);
@@ -194,8 +214,9 @@ static struct line best_line(const struct pair *pair, double span_s)
     return best;
 }
 
-/* A game that smooths its step, or adapts to the frame rate, needs a moment to settle at a new one.
- * Its line is then near speed 1, but only in the last part, and with any offset. */
+/* A game that smooths its step, or adapts to the frame rate, needs a moment to settle at a new
+ * rate. This looks for a line near speed 1 in the last part of the run alone, at any offset, and
+ * returns its speed if it fits far better than `whole` does. */
 static double settled_speed(const struct pair *pair, struct line whole)
 {
     double run_s = end_s(pair->run);
@@ -217,7 +238,7 @@ static double settled_speed(const struct pair *pair, struct line whole)
     return best.cost < SETTLED_COST * line_cost(pair, &whole) ? best.speed : whole.speed;
 }
 
-/* How far apart unrelated pictures of the scene are. */
+/* Returns how far apart unrelated pictures of the scene are. */
 static double scene_scale(struct footage footage)
 {
     double sum = 0;
@@ -229,7 +250,8 @@ static double scene_scale(struct footage footage)
     return sum / SAMPLES;
 }
 
-/* How far a picture lies outside all that the other run shows around the same time. */
+/* Returns how far a picture lies outside the range of all that the other run shows at about the
+ * same time. */
 static double excess(const struct pair *pair, struct footage coarse, size_t shot,
                      struct footage fine)
 {
@@ -248,7 +270,8 @@ static double excess(const struct pair *pair, struct footage coarse, size_t shot
     return sum / THUMB_CELLS / THUMB_LEVEL - pair->floor;
 }
 
-/* The first time from which pictures keep differing. Things that swing meet again now and then. */
+/* Returns the time from which the runs' pictures mostly differ, or NAN. They need not always
+ * differ, since things that swing meet again now and then. */
 static double drift_start(const struct pair *pair)
 {
     bool run_is_coarse = pair->run_step_s > pair->reference_step_s;
@@ -268,7 +291,7 @@ static double drift_start(const struct pair *pair)
     return start_s;
 }
 
-/* For each cell: its mean error along a line, and how much the reference moves there. */
+/* For each cell, this holds the mean error along a line, and how much the reference moves there. */
 struct cell_fit {
     float error[THUMB_CELLS];
     float motion[THUMB_CELLS];
@@ -353,9 +376,11 @@ struct match match_run(struct footage reference, struct footage run)
     }
     if (has_frozen(&pair)) {
         free(pair.distances);
-        return (struct match){0, NAN, NAN}; /* a step so short that the game rounds it to nothing */
+        /* The step is so short that the game rounds it to nothing. */
+        return (struct match){0, NAN, NAN};
     }
-    /* Runs that drift apart are still alike at first. */
+    /* Runs that drift apart are still alike at first, so a poor fit is tried again on the first
+     * half, and on the first quarter. */
     struct line best = {.cost = INFINITY};
     for (int part = 1; part <= 4 && best.cost > CLEAR_COST; part *= 2) {
         struct line line = best_line(&pair, end_s(reference) / part);
@@ -392,7 +417,8 @@ double match_tick_rate(struct footage run)
         return NAN;
     for (size_t i = 0; i < run.count; i++)
         steps[i] = footage_step(run, i);
-    /* Something small may move with every frame over a world that does not. */
+    /* Only steps that are large for their neighbours count as ticks, because something small may
+     * move with every frame over a world that does not. */
     size_t count = 0;
     for (size_t i = 1, last = 0; i + 1 < run.count; i++) {
         double around = fmax(fmax(steps[i - 1], steps[i + 1]), steps[last] / 2);

@@ -1,4 +1,5 @@
-/* Compares two runs that were alike up to their first shots, by lining up their pictures. */
+/* Compares two runs of a game by lining up their pictures. The runs must have been alike up to
+ * their first shots. */
 #ifndef TICKWARP_ANALYSIS_PROBE_MATCH_H
 #define TICKWARP_ANALYSIS_PROBE_MATCH_H
 
@@ -8,23 +9,27 @@
 
 enum likeness {
     RUNS_DIFFER,
-    RUNS_ALIKE, /* they differ by far less than the scene moves */
+    RUNS_ALIKE, /* They differ by far less than the scene moves. */
     RUNS_IDENTICAL,
 };
 
-/* For two runs at the same rate. */
+/* Compares two runs at the same rate, to tell whether the game repeats itself. */
 enum likeness match_control(struct footage reference, struct footage control);
 
 struct match {
-    double speed;   /* the run's progress in a game second over the reference's; NAN if unclear */
-    double drift_s; /* from when, at equal times, its pictures are no longer the same; or NAN */
-    /* Of the cells that clearly follow frames or time, the share that follows frames; or NAN. */
+    /* This is the run's progress in a second of game time over the reference's, or NAN if
+     * unclear. */
+    double speed;
+    /* From this time on the runs show different pictures at equal times. It may be NAN. */
+    double drift_s;
+    /* Of the cells that clearly follow frames or time, this share follows frames. It may be NAN. */
     double locked_share;
 };
 
 struct match match_run(struct footage reference, struct footage run);
 
-/* How often a second the picture changes, if many frames repeat it at a steady beat; or NAN. */
+/* Returns how many times a second the picture changes, if many frames repeat it at a steady beat,
+ * and otherwise NAN. */
 double match_tick_rate(struct footage run);
 
 #endif

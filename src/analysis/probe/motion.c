@@ -2,12 +2,16 @@
 
 #include <math.h>
 
-/* These still show the step of the take before. */
+/* A take's first frame is left out, because it still shows the step of the take before. */
 #define LEAD_FRAMES 1
+/* A take at the reference rate is this long, which gives the scale several lags. */
 #define REFERENCE_FRAMES 8
+/* A lag with fewer pairs of pictures than this has no useful average. */
 #define PAIRS_MIN 4
-/* Where change grows more slowly with the lag than this power of it, the scale has run out. */
+/* Pictures further apart differ more, but only up to a point. Once the change grows more slowly
+ * than this power of the lag, longer lags cannot be told apart. */
 #define GROWTH_MIN 0.08
+/* A tick rate, or a scene's freezing, is judged over at least this many changes. */
 #define TICKS_MIN 12
 
 unsigned motion_take_frames(double fps, double reference_fps)
@@ -25,7 +29,7 @@ void motion_add(struct motion *motion, struct footage take)
     for (size_t lag = 1; lag <= MOTION_LAGS; lag++) {
         for (size_t i = lag; i < take.count; i++) {
             double distance = shot_distance(&take.shots[i - lag], &take.shots[i]);
-            /* The root keeps a rare jump from outweighing the rest. */
+            /* The square root keeps a rare jump from outweighing the rest. */
             motion->change[lag - 1] += sqrt(distance);
             motion->pairs[lag - 1]++;
             motion->changes += lag == 1 && distance > 0;
@@ -51,7 +55,7 @@ static double growth(const struct motion *motion, int lag)
     return (log_change(motion, lag + 1) - log_change(motion, lag)) / log((lag + 1.0) / lag);
 }
 
-/* The logarithm of the lag at which the reference changes this much. */
+/* Returns the logarithm of the lag at which the reference changes this much. */
 static double log_lag_for(const struct motion *reference, int lags, double change)
 {
     int lag = 1;
@@ -77,7 +81,8 @@ double motion_speed(const struct motion *reference, const struct motion *motion)
     double weights = 0;
     for (int lag = 1; lags > 1 && has_lag(motion, lag); lag++) {
         double found = log_lag_for(reference, lags, log_change(motion, lag));
-        /* A lag counts for little if it lies off the scale, or where that is levelling out. */
+        /* A lag counts for little if its change lies outside the reference's range, or where the
+         * reference's change is levelling out. */
         double outside = fmax(fmax(-found, found - log(lags)), 0);
         double weight = motion->pairs[lag - 1] * exp(-8 * outside - 2 * fmax(found, 0));
         if (lag > 1 && growth(motion, lag - 1) < GROWTH_MIN)

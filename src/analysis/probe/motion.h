@@ -1,6 +1,7 @@
-/* Speed from within one run, which need not repeat. The run alternates short takes at each rate.
- * Pictures that are equally far apart in the scene's progress differ by as much on average, so the
- * reference rate's takes give the scale on which the others' are read. All zero is empty. */
+/* Estimates speeds from a single run, for a game that does not repeat itself. The run alternates
+ * short takes at each rate. Pictures that are equally far apart in the scene's progress differ by
+ * as much on average, so the takes at the reference rate give a scale on which the others are read.
+ * A lag is the number of frames between two pictures. A struct motion that is all zero is empty. */
 #ifndef TICKWARP_ANALYSIS_PROBE_MOTION_H
 #define TICKWARP_ANALYSIS_PROBE_MOTION_H
 
@@ -16,7 +17,7 @@ struct motion {
     double changes; /* frames that did not repeat the picture */
 };
 
-/* How many frames a take at this rate needs. */
+/* Returns how many frames a take at this rate needs. */
 unsigned motion_take_frames(double fps, double reference_fps);
 
 void motion_add(struct motion *motion, struct footage take);
@@ -26,10 +27,12 @@ static inline double motion_fps(const struct motion *motion)
     return motion->frames / motion->seconds;
 }
 
-/* The scene's progress in a game second over the reference's; NAN if that cannot be told. */
+/* Returns the scene's progress in a second of game time over the reference's, or NAN if that cannot
+ * be told. */
 double motion_speed(const struct motion *reference, const struct motion *motion);
 
-/* How often a second the picture changes, if many frames repeat it; or NAN. */
+/* Returns how many times a second the picture changes, if many frames repeat it, and otherwise
+ * NAN. */
 double motion_tick_rate(const struct motion *motion);
 
 #endif

@@ -3,21 +3,29 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* The stretch starts this long after the scene does, to leave a transition behind. */
 #define SETTLE_S 0.4
+/* Motion that lasts this long is taken to be more than a fade. */
 #define LASTING_S 1.5
+/* A cut is a step that stands out from the motion within CUT_AROUND_S on either side. It must be
+ * CUT_OVER_CALM times the calmer side, CUT_OVER_BUSY times the busier, and large enough to see. */
 #define CUT_AROUND_S 0.3
 #define CUT_OVER_CALM 5
 #define CUT_OVER_BUSY 2
 #define CUT_MIN_LEVELS 0.05
+/* Two jumps are as large as each other within the factor SAME_SIZE, and are the same change if they
+ * differ by less than SAME_CHANGE of it. One that comes RECURRENCES times is part of the scene. */
 #define SAME_SIZE 1.6
 #define SAME_CHANGE 0.25
 #define RECURRENCES 3
+/* A cell that stays within four grey levels is still, which allows for dithering. */
 #define SAME_CELL (4 * THUMB_LEVEL)
-/* Up to this much real time, replaying more of the opening costs too little to take a risk. */
+/* An opening that replays within this much real time is cheap, so it may as well run on until
+ * nearly all of the backdrop has settled. */
 #define CHEAP_NS (1200 * NS_PER_MS)
 
-/* How much a picture often changes between two shots: the second largest step, so that a scene
- * which ticks only now and then counts as moving. */
+/* Returns how much the picture usually changes between two shots. That is the second largest step,
+ * so that a scene which ticks only now and then counts as moving, and a single jump does not. */
 static double activity(const double *steps, size_t from, size_t to)
 {
     double largest = 0;
@@ -40,7 +48,7 @@ static bool is_cut(struct footage footage, const double *steps, size_t shot)
            steps[shot] > CUT_OVER_BUSY * fmax(before, after);
 }
 
-/* Whether the pictures change alike at two shots, either way round. */
+/* Whether the picture makes the same change at both shots, or the opposite change. */
 static bool is_same_change(struct footage footage, size_t a, size_t b)
 {
     double same = 0;
@@ -56,8 +64,9 @@ static bool is_same_change(struct footage footage, size_t a, size_t b)
     return fmin(same, opposite) < SAME_CHANGE * size;
 }
 
-/* Blinking text, things that wrap around and a slow tick jump too, but they do so again and again:
- * alike, or by about as much and still after `tail`. */
+/* Returns the last shot at which the scene changes, or 0. Blinking text, things that wrap around
+ * and a slow tick also make the picture jump. Those jumps are passed over, because they recur:
+ * either as the same change, or as changes of about the same size that go on after `tail`. */
 static size_t last_cut(struct footage footage, size_t tail)
 {
     double steps[FILM_SHOTS] = {0};
@@ -86,9 +95,10 @@ static size_t last_cut(struct footage footage, size_t tail)
     return 0;
 }
 
-/* A fade or a progress bar may end without a cut. It shows in the backdrop: the cells that are
- * still from `tail` on. Returns the shot by which most, or nearly all, have had their last value.
- * A cell that something merely passes over had that before. */
+/* A fade or a progress bar may end without a cut. Its end shows in the backdrop, which is the cells
+ * that are still from `tail` on. This returns the shot by which most of those cells, or nearly all,
+ * have first had their final value. It takes the first time, because something may pass over a cell
+ * later. */
 static size_t backdrop_start(struct footage footage, size_t cut, size_t tail, bool nearly_all)
 {
     struct thumb low;
@@ -111,7 +121,7 @@ static size_t backdrop_start(struct footage footage, size_t cut, size_t tail, bo
     return shot;
 }
 
-/* The shot before the first change after `shot`; or the last, if there is none. */
+/* Returns the shot before the first change after `shot`, or the last shot if nothing changes. */
 static size_t still_until(struct footage footage, size_t shot)
 {
     while (shot + 1 < footage.count && footage_step(footage, shot + 1) == 0)
@@ -134,7 +144,7 @@ struct opening opening_find(struct footage footage, double seconds)
     if (footage.shots[start].real_ns - footage.shots[0].real_ns > CHEAP_NS)
         start = backdrop_start(footage, cut, tail, false);
 
-    /* Motion that comes to rest counts if it lasts longer than a fade does. */
+    /* Motion that comes to rest is still worth comparing if it lasts longer than a fade does. */
     size_t lasted = later_by(footage, still_until(footage, cut), LASTING_S);
     if (still_until(footage, tail) == last && still_until(footage, lasted) < last)
         start = cut;

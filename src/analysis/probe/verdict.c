@@ -3,15 +3,19 @@
 #include <math.h>
 #include <string.h>
 
-/* As logarithms of ratios. Games that count whole milliseconds are off by up to 6%. */
+/* These tolerances are logarithms of ratios. Two rates within 1% are the same rate. */
 #define SAME_RATE 0.01
+/* Games that count whole milliseconds are off by up to 6%, so 8% is still the same speed. */
 #define SAME_SPEED 0.08
+/* A rate must be about 1.4 times the reference, or 0.7 times, for an estimate to tell anything,
+ * because an estimated speed may be off by as much. */
 #define TELLING_RATE 0.35
 #define SAME_ROUGH_SPEED 0.36
-/* A rough speed at a rate this near the reference's is easily mistaken. */
+/* An estimated speed is easily mistaken at a rate that is this near to the reference. */
 #define NEAR_RATE 0.5
-/* A little that follows frames spoils a scene; a little that follows time, as a clock on the screen
- * does, does not redeem one. */
+/* A scene is mixed if the share of it that follows frames lies between these. They are lopsided
+ * because a small part that follows frames spoils a scene, while a small part that follows time,
+ * such as a clock on the screen, does not redeem one. */
 #define SPLIT_LOCKED_MIN 0.08
 #define SPLIT_LOCKED_MAX 0.75
 
@@ -85,7 +89,8 @@ static bool has_far_speed(const struct findings *findings)
     return false;
 }
 
-/* By the power with which the speed follows the rate: 0 if it is right, and 1 if it is locked. */
+/* Judges an estimated speed by the power with which it follows the rate. That power is 0 if the
+ * speed is right, and 1 if the game is frame-locked. */
 static enum behaviour rough_behaviour(const struct findings *findings, double speed, double ratio)
 {
     if (fabs(ratio) < TELLING_RATE)
@@ -100,7 +105,8 @@ static enum behaviour rough_behaviour(const struct findings *findings, double sp
     if (power > 1 - fmax(inwards, fabs(ratio) > NEAR_RATE ? 0.3 : 0) &&
         power < 1 + fmax(outwards, 0.3))
         return LOCKED;
-    /* Speeds that lag are plausible; a game that gains from long steps or short ones is not. */
+    /* A game may plausibly lag behind. An estimate which says that it runs ahead of both frames and
+     * time is more likely wrong. */
     return fabs(ratio) > NEAR_RATE && (speed < 1 || (power > 0 && power < 1)) ? OTHER : UNTOLD;
 }
 
@@ -130,8 +136,9 @@ static bool is_locked_beyond(const struct findings *findings, const struct rate 
     return fabs(log(outer->speed / outer->fps * rate->fps / rate->speed)) < SAME_SPEED;
 }
 
-/* Walks away from the reference. Past the last right rate a game is usually frame-locked, as when
- * it clamps its step, so the first wrong speed tells where that began. */
+/* Returns the furthest rate from the reference, in one direction, at which the speed is right.
+ * Beyond that a game is usually frame-locked, as when it clamps its step, so the first wrong speed
+ * tells where the change came. */
 static double right_until(const struct findings *findings, int direction)
 {
     double end = limit_reference_fps(findings->limit);
@@ -142,10 +149,11 @@ static double right_until(const struct findings *findings, int direction)
         if (log_ratio(findings, rate->fps) * direction <= 0 || behaviour == UNTOLD)
             continue;
         if (behaviour != RIGHT) {
-            double turn = rate->fps / rate->speed;
-            bool is_between = (turn - end) * direction > 0 && (rate->fps - turn) * direction > 0;
+            double change_fps = rate->fps / rate->speed;
+            bool is_between =
+                (change_fps - end) * direction > 0 && (rate->fps - change_fps) * direction > 0;
             return behaviour == OTHER && is_between && is_locked_beyond(findings, rate, direction)
-                       ? turn
+                       ? change_fps
                        : end;
         }
         end = rate->fps;

@@ -1,4 +1,5 @@
-/* What a probe measured, and what follows from it. A figure that is not known is NAN. */
+/* The findings hold what a probe measured, and the verdict that follows from it. A figure that is
+ * not known is NAN. */
 #ifndef TICKWARP_ANALYSIS_PROBE_VERDICT_H
 #define TICKWARP_ANALYSIS_PROBE_VERDICT_H
 
@@ -17,18 +18,18 @@ enum verdict {
 
 enum doubt {
     DOUBT_NONE,
-    DOUBT_STATIC,    /* nothing moved */
-    DOUBT_SHORT,     /* the game ended before there was enough to compare */
-    DOUBT_UNCLEAR,   /* the motion fits neither frames nor time */
-    DOUBT_REAL_TIME, /* it follows a clock that the probe does not control */
-    DOUBT_ADAPTS,    /* it follows frames at first and time later, which short turns cannot judge */
-    DOUBT_FAILED,    /* the game could not be played */
+    DOUBT_STATIC,    /* Nothing moved. */
+    DOUBT_SHORT,     /* The game ended before there was enough to compare. */
+    DOUBT_UNCLEAR,   /* The motion fits neither frames nor time. */
+    DOUBT_REAL_TIME, /* The scene follows a clock that the probe does not control. */
+    DOUBT_ADAPTS,    /* The scene follows frames at first and time later. */
+    DOUBT_FAILED,    /* The game could not be played. */
 };
 
 enum method {
     METHOD_NONE,
-    METHOD_MATCH,  /* a run at each rate: exact */
-    METHOD_MOTION, /* all rates in one run: rough */
+    METHOD_MATCH,  /* There was a run at each rate, and the speeds are exact. */
+    METHOD_MOTION, /* All rates were in one run, and the speeds are estimates. */
 };
 
 struct rate {
@@ -39,35 +40,39 @@ struct rate {
 };
 
 struct findings {
-    /* Measured. */
+    /* The probe measures these. */
     struct limit limit;
     enum method method;
     enum likeness control;
     double scene_from_s; /* in game time, from the first frame */
     double scene_to_s;
-    struct rate rates[RATES_MAX + 1]; /* rising; one may have been added */
+    struct rate rates[RATES_MAX + 1]; /* in rising order; findings_plan may add one */
     int rate_count;
     double locked_share;
     double tick_fps;
-    bool adapts;      /* the speeds are from after it had had time to settle at each rate */
+    bool adapts;      /* The speeds were taken after the game had settled at each rate. */
     enum doubt doubt; /* verdict_reach may add one */
 
-    /* Concluded. */
+    /* verdict_reach fills these in. */
     enum verdict verdict;
-    bool is_split;         /* mixed because parts of the picture differ, not because rates do */
-    double right_from_fps; /* the speed was right over this range */
+    /* The verdict is mixed because parts of the picture differ, and not because rates do. */
+    bool is_split;
+    double right_from_fps; /* The speed was right over this range of rates. */
     double right_to_fps;
-    const struct rate *drift; /* the one that drifted first at the right speed, or NULL */
+    /* Of the rates with the right speed, this one drifted first. It may be NULL. */
+    const struct rate *drift;
     double suggest_fps;
     bool suggest_uncap;
 };
 
 struct findings findings_new(const double *rates, int count);
 
-/* Once the limit is known: adds a rate below it, if no other can tell anything. */
+/* Adds a rate below the game's limit, if none of the others could tell anything. Call it once the
+ * limit is known. */
 void findings_plan(struct findings *findings);
 
-/* Whether a rate is the reference's own, or more than the game's limiter lets it reach. */
+/* These tell whether a rate is the reference rate, and whether it is more than the game's limiter
+ * allows. */
 bool findings_is_reference(const struct findings *findings, double fps);
 bool findings_is_barred(const struct findings *findings, double fps);
 
@@ -76,7 +81,8 @@ static inline bool findings_needs_run(const struct findings *findings, double fp
     return !findings_is_reference(findings, fps) && !findings_is_barred(findings, fps);
 }
 
-/* Whether a run came close to the rate that was asked of it. The second also notes how close. */
+/* These tell whether a run came close to the rate that was asked of it. The second first records
+ * the rate that it did reach. */
 bool findings_was_reached(const struct rate *rate);
 bool findings_note_reached(struct rate *rate, double fps);
 

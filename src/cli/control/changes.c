@@ -11,8 +11,8 @@
 static const struct verb_name {
     const char *name;
     enum verb verb;
-    const char *option;   /* whose kind of value may follow an '=' */
-    const char *fallback; /* and stands for a missing one */
+    const char *option;   /* A value after '=' is checked as one of this option. */
+    const char *fallback; /* the value if none is given */
 } verbs[] = {
     {"pause", VERB_PAUSE, NULL, NULL},
     {"resume", VERB_RESUME, NULL, NULL},

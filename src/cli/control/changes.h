@@ -1,4 +1,5 @@
-/* The words of `tickwarp ctl`, which hotkeys and `top` use too. Complaints are new strings. */
+/* Parses the words of `tickwarp ctl`. Hotkeys and `top` make their changes through the same
+ * words. */
 #ifndef TICKWARP_CLI_CONTROL_CHANGES_H
 #define TICKWARP_CLI_CONTROL_CHANGES_H
 
@@ -8,8 +9,8 @@
 
 enum verb {
     VERB_SET,
-    VERB_ADJUST, /* the value starts with +, -, x or / */
-    VERB_UNSET,  /* back to the launch's value */
+    VERB_ADJUST, /* The value starts with +, -, x or /. */
+    VERB_UNSET,  /* The option goes back to its value at the launch. */
     VERB_PAUSE,
     VERB_RESUME,
     VERB_TOGGLE,
@@ -27,7 +28,7 @@ struct change {
     enum verb verb;
     const struct option_spec *spec;
     char *value;
-    double amount; /* of an adjustment, or of steps */
+    double amount; /* the size of an adjustment, or the number of steps */
 };
 
 struct changes {
@@ -35,7 +36,7 @@ struct changes {
     int count;
 };
 
-/* Returns NULL, or what is wrong with a word. changes_free follows in both cases. */
+/* Returns NULL, or what is wrong with a word as a new string. Call changes_free in both cases. */
 char *changes_parse(struct changes *changes, char *const *words);
 void changes_free(struct changes *changes);
 

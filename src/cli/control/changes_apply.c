@@ -17,6 +17,8 @@
 #include "ipc/page_steering.h"
 #include "ipc/pause.h"
 
+/* A value within 0.1% of a notch counts as being on it, so that rounding cannot waste a key
+ * press. */
 #define SAME 1.001
 
 static uint32_t refresh_uhz_of(const struct page *page)
@@ -104,7 +106,7 @@ static char *adjust(struct live_options *live, const struct change *change)
     return set_number(live, change->spec, value);
 }
 
-/* The next rung above or below, or `last` if there is none. */
+/* Returns the next notch above or below `from`, or `last` if there is none. */
 static double next_notch(const double *notches, size_t count, double from, bool up, double last)
 {
     for (size_t i = 0; i < count; i++) {
@@ -133,7 +135,8 @@ static char *shift_cap(struct live_options *live, bool up)
     return set_number(live, spec, next_notch(caps, COUNT_OF(caps), from, up, up ? 0 : lowest));
 }
 
-/* The entry after the one in force, or else the first; of those that mean anything here. */
+/* Sets the cap to the entry after the one in force, or else to the first. Entries that need an
+ * unknown refresh rate are passed over. */
 static char *cycle(struct live_options *live, const char *list)
 {
     const struct option_spec *spec = live_options_cap(live);
@@ -199,7 +202,8 @@ static void apply_to_pause(struct pause *pause, const struct change *change)
         pause_add_steps(pause, (uint32_t)change->amount);
 }
 
-/* Finds out now what the launcher would a little later, if the game has one. */
+/* Looks up the refresh rate and the battery now, if the new options need them. A launcher would do
+ * that only a little later, and the game may have none. */
 static char *update_circumstances(const struct game *game, const struct options *options,
                                   bool used_refresh)
 {
@@ -246,7 +250,8 @@ static char *apply_to_options(const struct game *game, const struct changes *cha
 
 char *changes_apply(const struct game *game, const struct changes *changes, uint32_t *serial)
 {
-    /* Resuming needs no turn, so that nothing can stand in its way. */
+    /* Pausing and resuming do not take the lock, so that nothing can stand in the way of a
+     * resume. */
     bool sets_options = false;
     for (int i = 0; i < changes->count; i++)
         sets_options |= !is_pause_verb(&changes->list[i]);

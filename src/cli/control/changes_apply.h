@@ -1,14 +1,15 @@
-/* Carrying orders out on a game: all of them, or none. Complaints are new strings. */
+/* Applies changes to a running game: either all of them, or none. */
 #ifndef TICKWARP_CLI_CONTROL_CHANGES_APPLY_H
 #define TICKWARP_CLI_CONTROL_CHANGES_APPLY_H
 
 #include "cli/control/changes.h"
 #include "cli/control/games.h"
 
-/* Returns NULL, with the serial as from live_options_commit; or why nothing was changed. */
+/* Returns NULL and sets `serial` as live_options_commit does, or returns why nothing was changed,
+ * as a new string. */
 char *changes_apply(const struct game *game, const struct changes *changes, uint32_t *serial);
 
-/* The same for a single word. */
+/* Parses one word and applies it. It returns the same as changes_apply. */
 char *changes_apply_word(const struct game *game, const char *word);
 
 #endif

@@ -15,7 +15,7 @@
 #include "ipc/page_steering.h"
 #include "ipc/pause.h"
 
-#define PATIENCE_NS NS_PER_S
+#define FRAME_TIMEOUT_NS NS_PER_S
 #define POLL_US 1000
 
 static const char help[] =
@@ -61,16 +61,17 @@ static bool is_done(const struct ctl *ctl)
     return !ctl->pauses || pause_is_on(pause) == pause_is_confirmed(pause, clock_now());
 }
 
-/* For as long as the game makes progress with its steps, and a little more. */
+/* Waits until the game has done as asked. It gives up after a second in which the game takes no
+ * step. */
 static void await(const struct ctl *ctl)
 {
     const struct pause *pause = page_pause(ctl->game.page);
     uint32_t steps_left = pause_steps_left(pause);
-    int64_t give_up_ns = clock_now().ns + PATIENCE_NS;
+    int64_t give_up_ns = clock_now().ns + FRAME_TIMEOUT_NS;
     for (; !is_done(ctl) && kill(ctl->game.pid, 0) == 0; usleep(POLL_US)) {
         if (pause_steps_left(pause) < steps_left) {
             double cap = game_status_read(ctl->game.page).cap;
-            give_up_ns = clock_now().ns + PATIENCE_NS + (int64_t)(cap ? NS_PER_S / cap : 0);
+            give_up_ns = clock_now().ns + FRAME_TIMEOUT_NS + (int64_t)(cap ? NS_PER_S / cap : 0);
         }
         steps_left = pause_steps_left(pause);
         if (clock_now().ns > give_up_ns) {
@@ -80,7 +81,7 @@ static void await(const struct ctl *ctl)
     }
 }
 
-static void note_orders(struct ctl *ctl)
+static void inspect_changes(struct ctl *ctl)
 {
     struct live_options live;
     live_options_read(&live, ctl->game.page);
@@ -96,7 +97,7 @@ static void note_orders(struct ctl *ctl)
     }
 }
 
-static void remark(struct ctl *ctl)
+static void inspect_outcome(struct ctl *ctl)
 {
     struct live_options live;
     live_options_read(&live, ctl->game.page);
@@ -123,10 +124,10 @@ int ctl_main(char **words)
         return EXIT_USAGE;
     if (!games_pick(&ctl.game, ctl.pid))
         return EXIT_FAILURE;
-    note_orders(&ctl);
+    inspect_changes(&ctl);
     if (say_complaint(changes_apply(&ctl.game, &ctl.changes, &ctl.serial)))
         return EXIT_FAILURE;
-    remark(&ctl);
+    inspect_outcome(&ctl);
     await(&ctl);
     return EXIT_SUCCESS;
 }

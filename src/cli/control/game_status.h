@@ -5,7 +5,7 @@
 #include "ipc/page_steering.h"
 
 struct game_status {
-    double fps; /* NAN before its second frame */
+    double fps; /* NAN before the game's second frame */
     double cap; /* 0 if there is none */
     double speed;
     const char *cap_cause; /* "battery", "background" or NULL */

@@ -39,7 +39,7 @@ static void close_page(struct page *page)
     page_close(page);
 }
 
-/* The last of its ids is the one that it knows itself by. */
+/* Returns the pid by which a process knows itself, which is the last in its NSpid line. */
 static pid_t inner_pid(const char *process)
 {
     char text[4096];
@@ -50,7 +50,8 @@ static pid_t inner_pid(const char *process)
     return last ? (pid_t)text_number(last) : 0;
 }
 
-/* By our numbering, which in a sandbox is not its own. 0 if it has ended. */
+/* Returns the presenter's pid as this process sees it, or 0 if it has ended. In a sandbox that
+ * differs from `own_pid`, by which the presenter knows itself. */
 static pid_t find_presenter(const char *name, pid_t own_pid)
 {
     if (own_pid <= 0 || (kill(own_pid, 0) == 0 && shm_is_used_by(name, own_pid, true)))

@@ -1,4 +1,4 @@
-/* Finding the user's running games: the launches in which a process that has drawn is alive. */
+/* Finds the user's running games. A game is a launch in which a process that has drawn is alive. */
 #ifndef TICKWARP_CLI_CONTROL_GAMES_H
 #define TICKWARP_CLI_CONTROL_GAMES_H
 
@@ -22,18 +22,18 @@ struct games {
     int refused; /* pages that are in use, but damaged or of another version */
 };
 
-/* All of them; or with a `pid` other than 0, the one whose launch has that process. Removes the
- * pages of dead games on its way. */
+/* Finds every game or, if `pid` is not 0, the one whose launch has that process. It also removes
+ * the pages of dead games. */
 void games_find(struct games *games, pid_t pid);
 void games_close(struct games *games);
 
-/* Mentions refused pages, if there are any. */
+/* Tells the user of refused pages, if there are any. */
 void games_say_refused(const struct games *games);
 
-/* Returns false, having said why, unless games_find gives exactly one. */
+/* Returns false, having said why, unless games_find finds exactly one game. */
 bool games_pick(struct game *game, pid_t pid);
 
-/* A variable that its process started with, as a new string; or NULL. */
+/* Returns a variable that the game started with, as a new string, or NULL. */
 char *game_variable(const struct game *game, const char *name);
 
 #endif

@@ -22,7 +22,8 @@ static void recompute(struct live_options *live)
     double start_speed = options->speed;
     options->speed = NAN;
     overrides_apply(&live->overrides, options);
-    /* A process that was started with another speed than its launch keeps a time of its own. */
+    /* The shared timeline has the launch's speed, and not the presenter's. A process that was
+     * started with another speed keeps a time of its own. */
     live->shared_speed = options->disable ? 1 : options->speed;
     if (isnan(live->shared_speed))
         live->shared_speed = page_start_speed(live->page);
@@ -62,7 +63,8 @@ bool live_options_set(struct live_options *live, enum author author, const struc
     return fits;
 }
 
-/* The game would do this too, but only at its next frame, which at a low speed may be far off. */
+/* The game would change its speed itself, but only at its next frame, which at a low speed may be
+ * far off. */
 static void set_speed(const struct live_options *live)
 {
     struct live_options before;

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #define ESCAPE 033
+/* The bytes of an arrow key arrive together. After this long, Escape was a key by itself. */
 #define SEQUENCE_GAP_MS 25
 
 static struct termios before;
@@ -30,7 +31,7 @@ bool terminal_take(void)
     struct sigaction action = {.sa_handler = note, .sa_flags = SA_RESTART};
     sigaction(SIGWINCH, &action, NULL);
     sigaction(SIGTSTP, &action, NULL);
-    /* The second screen, no cursor, and lines cut at the edge. */
+    /* These codes switch to the alternate screen, hide the cursor, and stop lines from wrapping. */
     fputs("\033[?1049h\033[?25l\033[?7l", stdout);
     return true;
 }

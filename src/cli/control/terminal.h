@@ -1,4 +1,4 @@
-/* Having the terminal's whole screen and single keys, and giving both back. */
+/* Takes over the terminal, to draw on its whole screen and read single keys, and gives it back. */
 #ifndef TICKWARP_CLI_CONTROL_TERMINAL_H
 #define TICKWARP_CLI_CONTROL_TERMINAL_H
 
@@ -10,14 +10,15 @@ enum {
     KEY_DOWN,
     KEY_RIGHT,
     KEY_LEFT,
-    KEY_GONE, /* the terminal is */
+    KEY_GONE, /* The terminal has closed. */
 };
 
-/* Returns false if stdin and stdout are not one. Ctrl-Z gives it back until we are continued. */
+/* Returns false unless stdin and stdout are terminals. Ctrl-Z gives the terminal back until this
+ * process is continued. */
 bool terminal_take(void);
 void terminal_give_back(void);
 
-/* Waits this long for a key; a signal, such as a resize's, ends the wait. */
+/* Waits this long for a key. A signal, such as that of a resize, ends the wait. */
 int terminal_key(int timeout_ms);
 
 #endif

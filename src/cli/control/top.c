@@ -44,7 +44,7 @@ static void set_notice(struct top_view *view, char *notice)
     free(notice);
 }
 
-static void turn_to(struct top *top, int index)
+static void show_game(struct top *top, int index)
 {
     struct top_view *view = &top->view;
     view->game_count = top->games.count;
@@ -64,7 +64,7 @@ static void search(struct top *top)
     int index = (int)max64(top->games.count - 1, 0);
     while (index > 0 && strcmp(top->games.list[index].page_name, top->shown) != 0)
         index--;
-    turn_to(top, index);
+    show_game(top, index);
 }
 
 static const char *word_for(int key, const struct game *game)
@@ -101,7 +101,7 @@ static void run(struct top *top)
         if (top->pid && !view->game)
             return;
         if (key == '\t' && view->game)
-            turn_to(top, (int)(view->game - top->games.list) + 1);
+            show_game(top, (int)(view->game - top->games.list) + 1);
         if (word_for(key, view->game))
             set_notice(view, changes_apply_word(view->game, word_for(key, view->game)));
         if (view->game)

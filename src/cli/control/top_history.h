@@ -1,4 +1,4 @@
-/* The frame times that `top` has seen of one game, newest last. */
+/* The frame times that `top` has seen of one game, and their figures. */
 #ifndef TICKWARP_CLI_CONTROL_TOP_HISTORY_H
 #define TICKWARP_CLI_CONTROL_TOP_HISTORY_H
 
@@ -7,14 +7,14 @@
 #define HISTORY_FRAMES 65536
 #define HISTORY_SECONDS 10
 
-/* All zero is empty. */
+/* A history that is all zero is empty. */
 struct history {
-    uint64_t seen; /* of the game's frames */
+    uint64_t seen; /* how many of the game's frames have been read or missed */
     uint64_t count;
     float ms[HISTORY_FRAMES];
 };
 
-/* Of the last HISTORY_SECONDS. NAN with no frame. */
+/* These figures cover the last HISTORY_SECONDS. They are NAN if there is no frame. */
 struct history_figures {
     double fps_avg;
     double fps_low_1;
@@ -26,7 +26,7 @@ struct history_figures {
 void history_catch_up(struct history *history, const struct recent *recent);
 struct history_figures history_figures(const struct history *history);
 
-/* Shares those seconds out among columns, and gives each the longest frame in it, or NAN. */
+/* Divides those seconds among `count` columns, and gives each the longest frame in it, or NAN. */
 void history_columns(const struct history *history, double *columns, int count);
 
 #endif

@@ -12,7 +12,7 @@
 #define COLUMNS_MAX 512
 #define LINE_END "\033[K\n"
 
-/* Pairs of a label and a value, which wrap to the terminal's width. */
+/* A flow prints pairs of a label and a value, and wraps them to the terminal's width. */
 struct flow {
     FILE *out;
     struct look look;
@@ -115,7 +115,7 @@ static int lines_of_keys(const struct top_view *view, int width)
     return flow.lines;
 }
 
-/* No newline follows the last line, which would scroll. */
+/* No newline follows the last line, because that would scroll the screen. */
 static void show(const char *text, int rows)
 {
     const char *end = text;

@@ -1,4 +1,4 @@
-/* What `top` draws. */
+/* Draws the screen of `tickwarp top`. */
 #ifndef TICKWARP_CLI_CONTROL_TOP_SCREEN_H
 #define TICKWARP_CLI_CONTROL_TOP_SCREEN_H
 

@@ -20,12 +20,12 @@
 #define WATCH_SECONDS 10
 #define SETTINGS_MAX 2
 
-struct stop {
+struct tour_run {
     const char *caption;
     const char *settings[SETTINGS_MAX][2];
 };
 
-static const struct stop tour[] = {
+static const struct tour_run tour[] = {
     {"as shipped", {{NULL}}},
     {"--fps 20", {{"fps", "20"}}},
     {"--uncap --fps 60", {{"uncap", "auto"}, {"fps", "60"}}},
@@ -36,7 +36,8 @@ static const struct stop tour[] = {
 
 struct demo {
     char *game;
-    double seconds; /* for each run; 0: until the window is closed; negative: not chosen */
+    /* Each run lasts this long: 0 is until the window closes, and -1 is not chosen yet. */
+    double seconds;
     struct launch launch;
     int status; /* of the last run, as from waitpid */
 };
@@ -83,7 +84,7 @@ static bool take_words(struct demo *demo, char **words)
            flags_settle_paths(&demo->launch.options);
 }
 
-/* The options in force, as flags, in a new string. */
+/* Returns the options in force, written as flags, in a new string. */
 static char *describe_options(void)
 {
     char *text = format("%s", "");
@@ -116,18 +117,18 @@ static bool run(struct demo *demo, const char *caption, struct demo_meter *meter
     int failure = launch_start(&demo->launch, words, trace[1]);
     close(trace[1]);
     bool whole = !failure && demo_meter_read(meter, trace[0], demo->seconds);
-    close(trace[0]); /* which is the game's cue to quit */
+    close(trace[0]); /* The game quits when nobody reads its trace. */
     demo->status = failure ? W_EXITCODE(failure, 0) : launch_wait(&demo->launch);
     return whole && demo->status == 0;
 }
 
-static void set_options(struct demo *demo, const struct stop *stop, bool on)
+static void set_options(struct demo *demo, const struct tour_run *tour_run, bool on)
 {
-    for (int i = 0; i < SETTINGS_MAX && stop->settings[i][0]; i++) {
-        const struct option_spec *spec = option_named(stop->settings[i][0]);
-        setenv(spec->variable, on ? stop->settings[i][1] : "", 1);
+    for (int i = 0; i < SETTINGS_MAX && tour_run->settings[i][0]; i++) {
+        const struct option_spec *spec = option_named(tour_run->settings[i][0]);
+        setenv(spec->variable, on ? tour_run->settings[i][1] : "", 1);
         if (on)
-            option_parse(spec, &demo->launch.options, stop->settings[i][1]);
+            option_parse(spec, &demo->launch.options, tour_run->settings[i][1]);
     }
 }
 

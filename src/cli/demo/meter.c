@@ -6,7 +6,8 @@
 
 #include "base/clock.h"
 
-/* In the first frames shaders compile, and an uncap is still finding the limiter. */
+/* The first frames are left out, because shaders compile in them, and an uncap is still finding the
+ * limiter. */
 #define WARM_UP_FRAMES 6
 #define WARM_UP_S 0.5
 

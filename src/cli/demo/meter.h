@@ -1,14 +1,14 @@
-/* Measures the demo from outside: it prints where its runners are after each frame, and we stamp
- * those lines with the real time. The shim has no part in the figures. */
+/* Measures the demo from outside. The game prints where its runners are after each frame, and the
+ * meter stamps those lines with the real time, so the shim has no part in the figures. */
 #ifndef TICKWARP_CLI_DEMO_METER_H
 #define TICKWARP_CLI_DEMO_METER_H
 
 #include <stdbool.h>
 
-/* The frame count, then each runner's metres. */
+/* The series are the frame count, and then the metres of each runner. */
 #define DEMO_SERIES 5
 
-/* Sums for a least-squares line through each series. */
+/* The meter holds the sums for a least-squares line through each series. */
 struct demo_meter {
     double frames;
     double t, tt;

@@ -101,8 +101,9 @@ static bool is_of_launch(struct desktop *desktop, pid_t pid)
     return is;
 }
 
-/* Not every program sets the property, and the server's pids are wrong inside a sandbox. */
-static bool is_games(struct desktop *desktop, xcb_window_t window)
+/* Whether a window belongs to the launch. Both the server and _NET_WM_PID are asked, because the
+ * server's pids are wrong inside a sandbox, and not every program sets the property. */
+static bool is_game_window(struct desktop *desktop, xcb_window_t window)
 {
     return window > XCB_INPUT_FOCUS_POINTER_ROOT && window != desktop->root &&
            (is_of_launch(desktop, client_pid(desktop, window)) ||
@@ -121,7 +122,7 @@ static bool is_showing(xcb_connection_t *x, xcb_window_t window)
 static void consider(struct desktop *desktop, xcb_window_t window, struct area *largest)
 {
     xcb_connection_t *x = desktop->x;
-    if (!is_games(desktop, window) || !is_showing(x, window))
+    if (!is_game_window(desktop, window) || !is_showing(x, window))
         return;
     xcb_get_geometry_reply_t *size = xcb_get_geometry_reply(x, xcb_get_geometry(x, window), NULL);
     xcb_translate_coordinates_reply_t *place = xcb_translate_coordinates_reply(
@@ -149,7 +150,7 @@ void desktop_find_window(struct desktop *desktop)
         return;
     uint32_t windows[CLIENTS_MAX];
     int count = read_property(desktop, desktop->root, desktop->clients_atom, windows, CLIENTS_MAX);
-    /* Without a manager's list: the top windows, and those inside its frames. */
+    /* If no window manager lists the clients, try the top-level windows and their children. */
     int tops = count ? 0 : (count = add_children(desktop->x, desktop->root, windows, 0));
     for (int i = 0; i < tops; i++)
         count = add_children(desktop->x, windows[i], windows, count);
@@ -171,8 +172,8 @@ enum focus desktop_focus(struct desktop *desktop)
         return FOCUS_NO_WINDOW;
     xcb_window_t focus = reply->focus;
     free(reply);
-    if (is_games(desktop, focus) ||
-        is_games(desktop, read_number(desktop, desktop->root, desktop->active_atom))) {
+    if (is_game_window(desktop, focus) ||
+        is_game_window(desktop, read_number(desktop, desktop->root, desktop->active_atom))) {
         desktop->has_had_window = true;
         return FOCUS_GAME;
     }

@@ -1,4 +1,5 @@
-/* The X server, or XWayland, and where a game's window stands in it. */
+/* A connection to the X server or XWayland, which finds a game's window and tells whether it has
+ * the focus. */
 #ifndef TICKWARP_CLI_DESKTOP_DESKTOP_H
 #define TICKWARP_CLI_DESKTOP_DESKTOP_H
 
@@ -16,16 +17,16 @@ struct area {
 };
 
 enum focus {
-    FOCUS_NO_WINDOW,  /* the game has had none on this server */
-    FOCUS_NO_MANAGER, /* nothing gives the focus to any window */
+    FOCUS_NO_WINDOW,  /* The game has had no window on this server. */
+    FOCUS_NO_MANAGER, /* Nothing gives the focus to any window. */
     FOCUS_GAME,
     FOCUS_ELSEWHERE,
 };
 
 struct desktop {
-    xcb_connection_t *x; /* NULL if there is none */
+    xcb_connection_t *x; /* NULL if there is no connection */
     xcb_window_t root;
-    struct area window; /* the game's largest; empty until one has shown */
+    struct area window; /* the game's largest window, which is empty until one has shown */
 
     const struct page *page;
     const char *page_name;
@@ -34,17 +35,18 @@ struct desktop {
     xcb_atom_t clients_atom;
     xcb_atom_t manager_atom;
     xcb_atom_t pid_atom;
-    pid_t known_pids[DESKTOP_KNOWN_PIDS]; /* negative if not of the launch */
+    /* a cache, in which pids outside the launch are negative */
+    pid_t known_pids[DESKTOP_KNOWN_PIDS];
     unsigned known_count;
 };
 
-/* Leaves `x` NULL on failure. A change of focus then comes as an event. */
+/* Leaves `x` NULL on failure. After success, each change of focus arrives as an event. */
 void desktop_open(struct desktop *desktop, const struct page *page, const char *page_name);
 void desktop_close(struct desktop *desktop);
 
 bool desktop_has(const struct desktop *desktop, xcb_extension_t *extension);
 
-/* Updates `window`. It is the game's if any process of the launch owns it. */
+/* Updates `window`. A window is the game's if any process of the launch owns it. */
 void desktop_find_window(struct desktop *desktop);
 
 enum focus desktop_focus(struct desktop *desktop);

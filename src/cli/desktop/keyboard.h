@@ -1,5 +1,5 @@
-/* Hearing keys without grabbing them: XInput's raw events come whoever has the focus or a grab, and
- * take nothing from the game or from another launch. */
+/* Listens to the keyboard without grabbing it. XInput's raw events arrive whoever has the focus or
+ * a grab, and take nothing away from the game or from another launch. */
 #ifndef TICKWARP_CLI_DESKTOP_KEYBOARD_H
 #define TICKWARP_CLI_DESKTOP_KEYBOARD_H
 
@@ -8,7 +8,7 @@
 
 #define KEYCODES 256
 
-/* All zero is not listening. */
+/* A keyboard that is all zero is not listening. */
 struct keyboard {
     xcb_connection_t *x;
     uint8_t opcode;
@@ -19,17 +19,17 @@ struct keyboard {
 /* Returns false if the server lacks XInput 2.1. */
 bool keyboard_listen(struct keyboard *keyboard, const struct desktop *desktop);
 
-/* Takes any event of the connection. Returns the keycode that it has pressed, or 0. */
+/* Accepts any event of the connection. Returns the keycode that the event pressed, or 0. */
 int keyboard_handle_event(struct keyboard *keyboard, const xcb_generic_event_t *event);
 
-/* Of `count` chords, the one that this key makes with the modifiers that are down; or -1. A Shift
- * too many is let through, since some symbols need it and games use it to run. */
+/* Returns the index of the combination that this key makes with the modifiers that are down, or -1.
+ * An extra Shift is allowed, since some symbols need it and players hold it to run. */
 int keyboard_match(const struct keyboard *keyboard, int keycode, const struct key_combo *combos,
                    int count);
 
 bool keyboard_any_down(const struct keyboard *keyboard);
 
-/* Which of the keys that were heard going down the server still has down. */
+/* Asks the server which of the keys that were heard going down are still down. */
 void keyboard_query(const struct keyboard *keyboard, bool is_down[KEYCODES]);
 
 #endif

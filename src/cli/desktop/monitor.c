@@ -62,7 +62,8 @@ static uint32_t rate_of_best(const struct desktop *desktop, const screen_resourc
     return rate_uhz;
 }
 
-/* From 23.1 it has an extension of its name, and before that it gives the name to its outputs. */
+/* From version 23.1 XWayland has an extension of its name. Before that, it names its outputs after
+ * itself. */
 static bool is_xwayland(const struct desktop *desktop, const screen_resources *resources)
 {
     static xcb_extension_t extension = {"XWAYLAND", 0};

@@ -1,4 +1,4 @@
-/* The refresh rate of a game's monitor, in microhertz; 0 if it cannot be known. */
+/* Finds the refresh rate of a game's monitor. */
 #ifndef TICKWARP_CLI_DESKTOP_MONITOR_H
 #define TICKWARP_CLI_DESKTOP_MONITOR_H
 
@@ -6,7 +6,8 @@
 
 #define MONITOR_UNKNOWN "neither RandR nor Wayland gives one for this display"
 
-/* Of the monitor that shows most of the desktop's window; before there is one, of the primary. */
+/* Returns the rate in microhertz, or 0 if it cannot be known. The monitor is the one that shows
+ * most of the game's window, or the primary one before there is a window. */
 uint32_t monitor_refresh(const struct desktop *desktop);
 
 #endif

@@ -1,11 +1,11 @@
-/* Asking a Wayland compositor for its monitors' refresh rates. */
+/* Asks a Wayland compositor for the refresh rates of its monitors. */
 #ifndef TICKWARP_CLI_DESKTOP_WAYLAND_H
 #define TICKWARP_CLI_DESKTOP_WAYLAND_H
 
 #include <stdint.h>
 
-/* In microhertz: the one nearest to the estimate, or with an estimate of 0 the highest. Returns the
- * estimate if none is near it, or there is no compositor. */
+/* Returns the rate that is nearest to the estimate, or the highest if the estimate is 0, in
+ * microhertz. Returns the estimate itself if no rate is near it, or if there is no compositor. */
 uint32_t wayland_refresh(uint32_t estimate_uhz);
 
 #endif

@@ -19,7 +19,7 @@ static pid_t server;
 static _Noreturn void become_server(const char *path, int ready)
 {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
-    setpgid(0, 0); /* Ctrl-C must not take the display from under the game */
+    setpgid(0, 0); /* Ctrl-C must not take the display from under the game. */
     int null = open("/dev/null", O_RDWR);
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
         dup2(null, stream);

@@ -74,7 +74,7 @@ static void restore_signals(void)
     }
 }
 
-static _Noreturn void become(char *const *words, int output, const sigset_t *mask, int report)
+static _Noreturn void exec_child(char *const *words, int output, const sigset_t *mask, int report)
 {
     restore_signals();
     sigprocmask(SIG_SETMASK, mask, NULL);
@@ -106,7 +106,7 @@ int child_start(char *const *words, int output)
     take_signals();
     child = fork();
     if (child == 0)
-        become(words, output, &mask, report[1]);
+        exec_child(words, output, &mask, report[1]);
     int error = child < 0 ? errno : 0;
     close(report[1]);
     if (read(report[0], &error, sizeof(error)) > 0)
@@ -122,7 +122,8 @@ int child_wait(void)
 {
     int status = 0;
     while (waitpid(child, &status, WUNTRACED) > 0 && WIFSTOPPED(status)) {
-        /* The shell watches us, not the game. Whoever stopped only the game will continue it. */
+        /* The shell watches the launcher, so Ctrl-Z must stop it too. If somebody stopped only the
+         * game, they will continue only the game, and the launcher keeps running. */
         if (asked_to_stop)
             raise(SIGSTOP);
     }

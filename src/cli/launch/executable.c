@@ -75,7 +75,7 @@ struct executable_format executable_format(const char *path)
             check_loader(fd, &found, (off_t)header.wide.e_phoff, header.wide.e_phnum);
         else
             check_loader(fd, &found, header.narrow.e_phoff, header.narrow.e_phnum);
-        /* The loader itself has none, and does take preloads. */
+        /* The dynamic loader names no loader of its own, but it does take preloads. */
         found.is_static &= !text_starts_with(text_basename(path), "ld-");
     }
     close(fd);

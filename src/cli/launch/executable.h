@@ -1,4 +1,4 @@
-/* Finding a program, and what about it would keep a preload out. */
+/* Looks into a program's file for anything that would keep a preload out. */
 #ifndef TICKWARP_CLI_LAUNCH_EXECUTABLE_H
 #define TICKWARP_CLI_LAUNCH_EXECUTABLE_H
 
@@ -6,10 +6,10 @@
 
 struct executable_format {
     int bits;     /* 0 if it is not ELF */
-    bool is_ours; /* for the same processor as this command */
+    bool is_ours; /* It is for the same processor as this command. */
     bool is_i386;
     bool is_static;
-    bool is_cut; /* it ends inside its headers */
+    bool is_cut; /* The file ends inside its headers. */
     bool lacks_loader;
     bool is_script;
     bool is_windows;
@@ -17,7 +17,8 @@ struct executable_format {
 
 struct executable_format executable_format(const char *path);
 
-/* Why the loader would not preload into it, worded to follow the program's name; or NULL. */
+/* Returns why the loader would not preload into a program, or NULL. The words are meant to follow
+ * the program's name. */
 const char *executable_obstacle(const char *name);
 
 #endif

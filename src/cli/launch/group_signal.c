@@ -15,15 +15,16 @@
 #define ANSWER_TIMEOUT_MS 500
 
 static pid_t listener;
-static volatile int line = -1;
+static volatile int listener_fd = -1;
 
 static _Noreturn void serve(int fd)
 {
-    /* Under our name it would also get what "pkill tickwarp" means for us alone. */
+    /* Under the launcher's name, the listener would also get the signal of "pkill tickwarp", which
+     * would then look like one to the whole group. */
     prctl(PR_SET_NAME, "signal-witness");
     char words[8192];
     memset(program_invocation_name, 0, file_read("/proc/self/cmdline", words, sizeof(words)));
-    /* It must keep no pipe of the game's or the caller's open. */
+    /* The listener must not keep any pipe of the game's or the caller's open. */
     for (int other = 0; other < DESCRIPTORS_MAX; other++) {
         if (other != fd)
             close(other);
@@ -50,13 +51,13 @@ void group_signal_start(void)
         serve(ends[1]);
     }
     close(ends[1]);
-    line = ends[0];
+    listener_fd = ends[0];
 }
 
 void group_signal_stop(void)
 {
-    int fd = line;
-    line = -1;
+    int fd = listener_fd;
+    listener_fd = -1;
     if (fd >= 0)
         close(fd);
     if (listener > 0 && kill(listener, SIGKILL) == 0)
@@ -67,7 +68,7 @@ void group_signal_stop(void)
 bool group_signal_arrived(int number)
 {
     unsigned char byte = (unsigned char)number;
-    struct pollfd answer = {line, POLLIN, 0};
-    return line >= 0 && write(line, &byte, 1) == 1 && poll(&answer, 1, ANSWER_TIMEOUT_MS) == 1 &&
-           read(line, &byte, 1) == 1 && byte;
+    struct pollfd answer = {listener_fd, POLLIN, 0};
+    return listener_fd >= 0 && write(listener_fd, &byte, 1) == 1 &&
+           poll(&answer, 1, ANSWER_TIMEOUT_MS) == 1 && read(listener_fd, &byte, 1) == 1 && byte;
 }

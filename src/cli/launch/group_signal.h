@@ -1,16 +1,17 @@
-/* Tells a signal that was sent to our whole process group, and so has reached the game already,
- * from one sent to us alone. Nothing in the signal says which, so a small process in the group
- * notes what it receives. */
+/* Tells whether a signal was sent to the launcher's whole process group, and so has reached the
+ * game already, or to the launcher alone. Nothing in a signal says which. So a small listener
+ * process stays in the group with its signals blocked, and is asked whether it got the same one. */
 #ifndef TICKWARP_CLI_LAUNCH_GROUP_SIGNAL_H
 #define TICKWARP_CLI_LAUNCH_GROUP_SIGNAL_H
 
 #include <stdbool.h>
 
-/* Call with all signals blocked. */
+/* Call group_signal_start with all signals blocked. */
 void group_signal_start(void);
 void group_signal_stop(void);
 
-/* For a signal handler that blocks the others. False if there is no witness. */
+/* Call this from a signal handler that blocks the other signals. It returns false if there is no
+ * listener. */
 bool group_signal_arrived(int number);
 
 #endif

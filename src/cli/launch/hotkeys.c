@@ -71,7 +71,7 @@ static void press(struct hotkeys *hotkeys, int keycode)
         apply_word(hotkeys, word_for(hotkeys, (enum hotkey)hotkey, keycode));
 }
 
-/* Returns whether there were any. */
+/* Handles the events that are waiting, and returns whether there were any. */
 static bool take_events(struct hotkeys *hotkeys)
 {
     bool any = false;
@@ -92,8 +92,8 @@ void hotkeys_serve(struct hotkeys *hotkeys)
     struct keyboard *keyboard = &hotkeys->keyboard;
     if (take_events(hotkeys) || !keyboard_any_down(keyboard))
         return;
-    /* A key may have been let go unheard. The server's answer counts only if no event is before it.
-     */
+    /* A key may have been released without an event, so ask the server. Its answer is out of date
+     * if an event came in the meantime. */
     bool is_down[KEYCODES];
     keyboard_query(keyboard, is_down);
     if (take_events(hotkeys))

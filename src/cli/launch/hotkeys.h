@@ -1,4 +1,4 @@
-/* The hotkeys of a launch. They act only while its window has the focus. */
+/* The hotkeys of a launch. They act only while the game's window has the focus. */
 #ifndef TICKWARP_CLI_LAUNCH_HOTKEYS_H
 #define TICKWARP_CLI_LAUNCH_HOTKEYS_H
 
@@ -7,7 +7,7 @@
 #include "options/options.h"
 
 struct hotkeys {
-    /* Set by the caller; the rest starts as zero. */
+    /* The caller sets these four. The rest start as zero. */
     const struct game *game;
     struct desktop *desktop;
     const struct options *options;
@@ -15,7 +15,7 @@ struct hotkeys {
 
     struct keyboard keyboard;
     int forwarding_key; /* the keycode that is held for fast-forward, or 0 */
-    char *speed_before; /* the word that undoes it */
+    char *speed_before; /* the word of `ctl` that ends fast-forward */
 };
 
 /* Takes every event that has come on the desktop's connection, and acts on the keys among them. */

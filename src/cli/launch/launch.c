@@ -13,7 +13,7 @@
 #include "ipc/page_launch.h"
 #include "ipc/page_steering.h"
 
-/* We have said these already, and the shim would say them again. */
+/* The launcher has already warned of unknown variables. This keeps the shim from repeating that. */
 static void mention_unknown_variables(struct page *page)
 {
     for (char **entry = environ; *entry; entry++) {
@@ -49,7 +49,7 @@ static void share_page(struct launch *launch)
     setenv(PAGE_VARIABLE, launch->page_name, 1);
 }
 
-/* The shim would do this too, but only by moving the game's environment. */
+/* The shim would enable the layer too, but it would have to reallocate the game's environment. */
 static void enable_layer(void)
 {
     static char dirs[LAYER_ENTRY_MAX];
@@ -60,7 +60,7 @@ static void enable_layer(void)
     free(shim);
 }
 
-/* What is left running keeps the page, so that it can still be steered. */
+/* Processes that are left running keep the page, so that they can still be steered. */
 static void clean_up(struct launch *launch)
 {
     watch_stop();

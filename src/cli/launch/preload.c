@@ -33,7 +33,7 @@ char *preload_locate(const char *file, const char *directory)
     return found;
 }
 
-/* In /tmp, which Steam's container shares. */
+/* Makes a link whose path LD_PRELOAD can hold. It is in /tmp, which Steam's container shares. */
 static char *make_link(const char *directory)
 {
     char place[] = "/tmp/tickwarp-XXXXXX";
@@ -95,8 +95,8 @@ bool preload_add(const char *file)
         return false;
     char *name = strrchr(library, '/');
     *name++ = '\0';
-    /* The loader of each process picks the build that suits it, and so has nothing to complain of.
-     */
+    /* With $PLATFORM in the path, each process's loader picks the 32-bit or 64-bit build, and does
+     * not complain about the other. */
     bool by_platform = has_platform(library, "i686", file) &&
                        has_platform(library, (const char *)getauxval(AT_PLATFORM), file);
     const char *directory = strpbrk(library, SEPARATORS "$") ? make_link(library) : library;

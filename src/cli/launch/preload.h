@@ -1,4 +1,4 @@
-/* Finding tickwarp's other files, and putting the shim into LD_PRELOAD. */
+/* Finds tickwarp's other files, and puts its libraries into LD_PRELOAD. */
 #ifndef TICKWARP_CLI_LAUNCH_PRELOAD_H
 #define TICKWARP_CLI_LAUNCH_PRELOAD_H
 
@@ -6,21 +6,22 @@
 
 #define SHIM_FILE "libtickwarp.so"
 
-/* The full path, as a new string, of a file that lies beside this program or in `directory`
+/* Returns the full path, as a new string, of a file that lies beside this program or in `directory`
  * relative to it. Returns NULL, having said why, if there is none. */
 char *preload_locate(const char *file, const char *directory);
 
-/* Makes one of our libraries the first entry, and its only copy. Returns false, having said why, on
- * failure. */
+/* Puts one of tickwarp's libraries first in LD_PRELOAD, and removes any other copy of it. Returns
+ * false, having said why, on failure. */
 bool preload_add(const char *file);
 
-/* Where the shim is, as a new string; NULL, having said why, if it is missing. */
+/* Returns the shim's directory as a new string, or NULL, having said why, if the shim is
+ * missing. */
 char *preload_shim_directory(void);
 
-/* Whether the 32-bit shim is installed beside it. */
+/* Whether the 32-bit shim is installed too. */
 bool preload_has_i386(void);
 
-/* Removes what preload_add had to create. */
+/* Removes the links that preload_add had to create. */
 void preload_clean_up(void);
 
 #endif

@@ -16,7 +16,8 @@ static bool differ(const char *a, const char *b)
     return strcmp(a ? a : "", b ? b : "") != 0;
 }
 
-/* An edit is newer than a command's change of the same option, and so ends that one; no other. */
+/* An edit of an option also takes back any change that a command made to that option, because the
+ * edit is newer. Commands' changes to other options stay. */
 static void apply_edit(const struct game_profile *game_profile, const struct profile_values *edited,
                        struct live_options *live)
 {

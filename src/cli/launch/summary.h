@@ -1,13 +1,14 @@
-/* The line that ends a launch. */
+/* Prints the closing line of a launch. */
 #ifndef TICKWARP_CLI_LAUNCH_SUMMARY_H
 #define TICKWARP_CLI_LAUNCH_SUMMARY_H
 
 #include "cli/launch/launch.h"
 
-/* Gives the figures, or else the likely reason why no frame was seen. `status` is the game's. */
+/* Prints the figures, or else the likely reason why no frame was seen. `status` is the game's wait
+ * status. */
 void summary_say(const struct launch *launch, int status);
 
-/* What kept the shim out of a program of the launch, as a new string; or NULL. */
+/* Returns what kept the shim out of a program of the launch, as a new string, or NULL. */
 char *summary_obstacle(const char *program, const struct page *page);
 
 #endif

@@ -15,18 +15,21 @@
 #include "cli/util/say.h"
 #include "ipc/page_steering.h"
 
+/* The focus and the profile are checked on each tick. The battery and the monitor cost more and
+ * change seldom, so they wait for the slow tick. */
 #define TICK_MS 100
 #define SLOW_TICK_NS NS_PER_S
+/* The background cap lifts this long after the launcher has died. */
 #define BACKGROUND_LEASE_NS (2 * NS_PER_S)
-/* How long after the first frame a window may take to show. */
-#define WINDOW_PATIENCE_NS (3 * NS_PER_S)
-#define STOP_PATIENCE_NS (300 * NS_PER_MS)
+/* A game's window may take this long to show after its first frame. */
+#define WINDOW_TIMEOUT_NS (3 * NS_PER_S)
+#define STOP_TIMEOUT_NS (300 * NS_PER_MS)
 
-enum lack {
-    LACK_REFRESH,
-    LACK_FOCUS,
-    LACK_KEYS,
-    LACK_COUNT,
+enum feature {
+    FEATURE_REFRESH,
+    FEATURE_FOCUS,
+    FEATURE_KEYS,
+    FEATURE_COUNT,
 };
 
 static struct watch {
@@ -35,12 +38,12 @@ static struct watch {
     struct game game;
     struct overrides overrides;
     uint32_t serial;
-    struct options options; /* in force */
+    struct options options; /* the options in force */
     struct desktop desktop;
     bool has_tried_desktop;
     struct hotkeys hotkeys;
-    bool has_said[LACK_COUNT];
-    struct real_time slow_tick;
+    bool has_said[FEATURE_COUNT];
+    struct real_time next_slow_tick;
     struct real_time first_frame;
 
     pthread_t thread;
@@ -48,14 +51,14 @@ static struct watch {
     bool is_running;
 } watch;
 
-static void say_once(enum lack lack, const char *why)
+static void say_unavailable(enum feature feature, const char *why)
 {
     static const char *const results[] = {"a cap by the refresh rate has no effect",
                                           "background-fps has no effect",
                                           "hotkeys do not work; bind tickwarp ctl in your desktop"};
-    if (!watch.has_said[lack] && !watch.options.quiet)
-        say("%s, so %s", why, results[lack]);
-    watch.has_said[lack] = true;
+    if (!watch.has_said[feature] && !watch.options.quiet)
+        say("%s, so %s", why, results[feature]);
+    watch.has_said[feature] = true;
 }
 
 static void follow_options(void)
@@ -67,7 +70,7 @@ static void follow_options(void)
         watch.serial--;
     watch.options = *watch.launch_options;
     overrides_apply(&watch.overrides, &watch.options);
-    watch.slow_tick.ns = 0;
+    watch.next_slow_tick.ns = 0;
 }
 
 static bool wants_refresh(void)
@@ -81,7 +84,7 @@ static bool wants_focus(void)
     return rate_is_set(watch.options.background_fps) || options_use_keys(&watch.options);
 }
 
-static void look_slowly(void)
+static void slow_tick(void)
 {
     struct page *page = watch.game.page;
     if (watch.options.battery.source)
@@ -98,25 +101,25 @@ static void look_slowly(void)
     if (refresh_uhz)
         page_set_refresh(page, refresh_uhz);
     else if (wants_refresh() && !page_circumstances(page, clock_now()).refresh_uhz)
-        say_once(LACK_REFRESH, "the refresh rate cannot be known: " MONITOR_UNKNOWN);
+        say_unavailable(FEATURE_REFRESH, "the refresh rate cannot be known: " MONITOR_UNKNOWN);
     if (options_use_keys(&watch.options) && watch.desktop.x && !watch.hotkeys.keyboard.x &&
         !keyboard_listen(&watch.hotkeys.keyboard, &watch.desktop))
-        say_once(LACK_KEYS, "the X server lacks XInput 2.1");
+        say_unavailable(FEATURE_KEYS, "the X server lacks XInput 2.1");
 }
 
 static void explain_focus(enum focus focus, struct real_time now)
 {
     if (watch.desktop.x &&
-        (!watch.first_frame.ns || now.ns - watch.first_frame.ns < WINDOW_PATIENCE_NS))
+        (!watch.first_frame.ns || now.ns - watch.first_frame.ns < WINDOW_TIMEOUT_NS))
         return;
     const char *why = watch.desktop.x ? "the game has no X11 or XWayland window"
                                       : "there is no X11 or XWayland display";
     if (focus == FOCUS_NO_WINDOW && options_use_keys(&watch.options))
-        say_once(LACK_KEYS, why);
+        say_unavailable(FEATURE_KEYS, why);
     if (focus == FOCUS_NO_MANAGER)
         why = "no window manager gives out the focus";
     if (focus <= FOCUS_NO_MANAGER && rate_is_set(watch.options.background_fps))
-        say_once(LACK_FOCUS, why);
+        say_unavailable(FEATURE_FOCUS, why);
 }
 
 static void follow_focus(struct real_time now)
@@ -127,7 +130,7 @@ static void follow_focus(struct real_time now)
     explain_focus(focus, now);
 }
 
-static void look(void)
+static void tick(void)
 {
     struct real_time now = clock_now();
     if (watch.game_profile)
@@ -136,10 +139,10 @@ static void look(void)
     if (page_presenter(watch.game.page) && !watch.first_frame.ns)
         watch.first_frame = now;
     bool awaits_window = wants_focus() && watch.first_frame.ns && !watch.desktop.has_had_window &&
-                         now.ns - watch.first_frame.ns < WINDOW_PATIENCE_NS;
-    if (now.ns >= watch.slow_tick.ns || awaits_window) {
-        look_slowly();
-        watch.slow_tick.ns = now.ns + SLOW_TICK_NS;
+                         now.ns - watch.first_frame.ns < WINDOW_TIMEOUT_NS;
+    if (now.ns >= watch.next_slow_tick.ns || awaits_window) {
+        slow_tick();
+        watch.next_slow_tick.ns = now.ns + SLOW_TICK_NS;
     }
     follow_focus(now);
 }
@@ -153,8 +156,9 @@ static int desktop_descriptor(void)
 static void *run(void *unused)
 {
     for (struct pollfd waits[2] = {{watch.stop, POLLIN, 0}}; !waits[0].revents;) {
-        look();
-        /* Last, since waiting for a reply moves events from the socket into a queue. */
+        tick();
+        /* This comes last, because waiting for any reply moves events from the socket into a queue,
+         * where poll cannot see them. */
         if (watch.desktop.x)
             hotkeys_serve(&watch.hotkeys);
         waits[1] = (struct pollfd){desktop_descriptor(), POLLIN, 0};
@@ -179,7 +183,7 @@ void watch_prepare(struct page *page, const char *page_name, const struct option
                     .launch_log = options->log},
     };
     memcpy(watch.game.page_name, page_name, SHM_NAME_MAX);
-    look_slowly();
+    slow_tick();
 }
 
 void watch_start(void)
@@ -201,8 +205,9 @@ void watch_stop(void)
     if (!watch.is_running)
         return;
     eventfd_write(watch.stop, 1);
-    struct timespec limit = timespec_from_ns(clock_read_ns(CLOCK_REALTIME) + STOP_PATIENCE_NS);
-    /* It may be waiting for a display server that hangs. */
+    struct timespec limit = timespec_from_ns(clock_read_ns(CLOCK_REALTIME) + STOP_TIMEOUT_NS);
+    /* The thread is cancelled if it is slow, since it may be waiting for a display server that
+     * hangs. */
     if (pthread_timedjoin_np(watch.thread, NULL, &limit) != 0 && pthread_cancel(watch.thread) == 0)
         pthread_join(watch.thread, NULL);
     close(watch.stop);

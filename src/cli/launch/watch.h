@@ -1,15 +1,17 @@
-/* The launcher's vigil beside a game: the profile, the battery, the focus, the monitor and hotkeys.
- * It tells the game through the page, and touches the desktop only if an option needs that. */
+/* The launcher's thread that watches the profile, the battery, the focus, the monitor and the
+ * hotkeys while a game runs. It tells the game through the page, and connects to the desktop only
+ * if an option needs that. */
 #ifndef TICKWARP_CLI_LAUNCH_WATCH_H
 #define TICKWARP_CLI_LAUNCH_WATCH_H
 
 #include "cli/settings/game_profile.h"
 
-/* Takes the first look, before the game starts. The launch must have a page. */
+/* Looks at the battery and the monitor once, before the game starts. `game_profile` may be NULL.
+ * The options and the profile must stay valid until watch_stop. */
 void watch_prepare(struct page *page, const char *page_name, const struct options *options,
                    struct game_profile *game_profile);
 
-/* Keeps looking, on a thread, until watch_stop. */
+/* These start and stop the thread. */
 void watch_start(void);
 void watch_stop(void);
 

@@ -19,10 +19,15 @@
 
 /* A run of a slow game is cut short after this much real time in its scene. */
 #define SCENE_REAL_NS (20 * NS_PER_S)
-/* One at a high rate compares less game time if it would take longer than this, but a second. */
+/* A run at a high rate compares less game time if it would take longer than this, but never less
+ * than a second. */
 #define HIGH_RATE_REAL_NS (3 * NS_PER_S)
+/* It also compares at most this much, if the game has shown that it needs no time to adapt. */
 #define HIGH_RATE_S 2.0
+/* This last part of a run shows the speed of a game that has adapted. */
 #define LATE_PART 0.3
+/* An interleaved run aims at this much real time. The bounds keep enough frames for an estimate,
+ * and leave room in the film. */
 #define INTERLEAVED_REAL_NS (6 * NS_PER_S)
 #define INTERLEAVED_FRAMES_MIN 600
 #define INTERLEAVED_FRAMES_MAX 1600
@@ -33,8 +38,8 @@ struct comparison {
     struct result *result;
     struct findings *findings;
     struct scene_plan scene;
-    struct footage reference;          /* our own copy */
-    double late_speeds[RATES_MAX + 1]; /* rough, from the last part of each run */
+    struct footage reference;          /* a copy, which outlasts the film's next run */
+    double late_speeds[RATES_MAX + 1]; /* estimates from the last part of each run */
 };
 
 static void keep_reference(struct comparison *comparison, struct footage footage)
@@ -47,7 +52,7 @@ static void keep_reference(struct comparison *comparison, struct footage footage
     comparison->reference = (struct footage){copy, footage.count};
 }
 
-/* Every run plays the opening as the first one did. */
+/* Clears the film, and starts a script that plays the opening as the first run did. */
 static struct film *new_script(const struct comparison *comparison)
 {
     struct film *film = comparison->runner.film;
@@ -57,7 +62,8 @@ static struct film *new_script(const struct comparison *comparison)
     return film;
 }
 
-/* Returns false if the probe cannot go on. A game may end by itself once there is enough. */
+/* Plays the script. Returns false if the probe cannot go on. The game may exit early, as long as it
+ * leaves enough shots. */
 static bool play(struct comparison *comparison, double frames)
 {
     struct runner *runner = &comparison->runner;
@@ -77,7 +83,8 @@ static bool play(struct comparison *comparison, double frames)
     return fine;
 }
 
-/* Time to adapt is needed only by a game that was wrong at some lower rate. */
+/* A game that was right at the lowest rate needs no time to adapt, so its runs at high rates can be
+ * shorter. */
 static bool is_right_below_reference(const struct findings *findings)
 {
     const struct rate *lowest = findings->rates;
@@ -112,7 +119,9 @@ static bool play_at(struct comparison *comparison, double fps)
     return play(comparison, frames_at(comparison, fps));
 }
 
-/* A game's first start may differ from its later ones, so a second control has a chance too. */
+/* Plays the scene again at the reference rate, to see whether the game repeats itself. A game's
+ * first start may differ from its later ones, so a second control run is compared with the
+ * first. */
 static bool play_controls(struct comparison *comparison)
 {
     const struct film *film = comparison->runner.film;
@@ -190,9 +199,9 @@ static bool has_most_speeds(const struct findings *findings)
     return findings->method == METHOD_MATCH && balance > 0;
 }
 
-/* A game that measures its frame rate once a second is wrong only until it has. By then its run may
- * have left the reference behind, so only the rough speeds can show that; and they must all agree.
- */
+/* A game that measures its frame rate once a second has the wrong speed only until it has done so.
+ * By then its run may have left the reference behind, so only the estimates from the end of each
+ * run can show this. They replace the exact speeds if they all agree. */
 static void allow_for_adapting(const struct comparison *comparison)
 {
     struct findings *findings = comparison->findings;
@@ -201,7 +210,7 @@ static void allow_for_adapting(const struct comparison *comparison)
     late.method = METHOD_MOTION;
     late.locked_share = NAN;
     late.adapts = true;
-    late.control = RUNS_ALIKE; /* its drift has that cause, and needs no note of its own */
+    late.control = RUNS_ALIKE; /* Adapting explains the drift, so that gets no note. */
     for (int i = 0; i < late.rate_count; i++) {
         if (!findings_is_wrong(findings, &findings->rates[i]))
             continue;
@@ -235,7 +244,7 @@ static void play_interleaved(struct comparison *comparison)
     result_add_strip(comparison->result, NAN, film);
 }
 
-static void conduct(struct comparison *comparison)
+static void play_all(struct comparison *comparison)
 {
     struct findings *findings = comparison->findings;
     progress_stage(0.25, "first run: finding the scene and the game's own limit");
@@ -293,7 +302,7 @@ int comparison_run(const struct probe_request *request, struct result *result)
         .request = request, .result = result, .findings = &result->findings};
     bool opened = runner_open(&comparison.runner, request->game, request->timeout_s);
     if (opened)
-        conduct(&comparison);
+        play_all(&comparison);
     runner_close(&comparison.runner);
     free((void *)comparison.reference.shots);
     return opened ? 0 : EXIT_FAILURE;

@@ -9,19 +9,23 @@
 #include "cli/util/say.h"
 #include "ipc/page_probe.h"
 
-/* It looks this far ahead for a later scene, in game time or else in real time; and at least for a
- * moment of real time, in which a thread that loads may finish. */
+/* The first run looks for a later scene until this much game time, or this much real time, has
+ * passed. It always takes a moment of real time, in which a loading thread may finish. */
 #define AHEAD_S 12.0
 #define AHEAD_REAL_S 4.0
 #define MOMENT_REAL_S 0.6
-/* And this far, while nothing has moved or the scene has only just changed. */
-#define PATIENCE_S 30.0
-#define PATIENCE_REAL_S 12.0
+/* It goes on for this long while nothing has moved, or while the scene has only just changed. */
+#define STILL_SCENE_S 30.0
+#define STILL_SCENE_REAL_S 12.0
 #define SETTLING_REAL_S 7.0
+/* After this much real time it settles for whatever it has. */
 #define SLOW_REAL_S 40.0
 
+/* A game that draws this quickly can afford to be compared for a second longer. */
 #define QUICK_FRAME_NS (3 * NS_PER_MS)
+/* The game's own limit is measured over this many frames. */
 #define LIMIT_FRAMES 60
+/* The search for the opening is costly, so it is repeated only this often. */
 #define LOOK_NS (200 * NS_PER_MS)
 
 struct first_run {
@@ -36,7 +40,8 @@ static double real_seconds(struct footage footage)
     return (double)(footage.shots[footage.count - 1].real_ns - footage.shots[0].real_ns) / 1e9;
 }
 
-/* The last frames' pace, since the first may be slow with loading. */
+/* Returns the real time of a frame. Only the later frames count, since loading may slow the
+ * first. */
 static int64_t frame_ns(struct footage footage)
 {
     footage = footage_part(footage, footage.count / 2, footage.count);
@@ -67,15 +72,16 @@ static bool has_seen_enough(struct first_run *first_run, struct footage footage)
         return false;
     first_run->looked = clock_now();
     struct opening opening = opening_find(footage, needed_s - 1);
-    return (opening.moves && opening.is_settled) || game_s > PATIENCE_S ||
-           real_s > (opening.moves ? SETTLING_REAL_S : PATIENCE_REAL_S);
+    return (opening.moves && opening.is_settled) || game_s > STILL_SCENE_S ||
+           real_s > (opening.moves ? SETTLING_REAL_S : STILL_SCENE_REAL_S);
 }
 
 static void write_script(struct first_run *first_run)
 {
     struct film *film = first_run->runner->film;
     int64_t skip_ns = (int64_t)(first_run->request->skip_s * 1e9);
-    /* The first frame alone leaves a shot, from which the scene's time is counted. */
+    /* The first frame gets a take of its own, for the shot from which the scene's time is
+     * counted. */
     script_add(film, (struct take){.kind = TAKE_NATURAL, .frames = 1, .shoots = true});
     if (skip_ns > 0)
         script_add(film, (struct take){.kind = TAKE_NATURAL, .length_ns = skip_ns});

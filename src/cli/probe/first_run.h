@@ -1,5 +1,5 @@
-/* A probe's first run: it plays the game at its own pace until it has got past the opening, and
- * then finds the game's own limit. */
+/* A probe's first run plays the game at its own pace until it is past the opening, and then finds
+ * the game's own limit. */
 #ifndef TICKWARP_CLI_PROBE_FIRST_RUN_H
 #define TICKWARP_CLI_PROBE_FIRST_RUN_H
 
@@ -9,13 +9,13 @@
 
 struct scene_plan {
     uint32_t opening_frames;
-    double seconds;         /* of game time, to compare after those */
+    double seconds;         /* the game time to compare, after the opening */
     int64_t frame_ns;       /* the real time that a frame takes */
-    struct footage footage; /* of that stretch, until the film is cleared */
+    struct footage footage; /* the shots of that stretch, valid until the film is cleared */
 };
 
-/* Also notes the limit and the scene in the result. Returns false, with a doubt there, if there is
- * nothing to compare. */
+/* Fills in the plan, and notes the limit and the scene in the result. Returns false, with a doubt
+ * in the result, if there is nothing to compare. */
 bool first_run_play(const struct probe_request *request, struct runner *runner,
                     struct result *result, struct scene_plan *scene_plan);
 

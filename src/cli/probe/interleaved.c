@@ -7,28 +7,39 @@
 #include "cli/probe/result.h"
 #include "cli/probe/script.h"
 
-/* After the rates come the reference, and the reference again with slower real frames: a game that
- * then moves more in each has a clock that is not ours. */
+/* Each take belongs to a part, and each rate is one part. After those come the reference rate, and
+ * the reference rate with slower real frames. A game that moves further in each of those slower
+ * frames follows a clock that the probe does not control. */
 enum {
     PART_NONE = -1,
     PART_REFERENCE = RATES_MAX + 1,
     PART_STALLED,
-    PART_LASTING, /* the end of one long turn at a low rate */
+    PART_LASTING, /* the end of one long take at a low rate */
     PART_COUNT
 };
 
+/* Every rate gets at least this many takes, so that they fall on different parts of the scene. */
 #define ROUNDS_MIN 3
+/* A lowest rate above this share of the reference gets extra takes. */
 #define NEAR_RATIO 0.55
+/* A stalled frame takes four times the real time of the others. A scene that follows real time then
+ * moves four times as far, so a speed of about two divides the cases. */
 #define STALL_FACTOR 4
 #define STALL_MIN_NS (8 * NS_PER_MS)
 #define STALLED_FRAMES 4
 #define STALLED_SPEED_MAX 1.9
+/* The long take runs at a third of the reference rate, and its lead-in gives the game time to adapt
+ * before the frames that are measured. */
 #define LASTING_SHARE (1 / 3.0)
 #define LASTING_LEAD_FRAMES 42
 #define LASTING_FRAMES 16
+/* The game has adapted if the long take is this many times faster than a frame-locked game would
+ * be, or if it reaches nearly the right speed. */
 #define ADAPTED_PROGRESS 1.8
 #define ADAPTED_SPEED 0.87
+/* An estimated speed may be off by this factor. */
 #define PLAUSIBLE_ERROR 1.45
+/* Fewer shots than this give no estimate at all. */
 #define SHOTS_MIN 40
 
 struct writer {
@@ -57,7 +68,8 @@ static void add_round(const struct writer *writer, int round, int64_t stall_ns)
     const struct findings *findings = writer->findings;
     double reference_fps = limit_reference_fps(findings->limit);
     int added = 0;
-    /* The order turns, so that no rate keeps in step with a scene that repeats. */
+    /* The order changes with each round, so that no rate keeps in step with a scene that
+     * repeats. */
     for (int i = 0; i < findings->rate_count; i++) {
         int part = (i + round * (round + 1) / 2) % findings->rate_count;
         double fps = findings->rates[part].fps;
@@ -67,7 +79,7 @@ static void add_round(const struct writer *writer, int round, int64_t stall_ns)
             add_part(writer, PART_REFERENCE, reference_fps);
         add_part(writer, part, fps);
     }
-    /* The nearer the lowest rate is to the reference, the more it takes to tell them apart. */
+    /* A lowest rate that is near the reference needs more frames to be told apart from it. */
     double lowest = findings->rates[0].fps;
     if (lowest > reference_fps * NEAR_RATIO && lowest < reference_fps &&
         !findings_is_reference(findings, lowest)) {
@@ -78,7 +90,8 @@ static void add_round(const struct writer *writer, int round, int64_t stall_ns)
     add_part(writer, PART_STALLED, reference_fps)->real_ns = stall_ns;
 }
 
-/* A game that averages its frame times looks frame-locked in short turns. */
+/* A game that averages its frame times looks frame-locked in short takes, so one long take checks
+ * for that. */
 static void add_lasting(const struct writer *writer)
 {
     double fps = LASTING_SHARE * limit_reference_fps(writer->findings->limit);
@@ -104,8 +117,8 @@ void interleaved_script(struct interleaved *interleaved, struct film *film,
         film->takes[first + i * (film->take_count - first) / STRIP_STILLS].still_ns = NS_FOREVER;
 }
 
-/* A longer step never moves a scene less. One that seems to has landed on a pattern that repeats.
- */
+/* A longer step never moves a scene less. A speed which says so comes from a pattern that repeats,
+ * and is dropped. */
 static void drop_implausible(struct findings *findings)
 {
     double reference_fps = limit_reference_fps(findings->limit);

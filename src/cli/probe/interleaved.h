@@ -1,16 +1,17 @@
-/* All rates in one run, in many short turns, for a game that is live or does not repeat. */
+/* Measures all rates in one run, by interleaving many short takes. This serves for a live game, and
+ * for one that does not repeat itself. */
 #ifndef TICKWARP_CLI_PROBE_INTERLEAVED_H
 #define TICKWARP_CLI_PROBE_INTERLEAVED_H
 
 #include "analysis/probe/verdict.h"
 
 struct interleaved {
-    unsigned frames;               /* about how many there will be */
+    unsigned frames;               /* roughly how many frames the script has */
     signed char parts[FILM_TAKES]; /* which rate each take measures */
 };
 
-/* Adds about `frames` frames to the script, for a game that draws one every `frame_ns` of real
- * time, and is to be no faster than one every `real_ns`. */
+/* Adds about `frames` frames to the script. The game needs `frame_ns` of real time for a frame, and
+ * each frame is made to last at least `real_ns`. */
 void interleaved_script(struct interleaved *interleaved, struct film *film,
                         const struct findings *findings, unsigned frames, int64_t frame_ns,
                         int64_t real_ns);

@@ -18,11 +18,13 @@
 #include "ipc/page_steering.h"
 
 #define USUAL_SECONDS 5
-/* No frame is quicker, so that the player can follow what happens. */
+/* No frame is quicker than this, so that the player can follow what happens. */
 #define FRAME_NS (NS_PER_S / 144)
+/* limit_find uses the last half of these frames, which covers a limiter's pattern twice. */
 #define LIMIT_FRAMES 26
+/* A live game is already drawing, so the probe waits less long for a frame than --timeout says. */
 #define SILENCE_MAX_S 5.0
-#define LETTING_GO_NS NS_PER_S
+#define END_TIMEOUT_NS NS_PER_S
 #define POLL_US 2000
 
 struct live {
@@ -33,17 +35,18 @@ struct live {
     char film_name[SHM_NAME_MAX];
 };
 
-/* The game does this itself at its next frame, if it has one. */
-static void let_go(const struct live *live)
+/* Ends the film and gives the game its own clock back. The game does that itself at its next frame,
+ * so the probe steps in only if no frame comes. */
+static void end_film(const struct live *live)
 {
     struct page *page = live->game.page;
-    int64_t give_up_ns = clock_now().ns + LETTING_GO_NS;
+    int64_t give_up_ns = clock_now().ns + END_TIMEOUT_NS;
     live->film->cut = FILM_TAKES;
     while (page_film_serial(page) && clock_now().ns < give_up_ns)
         usleep(POLL_US);
     if (!page_withdraw_film(page, page_film_serial(page)))
         return;
-    for (give_up_ns += LETTING_GO_NS; clock_now().ns < give_up_ns; usleep(POLL_US)) {
+    for (give_up_ns += END_TIMEOUT_NS; clock_now().ns < give_up_ns; usleep(POLL_US)) {
         if (timeline_lock(page_timeline(page), clock_now)) {
             probe_clock_stop(page_probe_clock(page), page_timeline(page), clock_now);
             timeline_unlock(page_timeline(page));
@@ -52,21 +55,21 @@ static void let_go(const struct live *live)
     }
 }
 
-static const char *watch(const struct live *live, double frames, double seconds)
+static const char *await_film(const struct live *live, double frames, double seconds)
 {
     const struct film *film = live->film;
     double limit_s = fmin(live->request->timeout_s, SILENCE_MAX_S);
     struct real_time start = clock_now();
-    struct real_time heard = start;
+    struct real_time last_frame = start;
     for (uint32_t seen = 0; film->state != FILM_DONE && !interrupt_came(); usleep(POLL_US)) {
         struct real_time now = clock_now();
         if (film->frames != seen)
-            heard = now;
+            last_frame = now;
         seen = film->frames;
         progress_show(fmax(seen / frames, (double)(now.ns - start.ns) / 1e9 / seconds));
         if (kill(live->game.pid, 0) != 0)
             return format("%s ended during the probe", live->game.name);
-        if ((double)(now.ns - heard.ns) > limit_s * 1e9)
+        if ((double)(now.ns - last_frame.ns) > limit_s * 1e9)
             return format("%s drew no OpenGL frame for %g s. It may be paused, hidden, loading or "
                           "hung",
                           live->game.name, limit_s);
@@ -80,8 +83,8 @@ static bool play(const struct live *live, double frames, double seconds)
     struct page *page = live->game.page;
     live->film->give_up_ns = clock_now().ns + (int64_t)(seconds * 1e9);
     page_offer_film(page, live->film_name, (uint32_t)getpid() << 8 | ++films);
-    const char *failure = watch(live, frames, seconds);
-    let_go(live);
+    const char *failure = await_film(live, frames, seconds);
+    end_film(live);
     return failure ? result_fail(live->result, failure) : !interrupt_came();
 }
 
@@ -91,7 +94,8 @@ static int64_t find_limit(const struct live *live)
     struct film *film = live->film;
     progress_stage(0.1, "finding the game's own limit");
     unsigned first = script_add_limit(film, LIMIT_FRAMES, FRAME_NS);
-    film->takes[first].pictures = true; /* only for what they cost */
+    /* They make the measured frame time include the readback. */
+    film->takes[first].pictures = true;
     script_add_repay(film, live->result->findings.limit, FRAME_NS);
     if (!play(live, LIMIT_FRAMES, 2 * USUAL_SECONDS))
         return 0;
@@ -104,14 +108,14 @@ static int64_t find_limit(const struct live *live)
            (int64_t)(footage.count - 1);
 }
 
-static void conduct(const struct live *live)
+static void measure(const struct live *live)
 {
     struct findings *findings = &live->result->findings;
     struct interleaved interleaved;
     int64_t frame_ns = find_limit(live);
     if (frame_ns == 0)
         return;
-    /* A fifth goes to frames that are stalled or pay back sleep. */
+    /* A fifth of the time goes to frames that are stalled, or that pay back skipped sleep. */
     double seconds = live->request->seconds > 0 ? live->request->seconds : USUAL_SECONDS;
     findings_plan(findings);
     film_file_clear(live->film);
@@ -160,7 +164,7 @@ int live_run(const struct probe_request *request, struct result *result)
         if (!request->quiet)
             say("%s (pid %d) will speed up and slow down for a few seconds. Leave it alone",
                 live.game.name, (int)live.game.pid);
-        conduct(&live);
+        measure(&live);
         shm_remove(live.film_name);
     }
     page_release_from_probe(live.game.page);

@@ -1,11 +1,12 @@
-/* The probe of a game that is running. */
+/* Probes a game that is already running under tickwarp. */
 #ifndef TICKWARP_CLI_PROBE_LIVE_H
 #define TICKWARP_CLI_PROBE_LIVE_H
 
 #include "cli/probe/request.h"
 #include "cli/probe/result.h"
 
-/* Returns 0 if there is a result, even that the game failed; else, having said why, a status. */
+/* Returns 0 if there is a result, even the result that the game failed. Otherwise it says why not,
+ * and returns an exit status. */
 int live_run(const struct probe_request *request, struct result *result);
 
 #endif

@@ -31,7 +31,7 @@ void progress_stage(double share, const char *format, ...)
     progress_show(0);
 }
 
-/* With no escape sequences, so that any terminal will do. */
+/* This uses no escape sequences, so that it works on any terminal. */
 static void replace_line(const char *line)
 {
     if (strcmp(line, shown) != 0)

@@ -1,4 +1,4 @@
-/* A progress bar on stderr, if that is a terminal. */
+/* Shows a progress bar on stderr, if that is a terminal. */
 #ifndef TICKWARP_CLI_PROBE_PROGRESS_H
 #define TICKWARP_CLI_PROBE_PROGRESS_H
 
@@ -6,13 +6,13 @@
 
 void progress_enable(bool wanted);
 
-/* The next stage fills the bar from where it is up to `share`. */
+/* Begins a stage, which will fill the bar from where it is up to `share`. */
 void progress_stage(double share, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/* How much of this stage is done, from 0 to 1. */
+/* Shows how much of this stage is done, from 0 to 1. */
 void progress_show(double done);
 
-/* Call before anything else is printed. */
+/* Erases the bar. Call it before anything else is printed. */
 void progress_clear(void);
 
 #endif

@@ -1,4 +1,4 @@
-/* The probe's command line. */
+/* Reads the probe's command line. */
 #ifndef TICKWARP_CLI_PROBE_REQUEST_H
 #define TICKWARP_CLI_PROBE_REQUEST_H
 
@@ -11,7 +11,7 @@ struct probe_request {
     double rates[RATES_MAX];
     int rate_count;
     double skip_s;
-    double seconds; /* 0: the probe chooses */
+    double seconds; /* 0 if the probe is to choose */
     double timeout_s;
     const char *html;
     enum verdict expected;

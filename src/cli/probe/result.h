@@ -1,4 +1,4 @@
-/* All that a probe has to show. */
+/* The result of a probe, from which its text, JSON and page are all made. */
 #ifndef TICKWARP_CLI_PROBE_RESULT_H
 #define TICKWARP_CLI_PROBE_RESULT_H
 
@@ -7,7 +7,7 @@
 
 #define STRIP_STILLS 5
 
-/* Pictures of one run, `still_s` of game time apart. */
+/* A strip holds pictures of one run, `still_s` of game time apart. */
 struct strip {
     double fps; /* NAN for the run that has all rates */
     struct still stills[STRIP_STILLS];
@@ -19,19 +19,19 @@ struct result {
     struct game_names names;
     const char *command; /* NULL if live */
     bool is_live;
-    const char *failure; /* with DOUBT_FAILED */
+    const char *failure; /* what went wrong, with DOUBT_FAILED */
     double still_s;
     struct strip strips[RATES_MAX + 2]; /* by rising rate */
     int strip_count;
 };
 
-/* Keeps the film's stills. */
+/* Copies the film's stills into a new strip. */
 void result_add_strip(struct result *result, double fps, const struct film *film);
 
-/* What the film's trouble means to the user. */
+/* Returns the message for the trouble that the game reported in the film. */
 const char *result_trouble(const struct film *film);
 
-/* Keeps the string. Returns false. */
+/* Records that the game failed, and returns false. The string must stay valid. */
 bool result_fail(struct result *result, const char *why);
 
 #endif

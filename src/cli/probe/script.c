@@ -2,7 +2,10 @@
 
 #include <math.h>
 
+/* A few frames with the waits skipped show whether a limiter checks the clock again. */
 #define SKIPPED_FRAMES 5
+/* Skipped sleep is paid back in steps of two periods, or this long, for at most this many
+ * frames. */
 #define REPAY_STEP_MIN_S 0.05
 #define REPAY_FRAMES_MAX 60
 

@@ -1,13 +1,14 @@
-/* The takes that both kinds of probe put into a film, and reading their shots back. */
+/* Writes the takes that both kinds of probe put into a film, and reads their shots back. */
 #ifndef TICKWARP_CLI_PROBE_SCRIPT_H
 #define TICKWARP_CLI_PROBE_SCRIPT_H
 
 #include "analysis/probe/verdict.h"
 
-/* Returns its number. */
+/* Appends a take, and returns its number. */
 unsigned script_add(struct film *film, struct take take);
 
-/* A take with pictures at one rate; at the reference rate the game's own limiter keeps it. */
+/* Returns a take with pictures at one rate. At the reference rate, the game's own limiter sets the
+ * pace. */
 struct take script_take_at(const struct findings *findings, double fps);
 
 struct footage script_footage(const struct film *film);

@@ -4,6 +4,7 @@
 
 #include "cli/util/say.h"
 
+/* A smaller share that follows frames is not worth a note. */
 #define NOTABLE_SHARE 0.02
 
 static const struct {
@@ -93,7 +94,8 @@ static const char *doubt_words(const struct result *result)
     }
 }
 
-/* The wrong speed that is furthest from the reference, on the high side if there is one. */
+/* Returns a sentence about one wrong speed: that of the highest rate above the right range, or else
+ * that of the lowest rate. */
 static const char *example(const struct result *result)
 {
     const struct findings *findings = &result->findings;

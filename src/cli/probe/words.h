@@ -1,5 +1,5 @@
-/* A probe's result in plain words, the same for every output. Strings last until the command ends.
- */
+/* Puts a probe's result into plain words, which all its outputs share. The strings last until the
+ * command ends. */
 #ifndef TICKWARP_CLI_PROBE_WORDS_H
 #define TICKWARP_CLI_PROBE_WORDS_H
 
@@ -16,16 +16,16 @@ struct words {
 
 struct words words_for(const struct result *result);
 
-/* As "60" or "62.5". */
+/* Writes a rate as in "60" or "62.5". */
 const char *words_fps(double fps);
 
-/* As "x1.00", or what kept it from being measured. */
+/* Writes a speed as in "x1.00", or says what kept it from being measured. */
 const char *words_speed(const struct result *result, const struct rate *rate);
 
-/* "slow motion", "fast-forward" or "". */
+/* Returns "slow motion", "fast-forward" or "". */
 const char *words_remark(const struct result *result, const struct rate *rate);
 
-/* A name for scripts; NULL if the kind is not known. */
+/* Returns the limiter's name in JSON, or NULL if its kind is not known. */
 const char *words_limiter_key(enum limit_kind kind);
 
 #endif

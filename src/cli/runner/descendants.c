@@ -11,18 +11,18 @@
 
 #include "base/file.h"
 
-#define MEMBERS_MAX 1024
+#define PROCESSES_MAX 1024
 #define DEPTH_MAX 256
-/* One that is stuck in a driver is given two seconds. */
+/* A killed process may be stuck in a driver, so it is given two seconds to die. */
 #define KILL_TRIES 1000
 #define KILL_PAUSE_US 2000
 
-struct members {
-    pid_t pids[MEMBERS_MAX];
+struct processes {
+    pid_t pids[PROCESSES_MAX];
     int count;
 };
 
-static struct members strangers;
+static struct processes earlier_children;
 
 struct status {
     pid_t parent;
@@ -46,11 +46,11 @@ static struct status status_of(pid_t pid)
     return (struct status){parent, is_zombie && threads <= 1};
 }
 
-static bool is_member(pid_t pid)
+static bool is_descendant(pid_t pid)
 {
     for (int depth = 0; depth < DEPTH_MAX && pid > 1; depth++) {
-        for (int i = 0; i < strangers.count; i++) {
-            if (strangers.pids[i] == pid)
+        for (int i = 0; i < earlier_children.count; i++) {
+            if (earlier_children.pids[i] == pid)
                 return false;
         }
         pid = status_of(pid).parent;
@@ -60,41 +60,41 @@ static bool is_member(pid_t pid)
     return false;
 }
 
-static void list_living(struct members *members)
+static void list_living(struct processes *processes)
 {
     DIR *dir = opendir("/proc");
     int count = 0;
-    for (const struct dirent *entry; dir && count < MEMBERS_MAX && (entry = readdir(dir));) {
+    for (const struct dirent *entry; dir && count < PROCESSES_MAX && (entry = readdir(dir));) {
         pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
-        if (is_member(pid) && !status_of(pid).is_dead)
-            members->pids[count++] = pid;
+        if (is_descendant(pid) && !status_of(pid).is_dead)
+            processes->pids[count++] = pid;
     }
-    members->count = count;
+    processes->count = count;
     if (dir)
         closedir(dir);
 }
 
 void descendants_track(void)
 {
-    list_living(&strangers);
+    list_living(&earlier_children);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
 }
 
 bool descendants_exist(void)
 {
-    struct members members;
-    list_living(&members);
-    return members.count > 0;
+    struct processes processes;
+    list_living(&processes);
+    return processes.count > 0;
 }
 
 bool descendants_have_mapped(const char *part)
 {
-    struct members members;
+    struct processes processes;
     bool found = false;
-    list_living(&members);
-    for (int i = 0; i < members.count && !found; i++) {
+    list_living(&processes);
+    for (int i = 0; i < processes.count && !found; i++) {
         char line[4096];
-        snprintf(line, sizeof(line), "/proc/%d/maps", (int)members.pids[i]);
+        snprintf(line, sizeof(line), "/proc/%d/maps", (int)processes.pids[i]);
         FILE *maps = fopen(line, "re");
         while (maps && !found && fgets(line, sizeof(line), maps))
             found = strstr(line, part);
@@ -107,11 +107,11 @@ bool descendants_have_mapped(const char *part)
 void descendants_kill(pid_t spared)
 {
     for (int try = 0, left = 1; left > 0 && try < KILL_TRIES; try++) {
-        struct members members;
-        list_living(&members);
+        struct processes processes;
+        list_living(&processes);
         left = 0;
-        for (int i = 0; i < members.count; i++)
-            left += members.pids[i] != spared && kill(members.pids[i], SIGKILL) == 0;
+        for (int i = 0; i < processes.count; i++)
+            left += processes.pids[i] != spared && kill(processes.pids[i], SIGKILL) == 0;
         if (left > 0)
             usleep(KILL_PAUSE_US);
     }

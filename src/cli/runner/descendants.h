@@ -1,19 +1,20 @@
-/* The processes that the probe has started, and all that they have started. */
+/* Tracks the processes that this one has started, and all that they have started. */
 #ifndef TICKWARP_CLI_RUNNER_DESCENDANTS_H
 #define TICKWARP_CLI_RUNNER_DESCENDANTS_H
 
 #include <stdbool.h>
 #include <sys/types.h>
 
-/* From now on orphans stay in the family. Children that we already have are not part of it. */
+/* From now on, orphans are adopted, so that they still count. Children that exist already do
+ * not. */
 void descendants_track(void);
 
 bool descendants_exist(void);
 
-/* Whether any of them has mapped a file whose path holds this. */
+/* Whether any of them has mapped a file whose path contains `part`. */
 bool descendants_have_mapped(const char *part);
 
-/* Kills all but one, which may be 0, and returns when they are dead. */
+/* Kills all of them except `spared`, which may be 0, and returns when they are dead. */
 void descendants_kill(pid_t spared);
 
 #endif

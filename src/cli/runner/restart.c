@@ -19,25 +19,26 @@
 #include "base/text.h"
 #include "cli/util/say.h"
 
-#define ORDERS "tickwarp-orders"
-#define OUTPUT "tickwarp-output"
+#define COMMAND_FILE "tickwarp-command"
+#define OUTPUT_FILE "tickwarp-output"
 
-/* The orders are the number of words, the words and the variables, each ended by a zero. */
+/* The command file holds the number of words, the words and the variables, each ended by a zero
+ * byte. */
 int restart_prepare(char *const *words)
 {
-    int orders = memfd_create(ORDERS, MFD_CLOEXEC);
+    int command = memfd_create(COMMAND_FILE, MFD_CLOEXEC);
     int count = 0;
     while (words[count])
         count++;
-    bool fine = orders >= 0 && dprintf(orders, "%d%c", count, '\0') > 0;
+    bool fine = command >= 0 && dprintf(command, "%d%c", count, '\0') > 0;
     for (; fine && *words; words++)
-        fine = dprintf(orders, "%s%c", *words, '\0') > 0;
+        fine = dprintf(command, "%s%c", *words, '\0') > 0;
     for (char **entry = environ; fine && *entry; entry++)
-        fine = dprintf(orders, "%s%c", *entry, '\0') > 0;
-    return fine ? memfd_create(OUTPUT, MFD_CLOEXEC) : -1;
+        fine = dprintf(command, "%s%c", *entry, '\0') > 0;
+    return fine ? memfd_create(OUTPUT_FILE, MFD_CLOEXEC) : -1;
 }
 
-static int open_parents(const char *name, int flags)
+static int open_parent_file(const char *name, int flags)
 {
     char *wanted = format("/memfd:%s", name);
     DIR *dir = opendir(format("/proc/%d/fd", (int)getppid()));
@@ -53,11 +54,11 @@ static int open_parents(const char *name, int flags)
     return fd;
 }
 
-/* Returns the words, and sets the environment. */
-static char **read_orders(void)
+/* Reads the command file. Returns the words, and sets the environment. */
+static char **read_command(void)
 {
     struct stat status;
-    int fd = open_parents(ORDERS, O_RDONLY | O_CLOEXEC);
+    int fd = open_parent_file(COMMAND_FILE, O_RDONLY | O_CLOEXEC);
     if (fd < 0 || fstat(fd, &status) != 0)
         return NULL;
     size_t size = (size_t)status.st_size;
@@ -87,14 +88,14 @@ static void close_descriptors(void)
         closedir(dir);
 }
 
-/* Undoes what outlasts an exec. */
+/* Resets the timers, signals and descriptors that the last run left, which outlast an exec. */
 static void reset_process(void)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     for (int timer = ITIMER_REAL; timer <= ITIMER_PROF; timer++)
         setitimer(timer, &(struct itimerval){0}, NULL);
     for (int number = 1; number < NSIG; number++) {
-        signal(number, SIG_IGN); /* drops one that is pending */
+        signal(number, SIG_IGN); /* This drops the signal if it is pending. */
         signal(number, SIG_DFL);
     }
     sigset_t none;
@@ -107,10 +108,10 @@ static _Noreturn void become_game(void)
 {
     int null = open("/dev/null", O_RDONLY);
     dup2(null, STDIN_FILENO);
-    int output = open_parents(OUTPUT, O_WRONLY | O_APPEND);
+    int output = open_parent_file(OUTPUT_FILE, O_WRONLY | O_APPEND);
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
-    char **words = read_orders();
+    char **words = read_command();
     if (!words || !words[0] || chdir(format("/proc/%d/cwd", (int)getppid())) != 0)
         _exit(EXIT_NOT_RUNNABLE);
     close_descriptors();
@@ -134,8 +135,8 @@ pid_t restart_spawn(void)
 void restart_main(void)
 {
     reset_process();
-    if (open_parents(ORDERS, O_RDONLY | O_CLOEXEC) < 0)
-        _exit(EXIT_FAILURE); /* the probe has died */
+    if (open_parent_file(COMMAND_FILE, O_RDONLY | O_CLOEXEC) < 0)
+        _exit(EXIT_FAILURE); /* The probe has died. */
     raise(SIGSTOP);
     while (waitpid(-1, NULL, WNOHANG) > 0) {
     }

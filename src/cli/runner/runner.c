@@ -24,11 +24,14 @@
 #include "ipc/page_steering.h"
 #include "options/variables.h"
 
-/* Early, so that a deadline which escapes to the kernel lies in the past and cannot hang. */
+/* The game's clock starts early, so that a deadline which escapes to the kernel lies in the past
+ * and cannot hang. */
 #define START_NS (100 * NS_PER_S)
 #define POLL_US 2000
+/* Looking for living processes reads all of /proc, so it is done only this often. */
 #define PROCESS_SCAN_NS (50 * NS_PER_MS)
 #define RESTART_TIMEOUT_NS (3 * NS_PER_S)
+/* Only the last line of the game's output is ever shown, so more than this is dropped. */
 #define OUTPUT_KEPT (1 << 20)
 
 static bool is_set(const char *variable)
@@ -37,7 +40,8 @@ static bool is_set(const char *variable)
     return value && *value;
 }
 
-/* The user's options would change what is measured. Those that choose processes stay. */
+/* The user's options are removed, because they would change what is measured. Only those that
+ * choose processes stay. */
 static bool set_environment(const struct runner *runner)
 {
     for (const struct option_spec *spec = option_specs; spec->name; spec++) {
@@ -124,7 +128,7 @@ void runner_start(struct runner *runner)
     film->restarts = runner->root;
     runner->status = runner->root ? 0 : W_EXITCODE(EXIT_NOT_RUNNABLE, 0);
     runner->frames = 0;
-    runner->heard = clock_now();
+    runner->last_frame = clock_now();
 }
 
 static void reap(struct runner *runner)
@@ -142,9 +146,9 @@ static bool has_exited(struct runner *runner, struct real_time now)
 {
     struct stat status;
     reap(runner);
-    if (now.ns - runner->looked.ns < PROCESS_SCAN_NS)
+    if (now.ns - runner->last_scan.ns < PROCESS_SCAN_NS)
         return false;
-    runner->looked = now;
+    runner->last_scan = now;
     if (fstat(runner->output, &status) == 0 && status.st_size > OUTPUT_KEPT)
         drop_output(runner);
     /* A script may leave the game running, and a game may leave a helper. */
@@ -161,7 +165,7 @@ enum run_state runner_poll(struct runner *runner)
     bool exited = has_exited(runner, now);
     if (runner->film->frames != runner->frames) {
         runner->frames = runner->film->frames;
-        runner->heard = now;
+        runner->last_frame = now;
     }
     if (interrupt_came())
         return RUN_INTERRUPTED;
@@ -169,7 +173,7 @@ enum run_state runner_poll(struct runner *runner)
         return RUN_DONE;
     if (exited)
         return RUN_EXITED;
-    bool is_silent = (double)(now.ns - runner->heard.ns) > runner->timeout_s * 1e9;
+    bool is_silent = (double)(now.ns - runner->last_frame.ns) > runner->timeout_s * 1e9;
     return is_silent ? RUN_SILENT : RUN_GOING;
 }
 
@@ -193,8 +197,8 @@ void runner_stop(struct runner *runner)
     descendants_kill(runner->root);
 }
 
-/* The last line that the game printed, as the end of a message. */
-static char *last_words(const struct runner *runner)
+/* Returns the last line that the game printed, worded as the end of a message. */
+static char *last_output(const struct runner *runner)
 {
     char text[240];
     off_t size = lseek(runner->output, 0, SEEK_END);
@@ -250,5 +254,5 @@ static char *explain_exit(const struct runner *runner)
 char *runner_explain(const struct runner *runner, enum run_state state)
 {
     return format("%s%s", state == RUN_SILENT ? explain_silence(runner) : explain_exit(runner),
-                  last_words(runner));
+                  last_output(runner));
 }

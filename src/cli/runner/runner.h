@@ -1,5 +1,5 @@
-/* Plays a game from its start, once for each script, on a virtual clock that always starts alike.
- */
+/* Plays a game from its start, once for each script, on a clock that always starts at the same
+ * time. */
 #ifndef TICKWARP_CLI_RUNNER_RUNNER_H
 #define TICKWARP_CLI_RUNNER_RUNNER_H
 
@@ -10,9 +10,9 @@
 
 enum run_state {
     RUN_GOING,
-    RUN_DONE,   /* the script has been played */
-    RUN_EXITED, /* every process ended before that */
-    RUN_SILENT, /* no frame came in time */
+    RUN_DONE,   /* The script has been played. */
+    RUN_EXITED, /* Every process ended before that. */
+    RUN_SILENT, /* No frame came in time. */
     RUN_INTERRUPTED,
 };
 
@@ -25,23 +25,24 @@ struct runner {
     char page_name[SHM_NAME_MAX];
     int64_t date_ns;
     int output;
-    pid_t root; /* 0 once it is gone */
-    int status; /* then, as from waitpid */
+    pid_t root; /* the process that was started, or 0 once it is gone */
+    int status; /* its wait status, once it is gone */
     uint32_t frames;
-    struct real_time heard; /* when that count last changed */
-    struct real_time looked;
+    struct real_time last_frame; /* when that count last changed */
+    struct real_time last_scan;
 };
 
 /* Returns false, having said why, on failure. runner_close must follow either way. */
 bool runner_open(struct runner *runner, char *const *game, double timeout_s);
 void runner_close(struct runner *runner);
 
-/* A run: fill in the cleared film's script, start, poll until it is not going, and stop. */
+/* For each run, write a script into the cleared film, start, poll until the state is no longer
+ * RUN_GOING, and stop. */
 void runner_start(struct runner *runner);
 enum run_state runner_poll(struct runner *runner);
 void runner_stop(struct runner *runner);
 
-/* Why a run that is not done ended, as a new string. Call before runner_stop. */
+/* Returns why a run ended before it was done, as a new string. Call it before runner_stop. */
 char *runner_explain(const struct runner *runner, enum run_state state);
 
 #endif

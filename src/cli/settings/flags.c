@@ -42,7 +42,9 @@ static void complain_unknown(const char *word, const char *const *own_flags)
         word, nearest);
 }
 
-/* After a flag that can stand alone comes either its value or the game. */
+/* A flag that can stand alone is followed either by its value or by the game. This tells which. A
+ * bad value still counts as a value if a game or another flag follows it, so that the user hears of
+ * the mistake. */
 static bool is_meant_as_value(const struct option_spec *spec, char *const *words,
                               word_test *is_subcommand)
 {

@@ -33,7 +33,8 @@ static bool is_exe(const char *name)
     return ends_with(name, ".exe");
 }
 
-/* By itself, or by the program before it. "yes" and "true" could be, but are values. */
+/* Whether a word names something that can be run, by itself or by an interpreter. "yes" and "true"
+ * are programs too, but on a command line they are more likely values. */
 static bool is_runnable(const char *word)
 {
     static const char *const interpreted[] = {".jar", ".py", ".love", ".sh"};
@@ -47,8 +48,8 @@ static bool is_runnable(const char *word)
     return found;
 }
 
-/* Steam's line is a chain of wrappers, which nothing tells from a game and its arguments. So every
- * word that could be run counts, up to the first Windows program. */
+/* Steam's command line is a chain of wrappers, and nothing tells those from a game and its
+ * arguments. So every word that could be run counts as a name, up to the first Windows program. */
 void game_names_from_command(struct game_names *names, char *const *words)
 {
     *names = (struct game_names){0};

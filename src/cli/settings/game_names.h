@@ -1,4 +1,4 @@
-/* What a game goes by in the profile, and which sections are therefore its own. */
+/* The names that a game goes by in the profile, which decide the sections that apply to it. */
 #ifndef TICKWARP_CLI_SETTINGS_GAME_NAMES_H
 #define TICKWARP_CLI_SETTINGS_GAME_NAMES_H
 
@@ -7,22 +7,22 @@
 #define NAMES_MAX 32
 
 struct game_names {
-    char app_id[PAGE_APP_ID_MAX];    /* Steam's; may be empty */
+    char app_id[PAGE_APP_ID_MAX];    /* Steam's id, which may be empty */
     const char *programs[NAMES_MAX]; /* paths, from the outermost wrapper on */
     int count;
 };
 
-/* From a launch's words, which must stay, and from Steam's variables. */
+/* Finds the names in a launch's words and in Steam's variables. The words must stay valid. */
 void game_names_from_command(struct game_names *names, char *const *words);
 
 /* Keeps the id, if it is a valid one and the game has none yet. It may be NULL. */
 void game_names_offer_app_id(struct game_names *names, const char *id);
 
-/* The innermost program, without its directory. */
+/* Returns the innermost program, without its directory. */
 const char *game_names_program(const struct game_names *names);
 
-/* 0 for the defaults, negative for another game's section, and otherwise the higher the more
- * particular. */
+/* Returns how well a section fits the game: negative for another game's, 0 for the defaults, and
+ * otherwise higher the more specific the section is. */
 int game_names_rank(const struct game_names *names, const char *section);
 
 #endif

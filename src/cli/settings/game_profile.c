@@ -7,7 +7,8 @@
 #include "cli/util/say.h"
 #include "options/strangle.h"
 
-/* The launcher copies each variable that it sets from the profile to one of this name. */
+/* The launcher copies each variable that it sets from the profile to one of this name, so that an
+ * inner launch can tell it from a variable that the user set. */
 static char *profile_copy_name(const struct option_spec *spec)
 {
     return format("_PROFILE_%s", spec->variable);
@@ -53,7 +54,8 @@ static void explain(const struct game_profile *game_profile)
     }
 }
 
-/* To the shim "off" is the name of a file. Over a log in the profile it can only mean none. */
+/* To the shim, "off" is the name of a log file. But if the profile has a log for this game, `--log
+ * off` can only mean that there should be none. */
 static void let_log_be_off(const struct game_profile *game_profile, struct options *options)
 {
     const struct option_spec *log = &option_specs[OPTION_LOG];

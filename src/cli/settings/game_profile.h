@@ -1,4 +1,5 @@
-/* A launch's use of the profile: its values become variables, and later edits overrides. */
+/* Applies the profile to one launch, by turning its values for the game into variables.
+ * launch/profile_reload.h applies later edits. */
 #ifndef TICKWARP_CLI_SETTINGS_GAME_PROFILE_H
 #define TICKWARP_CLI_SETTINGS_GAME_PROFILE_H
 
@@ -13,17 +14,18 @@ struct game_profile {
     struct profile_values launched;
     struct profile_values latest;
     bool is_verbose;
-    bool is_edited; /* `latest` is in use */
+    bool is_edited; /* The file has been reloaded, so `latest` is in use. */
     struct stat read_as;
     struct stat seen_as;
 };
 
-/* Inside another launch: unsets the variables that came from the profile there, which would beat
- * this game's own section. */
+/* In a launch inside another, this unsets the variables that the outer one took from the profile,
+ * because they would beat this game's own section. */
 void game_profile_forget_outer(void);
 
-/* Adds the profile's values for these words to the options and the environment, and with `verbose`
- * says where each option is from. Returns false, having said why, if the game must not start. */
+/* Adds the profile's values for this command line to the options and the environment. With
+ * `verbose` it says where each option came from. Returns false, having said why, if the game must
+ * not start. */
 bool game_profile_apply(struct game_profile *game_profile, char *const *words,
                         struct options *options);
 

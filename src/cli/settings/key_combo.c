@@ -42,7 +42,7 @@ bool key_combo_parse(struct key_combo *key_combo, const char *text)
     bool fine = true;
     *key_combo = (struct key_combo){0};
     while (fine && *(text += strspn(text, " \t"))) {
-        /* In "Ctrl++" the second is the key. */
+        /* In "Ctrl++", the second plus sign is the key. */
         size_t length = 1 + strcspn(text + 1, "+ \t");
         char *name = format("%.*s", (int)length, text);
         fine = !key_combo->keysym || key_modifier_of(key_combo->keysym);

@@ -1,4 +1,4 @@
-/* A key with its modifiers, as in "Shift+F9". */
+/* Parses a key with its modifiers, as in "Shift+F9". */
 #ifndef TICKWARP_CLI_SETTINGS_KEY_COMBO_H
 #define TICKWARP_CLI_SETTINGS_KEY_COMBO_H
 
@@ -19,7 +19,7 @@ struct key_combo {
 
 bool key_combo_parse(struct key_combo *key_combo, const char *text);
 
-/* The modifier that a key is, or 0. */
+/* Returns the modifier that a key is, or 0. */
 unsigned key_modifier_of(uint32_t keysym);
 
 #endif

@@ -1,4 +1,4 @@
-/* The text of tickwarp.ini, read into entries. */
+/* Reads tickwarp.ini into entries, one for each line that is neither blank nor a comment. */
 #ifndef TICKWARP_CLI_SETTINGS_PROFILE_H
 #define TICKWARP_CLI_SETTINGS_PROFILE_H
 
@@ -13,7 +13,7 @@ enum entry_kind {
     ENTRY_SETTING,
     ENTRY_UNKNOWN, /* a key that is no option */
     ENTRY_BAD,     /* an option with a bad value */
-    ENTRY_BROKEN,  /* neither a key nor a section, so what follows is in doubt too */
+    ENTRY_BROKEN,  /* neither a key nor a section, which puts the lines after it in doubt */
 };
 
 struct entry {
@@ -22,14 +22,14 @@ struct entry {
     const char *section; /* "" before the first */
     const struct option_spec *spec;
     char *text; /* a section's name, a setting's value (empty for the default), or a complaint */
-    /* Offsets in the file: of a value with its quotes, and of the line's end. */
+    /* These are offsets in the file: of the value with its quotes, and of the line's end. */
     size_t value_from;
     size_t value_to;
     size_t line_end;
     bool is_bare; /* a switch with no '=' */
 };
 
-/* All zero is an empty one. */
+/* A profile that is all zero is empty. */
 struct profile {
     char *text;
     size_t size;
@@ -37,16 +37,17 @@ struct profile {
     size_t count;
 };
 
-/* Where the user's is, as a new string; NULL if there is no home. */
+/* Returns the path of the user's profile as a new string, or NULL if there is no home directory. */
 char *profile_path(void);
 
 /* Returns the status of the file, or all zero if there is none. */
 struct stat profile_stat(const char *path);
 
-/* A missing file is an empty one. Returns NULL, or a complaint as a new string. */
+/* Returns NULL, or why the file cannot be read, as a new string. A missing file counts as an empty
+ * one. */
 char *profile_load(struct profile *profile, const char *path);
 
-/* Takes over `text`, which is terminated and holds no other zero byte. */
+/* Parses `text`, which must come from malloc. profile_free frees it. */
 void profile_parse(struct profile *profile, char *text);
 
 void profile_free(struct profile *profile);

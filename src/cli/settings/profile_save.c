@@ -31,7 +31,8 @@ static char *add_section(const char *text, const char *eol, const struct game_na
     return whole;
 }
 
-/* The entry of that option in the game's most particular section, or else the section's last. */
+/* Returns the option's entry in the game's most specific section. If the option is not there, it
+ * returns that section's last entry, and if there is no such section, NULL. */
 static const struct entry *find_place(const struct profile *profile, const struct game_names *names,
                                       const struct option_spec *spec)
 {
@@ -78,7 +79,8 @@ static void make_parents(char *path)
     }
 }
 
-/* By renaming, so that a full disk or a running launcher never meets half a file. */
+/* The file is replaced by a rename, so that neither a full disk nor a running launcher ever meets
+ * half of it. A symbolic link is followed, and stays. */
 static bool replace(const char *path, const char *text)
 {
     char *real = realpath(path, NULL);

@@ -1,4 +1,4 @@
-/* Writing a game's settings into the profile, and leaving every other byte of it as it was. */
+/* Writes a game's settings into the profile, and leaves every other byte of it as it was. */
 #ifndef TICKWARP_CLI_SETTINGS_PROFILE_SAVE_H
 #define TICKWARP_CLI_SETTINGS_PROFILE_SAVE_H
 
@@ -10,12 +10,13 @@ struct setting {
     const char *value;
 };
 
-/* The profile's text with the setting in the game's most particular section, which is added if
- * there is none; as a new string. */
+/* Returns the profile's text, as a new string, with the setting in the game's most specific
+ * section. A section is added if the game has none. */
 char *profile_with_setting(const struct profile *profile, const struct game_names *names,
                            struct setting setting);
 
-/* Does that to the user's file, in one step. Says what it did, or why it could not. */
+/* Writes the settings into the user's profile in one step. Says what it did, or why it could
+ * not. */
 bool profile_save(const struct game_names *names, const struct setting *settings, int count);
 
 #endif

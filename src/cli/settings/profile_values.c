@@ -8,7 +8,8 @@
 
 #define COMPLAINTS_MAX 20
 
-/* Mistakes that stop the game come first, so that many others cannot hide them. */
+/* Says what is wrong in the profile, and returns false if any of it must stop the game. Those
+ * mistakes are said first, so that many others cannot hide them. */
 static bool complain(const struct profile *profile, const char *path,
                      const struct game_names *names, struct option_set taken)
 {
@@ -68,7 +69,7 @@ bool profile_values_read(struct profile_values *chosen, const char *path,
             best[option_id(entry->spec)] = entry;
         }
     }
-    /* "60:30" also beats a battery-fps from a weaker section. */
+    /* "60:30" also beats a battery-fps from a less specific section. */
     ptrdiff_t fps = &option_specs[OPTION_FPS] - option_specs;
     ptrdiff_t battery = &option_specs[OPTION_BATTERY_FPS] - option_specs;
     if (best[fps] && strchr(best[fps]->text, ':') && ranks[fps] > ranks[battery])

@@ -1,18 +1,18 @@
-/* The values that the profile has for one game. */
+/* Picks the values that apply to one game out of the profile. */
 #ifndef TICKWARP_CLI_SETTINGS_PROFILE_VALUES_H
 #define TICKWARP_CLI_SETTINGS_PROFILE_VALUES_H
 
 #include "cli/settings/game_names.h"
 #include "cli/settings/profile.h"
 
-/* By option; NULL where there is none. */
+/* Both arrays are indexed by option, and hold NULL where the profile has no value. */
 struct profile_values {
     char *values[OPTION_COUNT];
     char *origins[OPTION_COUNT]; /* the file, line and section */
 };
 
-/* Reads the file, and says what is wrong in it. Leaves out the options in `taken`. Returns false if
- * the game's values are in doubt. profile_values_free follows in both cases. */
+/* Reads the file, and says what is wrong in it. It leaves out the options in `taken`. Returns false
+ * if the game's values are in doubt. Call profile_values_free in both cases. */
 bool profile_values_read(struct profile_values *chosen, const char *path,
                          const struct game_names *names, struct option_set taken);
 void profile_values_free(struct profile_values *chosen);

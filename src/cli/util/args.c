@@ -98,7 +98,7 @@ bool arg_pid(void *field, const char *text)
     return fine && *(pid_t *)field == pid;
 }
 
-/* Checked now, so that minutes of work are not lost to a typing mistake. */
+/* The path is checked at once, so that minutes of work are not lost to a typing mistake. */
 bool arg_output(void *field, const char *path)
 {
     struct stat status;

@@ -1,4 +1,4 @@
-/* The flags of a subcommand, read by a table. */
+/* Reads the flags of a subcommand, by a table. */
 #ifndef TICKWARP_CLI_UTIL_ARGS_H
 #define TICKWARP_CLI_UTIL_ARGS_H
 
@@ -6,28 +6,28 @@
 #include <stddef.h>
 
 struct arg {
-    const char *name;    /* NULL ends the table */
-    const char *accepts; /* NULL if it has no value */
+    const char *name;    /* NULL ends the table. */
+    const char *accepts; /* NULL if the flag takes no value */
     bool (*take)(void *field, const char *value);
     size_t offset; /* of that field in the command's settings */
 };
 
 struct command {
     const char *name;
-    const char *help; /* for --help and -h, which end the process */
+    const char *help; /* --help and -h print this, and end the process. */
     const struct arg *args;
 };
 
-/* Takes flags up to the first word that is none, or past "--", and returns what is left. Returns
- * NULL, having said why, if one is unknown or bad. */
+/* Takes flags up to the first word that is not one, or up to and including "--", and returns the
+ * words that are left. Returns NULL, having said why, if a flag is unknown or bad. */
 char **args_take(const struct command *command, char **words, void *settings);
 
-/* The same for flags anywhere among the other words, which it moves to the front. */
+/* Takes flags from anywhere among the words, and returns the others as args_take does. */
 char **args_gather(const struct command *command, char **words, void *settings);
 
 bool args_read_number(double *out, const char *text, double low, double high);
 
-/* For a bool, a pid_t, and the path of a file that can be written. */
+/* These fill in a bool, a pid_t, and the path of a file that can be written. */
 bool arg_switch(void *field, const char *unused);
 bool arg_pid(void *field, const char *text);
 bool arg_output(void *field, const char *path);

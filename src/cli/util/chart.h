@@ -1,11 +1,11 @@
-/* Bars made of characters, for a terminal. */
+/* Draws bar charts with characters, for a terminal. */
 #ifndef TICKWARP_CLI_UTIL_CHART_H
 #define TICKWARP_CLI_UTIL_CHART_H
 
 #include <stdbool.h>
 #include <stdio.h>
 
-/* How a stream may be drawn on. All false is plain ASCII. */
+/* A look says what a stream can show. One that is all false is plain ASCII. */
 struct look {
     bool has_colour;
     bool has_blocks;
@@ -20,7 +20,7 @@ enum tint {
     TINT_BAD,
 };
 
-/* Colour needs a terminal and no NO_COLOR, and blocks a terminal and a UTF-8 locale. */
+/* Colour needs a terminal, with NO_COLOR unset. Blocks need a terminal and a UTF-8 locale. */
 struct look chart_look(FILE *out);
 
 void chart_tint(FILE *out, struct look look, enum tint tint);
@@ -28,7 +28,7 @@ void chart_tint(FILE *out, struct look look, enum tint tint);
 #define CHART_MARGIN 9
 
 struct chart {
-    const double *values; /* one a column; NAN leaves a gap */
+    const double *values; /* one for each column, where NAN leaves a gap */
     const bool *is_bad;   /* for each column; may be NULL */
     int columns;
     int rows;
@@ -36,14 +36,14 @@ struct chart {
     const char *line_end;
 };
 
-/* Upright bars, with a scale in ms in the first CHART_MARGIN characters. */
+/* Draws upright bars, with a scale in ms in the first CHART_MARGIN characters of each line. */
 void chart_draw(FILE *out, struct look look, const struct chart *chart);
 
-/* A bar along the line, of `share` of `width`. It shows if that is anything above 0. Returns its
- * length. */
+/* Draws a horizontal bar that fills `share` of `width`, and returns its length. Any share above 0
+ * is visible. */
 int chart_bar(FILE *out, struct look look, double share, int width);
 
-/* A top that is at least this high, and gives each row a round share. */
+/* Returns a top for the scale that is at least `highest`, and gives each row a round step. */
 double chart_top(double highest, int rows);
 
 #endif

@@ -15,7 +15,7 @@ void exit_like(int status)
     sigset_t only;
     sigemptyset(&only);
     sigaddset(&only, number);
-    prctl(PR_SET_DUMPABLE, 0); /* the game's core dump is the one that matters */
+    prctl(PR_SET_DUMPABLE, 0); /* Only the game's own core dump is of any use. */
     signal(number, SIG_DFL);
     sigprocmask(SIG_UNBLOCK, &only, NULL);
     raise(number);

@@ -20,7 +20,7 @@ void interrupt_watch(void)
         struct sigaction before;
         sigaction(numbers[i], &(struct sigaction){.sa_handler = note}, &before);
         if (numbers[i] == SIGHUP && before.sa_handler == SIG_IGN)
-            sigaction(SIGHUP, &before, NULL); /* nohup */
+            sigaction(SIGHUP, &before, NULL); /* nohup asked for that. */
     }
     signal(SIGPIPE, SIG_IGN);
     signal(SIGCHLD, SIG_DFL);

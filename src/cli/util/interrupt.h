@@ -1,4 +1,4 @@
-/* Ctrl-C and its like, put off until the probe has cleaned up. */
+/* Puts off Ctrl-C and similar signals until the command has cleaned up. */
 #ifndef TICKWARP_CLI_UTIL_INTERRUPT_H
 #define TICKWARP_CLI_UTIL_INTERRUPT_H
 
@@ -7,7 +7,7 @@
 void interrupt_watch(void);
 bool interrupt_came(void);
 
-/* Dies of the signal, if one came. */
+/* Ends this process by the signal, if one came. */
 void interrupt_reraise(void);
 
 #endif

@@ -1,21 +1,21 @@
-/* The one object that --json prints. */
+/* Builds and prints the one object of --json. */
 #ifndef TICKWARP_CLI_UTIL_JSON_H
 #define TICKWARP_CLI_UTIL_JSON_H
 
 #include <cJSON.h>
 #include <stdio.h>
 
-/* Rounded to a whole number of 1/scale. NAN becomes null. */
+/* The value is rounded to a whole number of 1/scale. NAN becomes null. */
 void json_number(cJSON *object, const char *key, double value, double scale);
 
-/* Any bytes; NULL becomes null. */
+/* The text may hold any bytes. NULL becomes null. */
 cJSON *json_text(const char *text);
 void json_string(cJSON *object, const char *key, const char *text);
 
-/* A new, empty object at the end of an array. */
+/* Appends an empty object to an array, and returns it. */
 cJSON *json_append(cJSON *array);
 
-/* Prints it as one line, and frees it. */
+/* Prints the object as one line, and frees it. */
 void json_print(cJSON *root, FILE *out);
 
 #endif

@@ -1,4 +1,4 @@
-/* The command's messages and exit statuses. */
+/* Prints the command's messages. */
 #ifndef TICKWARP_CLI_UTIL_SAY_H
 #define TICKWARP_CLI_UTIL_SAY_H
 
@@ -7,10 +7,10 @@
 
 #include "cli/util/exit.h"
 
-/* One line on stderr, after "tickwarp: ", with no control character in it. */
+/* Prints one line on stderr, after "tickwarp: ". Control characters in it are replaced. */
 void say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-/* Says and frees a complaint, unless it is NULL. Returns whether there was one. */
+/* Prints and frees a message, unless it is NULL. Returns whether there was one. */
 bool say_complaint(char *why);
 
 /* Flushes stdout. Returns false, having said why, if some of it was lost. */
