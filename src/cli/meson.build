@@ -3,7 +3,17 @@ if not get_option('command')
 endif
 
 cli_libraries = [libm, threads, dependency('libpng', version: '>=1.6.22', include_type: 'system')]
-foreach name : ['libcjson', 'inih', 'xcb', 'xcb-randr', 'xcb-res', 'xcb-xinput', 'xkbcommon', 'wayland-client']
+foreach name : [
+  'glib-2.0',
+  'inih',
+  'libcjson',
+  'wayland-client',
+  'xcb',
+  'xcb-randr',
+  'xcb-res',
+  'xcb-xinput',
+  'xkbcommon',
+]
   cli_libraries += dependency(name, include_type: 'system')
 endforeach
 
@@ -68,7 +78,7 @@ cli_sources = files(
   'util/html.c',
   'util/interrupt.c',
   'util/json.c',
-  'util/program.c',
+  'util/memory.c',
   'util/say.c',
   'util/utf8.c',
 )

@@ -50,7 +50,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         if (entry->kind == ENTRY_SETTING && *entry->text)
             REQUIRE(option_parse(entry->spec, &(struct options)OPTIONS_DEFAULT, entry->text));
     }
-    profile_parse(&saved, profile_with_setting(&profile, &names, (struct setting){"fps", "47"}));
+    profile_parse(&saved, profile_with_setting(&profile, &names,
+                                               (struct setting){&option_specs[OPTION_FPS], "47"}));
     const char *cap = cap_in(&saved);
     REQUIRE(cap && strncmp(cap, "47", 2) == 0 && (!cap[2] || cap[2] == ':'));
     check_kept(&profile, &saved);

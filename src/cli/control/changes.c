@@ -11,8 +11,8 @@
 static const struct verb_name {
     const char *name;
     enum verb verb;
-    const char *option;   /* A value after '=' is checked as one of this option. */
-    const char *fallback; /* the value if none is given */
+    const struct option_spec *option; /* A value after '=' is checked as one of this option. */
+    const char *fallback;             /* the value if none is given */
 } verbs[] = {
     {"pause", VERB_PAUSE, NULL, NULL},
     {"resume", VERB_RESUME, NULL, NULL},
@@ -23,17 +23,9 @@ static const struct verb_name {
     {"slower", VERB_SLOWER, NULL, NULL},
     {"higher", VERB_HIGHER, NULL, NULL},
     {"lower", VERB_LOWER, NULL, NULL},
-    {"cycle", VERB_CYCLE, "fps-list", FPS_LIST_DEFAULT},
-    {"toggle-log", VERB_TOGGLE_LOG, "log", "."},
+    {"cycle", VERB_CYCLE, &option_specs[OPTION_FPS_LIST], FPS_LIST_DEFAULT},
+    {"toggle-log", VERB_TOGGLE_LOG, &option_specs[OPTION_LOG], "."},
 };
-
-static char *settle(struct change *change, const char *spelling, const char *value)
-{
-    char *settled = (char *)value;
-    char *why = values_settle(change->spec, spelling, &settled);
-    change->value = why ? NULL : settled;
-    return why;
-}
 
 static char *parse_steps(struct change *change, const char *count)
 {
@@ -61,13 +53,13 @@ static char *parse_verb(struct change *change, const struct verb_name *verb, con
     }
     if (!verb->option)
         return value ? format("%s takes no value", verb->name) : NULL;
-    change->spec = option_named(verb->option);
-    return settle(change, verb->name, value ? value : verb->fallback);
+    change->spec = verb->option;
+    return values_settle(change->spec, verb->name, value ? value : verb->fallback, &change->value);
 }
 
 static bool is_adjustable(const struct option_spec *spec)
 {
-    return spec->parse == option_specs[OPTION_FPS].parse || spec == &option_specs[OPTION_SPEED];
+    return spec->parse == option_specs[OPTION_FPS].parse || option_id(spec) == OPTION_SPEED;
 }
 
 static char *parse_setting(struct change *change, const char *value)
@@ -77,11 +69,11 @@ static char *parse_setting(struct change *change, const char *value)
         return format("%s needs a value, as in %s=%s: %s", spec->name, spec->name,
                       spec->placeholder, spec->accepts);
     value = value ? value : spec->bare;
-    bool is_none = spec == &option_specs[OPTION_LOG] && (text_is(value, "off") || !*value);
+    bool is_none = option_id(spec) == OPTION_LOG && (text_is(value, "off") || !*value);
     bool adjusts = is_adjustable(spec) && *value && strchr("+-xX*/", *value) &&
                    args_read_number(&change->amount, value + 1, 1e-6, FPS_MAX);
     if (!is_none && !adjusts)
-        return settle(change, spec->name, value);
+        return values_settle(spec, spec->name, value, &change->value);
     change->verb = adjusts ? VERB_ADJUST : VERB_SET;
     change->value = format("%s", adjusts ? value : "");
     return NULL;

@@ -37,10 +37,9 @@ static uint32_t query_refresh(const struct game *game)
                                         "XDG_RUNTIME_DIR"};
     bool has_display = getenv("DISPLAY") || getenv("WAYLAND_DISPLAY");
     for (size_t i = 0; i < COUNT_OF(names) && !has_display; i++) {
-        char *value = game_variable(game, names[i]);
+        g_autofree char *value = game_variable(game, names[i]);
         if (value)
             setenv(names[i], value, 0);
-        free(value);
     }
     struct desktop desktop;
     desktop_open(&desktop, game->page, game->page_name);
@@ -67,11 +66,10 @@ static char *set(struct live_options *live, const struct option_spec *spec, cons
 
 static char *set_number(struct live_options *live, const struct option_spec *spec, double number)
 {
-    char *value = format("%.6f", number);
+    g_autofree char *value = format("%.6f", number);
     char *why = values_accepts(spec, value) ? set(live, spec, value)
                                             : format("that would make %s %g, but it takes %s",
                                                      spec->name, number, spec->accepts);
-    free(value);
     return why;
 }
 
@@ -83,7 +81,7 @@ static double rate_value(const struct live_options *live, struct rate_spec rate)
 static double value_of(const struct live_options *live, const struct option_spec *spec)
 {
     const void *field = (const char *)&live->options + spec->offset;
-    if (spec == &option_specs[OPTION_SPEED])
+    if (option_id(spec) == OPTION_SPEED)
         return live->options.speed;
     return rate_value(live, *(const struct rate_spec *)field);
 }

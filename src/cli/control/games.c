@@ -23,14 +23,11 @@ struct search {
 static void read_name(struct game *game)
 {
     char text[4096];
-    char *path = format("/proc/%d/cmdline", (int)game->pid);
+    g_autofree char *path = format("/proc/%d/cmdline", (int)game->pid);
     const char *name = file_read(path, text, sizeof(text)) ? text_program_name(text) : "?";
-    char *cut = format("%.*s", PAGE_NAME_MAX - 1, name);
-    char *clean = utf8_clean(cut);
-    memcpy(game->name, clean, strlen(clean) + 1);
-    free(clean);
-    free(cut);
-    free(path);
+    g_autofree char *cut = format("%.*s", PAGE_NAME_MAX - 1, name);
+    g_autofree char *clean = utf8_clean(cut);
+    g_strlcpy(game->name, clean, sizeof(game->name));
 }
 
 static void close_page(struct page *page)
@@ -43,9 +40,8 @@ static void close_page(struct page *page)
 static pid_t inner_pid(const char *process)
 {
     char text[4096];
-    char *path = format("/proc/%s/status", process);
+    g_autofree char *path = format("/proc/%s/status", process);
     const char *ids = file_value(path, "NSpid", text, sizeof(text));
-    free(path);
     const char *last = ids ? memrchr(ids, '\t', strcspn(ids, "\n")) : NULL;
     return last ? (pid_t)text_number(last) : 0;
 }
@@ -142,9 +138,9 @@ bool games_pick(struct game *game, pid_t pid)
 
 char *game_variable(const struct game *game, const char *name)
 {
-    char *path = format("/proc/%d/environ", (int)game->pid);
+    g_autofree char *path = format("/proc/%d/environ", (int)game->pid);
     FILE *file = fopen(path, "re");
-    char *entry = NULL;
+    g_autofree char *entry = NULL;
     char *value = NULL;
     for (size_t size = 0; file && !value && getdelim(&entry, &size, '\0', file) > 0;) {
         if (text_starts_with(entry, name) && entry[strlen(name)] == '=')
@@ -152,7 +148,5 @@ char *game_variable(const struct game *game, const char *name)
     }
     if (file)
         fclose(file);
-    free(entry);
-    free(path);
     return value;
 }

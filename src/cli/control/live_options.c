@@ -97,7 +97,7 @@ void live_options_unlock(struct live_options *live)
 
 const struct option_spec *live_options_cap(const struct live_options *live)
 {
-    bool saves =
+    bool on_battery =
         live->options.battery.source && page_circumstances(live->page, clock_now()).on_battery;
-    return option_named(saves ? "battery-fps" : "fps");
+    return &option_specs[on_battery ? OPTION_BATTERY_FPS : OPTION_FPS];
 }

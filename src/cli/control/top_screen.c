@@ -1,5 +1,6 @@
 #include "cli/control/top_screen.h"
 
+#include <glib.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -130,7 +131,7 @@ void top_screen_draw(const struct top_view *view)
     struct winsize size = {0};
     if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0 || !size.ws_row || !size.ws_col)
         size = (struct winsize){.ws_row = 24, .ws_col = 80};
-    char *text = NULL;
+    g_autofree char *text = NULL;
     size_t length;
     struct flow flow = {open_memstream(&text, &length), view->look, size.ws_col, 0, 0};
     if (!flow.out)
@@ -148,5 +149,4 @@ void top_screen_draw(const struct top_view *view)
     put_keys(&flow, view);
     if (fclose(flow.out) == 0)
         show(text, size.ws_row);
-    free(text);
 }

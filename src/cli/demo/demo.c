@@ -22,16 +22,19 @@
 
 struct tour_run {
     const char *caption;
-    const char *settings[SETTINGS_MAX][2];
+    struct {
+        enum option_id option;
+        const char *value; /* NULL in an unused place */
+    } settings[SETTINGS_MAX];
 };
 
 static const struct tour_run tour[] = {
-    {"as shipped", {{NULL}}},
-    {"--fps 20", {{"fps", "20"}}},
-    {"--uncap --fps 60", {{"uncap", "auto"}, {"fps", "60"}}},
-    {"--speed 0.5", {{"speed", "0.5"}}},
-    {"--hitch 250ms@1s", {{"hitch", "250ms@1s"}}},
-    {"--hitch 250ms@1s --max-dt 50ms", {{"hitch", "250ms@1s"}, {"max-dt", "50ms"}}},
+    {"as shipped", {{0}}},
+    {"--fps 20", {{OPTION_FPS, "20"}}},
+    {"--uncap --fps 60", {{OPTION_UNCAP, "auto"}, {OPTION_FPS, "60"}}},
+    {"--speed 0.5", {{OPTION_SPEED, "0.5"}}},
+    {"--hitch 250ms@1s", {{OPTION_HITCH, "250ms@1s"}}},
+    {"--hitch 250ms@1s --max-dt 50ms", {{OPTION_HITCH, "250ms@1s"}, {OPTION_MAX_DT, "50ms"}}},
 };
 
 struct demo {
@@ -87,21 +90,18 @@ static bool take_words(struct demo *demo, char **words)
 /* Returns the options in force, written as flags, in a new string. */
 static char *describe_options(void)
 {
-    char *text = format("%s", "");
+    GString *text = g_string_new(NULL);
     for (const struct option_spec *spec = option_specs; spec->name; spec++) {
         const char *value = getenv(spec->variable);
-        if (!value || !*value || !strcmp(spec->name, "quiet") || !strcmp(spec->name, "verbose"))
+        if (!value || !*value || option_id(spec) == OPTION_QUIET ||
+            option_id(spec) == OPTION_VERBOSE)
             continue;
-        if (spec->bare && strcmp(value, spec->bare) == 0)
-            value = "";
-        if (value[0] == '/')
-            value = text_basename(value);
-        char *longer =
-            format("%s%s--%s%s%s", text, *text ? " " : "", spec->name, *value ? " " : "", value);
-        free(text);
-        text = longer;
+        g_string_append_printf(text, "%s--%s", text->len ? " " : "", spec->name);
+        const char *shown = value[0] == '/' ? text_basename(value) : value;
+        if (*shown && g_strcmp0(value, spec->bare) != 0)
+            g_string_append_printf(text, " %s", shown);
     }
-    return text;
+    return g_string_free(text, false);
 }
 
 /* Returns false if the run failed, or the user ended it. */
@@ -124,11 +124,11 @@ static bool run(struct demo *demo, const char *caption, struct demo_meter *meter
 
 static void set_options(struct demo *demo, const struct tour_run *tour_run, bool on)
 {
-    for (int i = 0; i < SETTINGS_MAX && tour_run->settings[i][0]; i++) {
-        const struct option_spec *spec = option_named(tour_run->settings[i][0]);
-        setenv(spec->variable, on ? tour_run->settings[i][1] : "", 1);
+    for (int i = 0; i < SETTINGS_MAX && tour_run->settings[i].value; i++) {
+        const struct option_spec *spec = &option_specs[tour_run->settings[i].option];
+        setenv(spec->variable, on ? tour_run->settings[i].value : "", 1);
         if (on)
-            option_parse(spec, &demo->launch.options, tour_run->settings[i][1]);
+            option_parse(spec, &demo->launch.options, tour_run->settings[i].value);
     }
 }
 

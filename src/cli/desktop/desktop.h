@@ -35,7 +35,7 @@ struct desktop {
     xcb_atom_t clients_atom;
     xcb_atom_t manager_atom;
     xcb_atom_t pid_atom;
-    /* a cache, in which pids outside the launch are negative */
+    /* This caches which pids belong to the launch. Those that do not are negative. */
     pid_t known_pids[DESKTOP_KNOWN_PIDS];
     unsigned known_count;
 };

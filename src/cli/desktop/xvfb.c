@@ -1,6 +1,7 @@
 #include "cli/desktop/xvfb.h"
 
 #include <fcntl.h>
+#include <glib.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -9,7 +10,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cli/util/program.h"
 #include "cli/util/say.h"
 
 #define START_TIMEOUT_MS 30000
@@ -46,7 +46,7 @@ static bool read_display(int fd, char *name, size_t size)
 
 bool xvfb_start(void)
 {
-    char *path = program_find("Xvfb");
+    g_autofree char *path = g_find_program_in_path("Xvfb");
     if (!path) {
         say("there is no display (DISPLAY is not set), and no Xvfb to make one: install xvfb");
         return false;
@@ -68,7 +68,6 @@ bool xvfb_start(void)
         say("there is no display (DISPLAY is not set), and %s did not start", path);
         xvfb_stop();
     }
-    free(path);
     return started;
 }
 

@@ -1,5 +1,6 @@
 #include "cli/doctor/doctor.h"
 
+#include <glib.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,7 +13,6 @@
 #include "cli/launch/executable.h"
 #include "cli/launch/preload.h"
 #include "cli/settings/profile.h"
-#include "cli/util/program.h"
 #include "cli/util/say.h"
 #include "cli/util/utf8.h"
 #include "config.h"
@@ -34,14 +34,12 @@ __attribute__((format(printf, 3, 4))) static void report(enum grade grade, const
                                                          const char *form, ...)
 {
     static const char *const grades[] = {"ok", "note", "PROBLEM"};
-    char text[2 * PATH_MAX];
     va_list arguments;
     va_start(arguments, form);
-    vsnprintf(text, sizeof(text), form, arguments);
+    g_autofree char *text = format_list(form, arguments);
     va_end(arguments);
-    char *clean = utf8_clean(text);
+    g_autofree char *clean = utf8_clean(text);
     printf("%-8s%-14s%s\n", grades[grade], subject, clean);
-    free(clean);
     has_problem |= grade == PROBLEM;
 }
 
@@ -108,8 +106,8 @@ static void check_page(void)
 static void check_profile(void)
 {
     struct profile profile;
-    char *path = profile_path();
-    char *why = profile_load(&profile, path);
+    g_autofree char *path = profile_path();
+    g_autofree char *why = profile_load(&profile, path);
     bool is_sound = !why;
     for (const struct entry *entry = profile.entries; entry < profile.entries + profile.count;
          entry++) {
@@ -123,8 +121,6 @@ static void check_profile(void)
     else if (is_sound && path)
         report(FINE, "profile", "%s%s", profile.text ? "" : "none yet; it would be ", path);
     profile_free(&profile);
-    free(why);
-    free(path);
 }
 
 static void check_sleep(void)
@@ -165,7 +161,8 @@ static void check_script(const char *path)
 
 static void check_game(const char *game)
 {
-    char *path = program_find(game);
+    g_autofree char *full_path = g_find_program_in_path(game);
+    const char *path = full_path && strchr(game, '/') ? game : full_path;
     struct executable_format found = executable_format(path ? path : game);
     const char *obstacle = executable_obstacle(game);
     if (found.is_windows)
@@ -191,7 +188,6 @@ static void check_game(const char *game)
         report(FINE, "game", "%s is a dynamically linked %d-bit program", path, found.bits);
     else
         report(NOTE, "game", "%s is neither a program nor a script that tickwarp knows", path);
-    free(path);
 }
 
 int doctor_main(char **words)

@@ -1,6 +1,7 @@
 #include "cli/launch/executable.h"
 
 #include <fcntl.h>
+#include <glib.h>
 #include <link.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -11,8 +12,6 @@
 
 #include "base/text.h"
 #include "cli/launch/preload.h"
-#include "cli/util/program.h"
-#include "cli/util/say.h"
 
 static const char *privilege_obstacle(const char *path)
 {
@@ -100,12 +99,9 @@ static const char *format_obstacle(const char *path)
 
 const char *executable_obstacle(const char *name)
 {
-    char *path = program_find(name);
+    g_autofree char *path = g_find_program_in_path(name);
     if (!path)
         return NULL;
     const char *obstacle = format_obstacle(path);
-    if (!obstacle)
-        obstacle = privilege_obstacle(path);
-    free(path);
-    return obstacle;
+    return obstacle ? obstacle : privilege_obstacle(path);
 }

@@ -11,7 +11,6 @@
 
 #include "base/file.h"
 
-#define DESCRIPTORS_MAX 256
 #define ANSWER_TIMEOUT_MS 500
 
 static pid_t listener;
@@ -25,16 +24,14 @@ static _Noreturn void serve(int fd)
     char words[8192];
     memset(program_invocation_name, 0, file_read("/proc/self/cmdline", words, sizeof(words)));
     /* The listener must not keep any pipe of the game's or the caller's open. */
-    for (int other = 0; other < DESCRIPTORS_MAX; other++) {
-        if (other != fd)
-            close(other);
-    }
-    for (unsigned char number; read(fd, &number, 1) == 1;) {
+    dup2(fd, STDIN_FILENO);
+    closefrom(STDOUT_FILENO);
+    for (unsigned char number; read(STDIN_FILENO, &number, 1) == 1;) {
         sigset_t only;
         sigemptyset(&only);
         sigaddset(&only, number);
         unsigned char seen = sigtimedwait(&only, NULL, &(struct timespec){0, 0}) == number;
-        if (write(fd, &seen, 1) != 1)
+        if (write(STDIN_FILENO, &seen, 1) != 1)
             break;
     }
     _exit(0);

@@ -19,17 +19,15 @@ static size_t link_count;
 
 char *preload_locate(const char *file, const char *directory)
 {
-    char *self = realpath("/proc/self/exe", NULL);
+    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
     const char *home = self ? dirname(self) : TICKWARP_BINDIR;
-    char *places[] = {format("%s/%s", home, file), format("%s/%s/%s", home, directory, file)};
-    char *found = realpath(places[0], NULL);
+    g_autofree char *beside = format("%s/%s", home, file);
+    g_autofree char *installed = format("%s/%s/%s", home, directory, file);
+    char *found = realpath(beside, NULL);
     if (!found)
-        found = realpath(places[1], NULL);
+        found = realpath(installed, NULL);
     if (!found)
-        say("cannot find %s: it is neither %s nor %s", file, places[0], places[1]);
-    free(places[0]);
-    free(places[1]);
-    free(self);
+        say("cannot find %s: it is neither %s nor %s", file, beside, installed);
     return found;
 }
 
@@ -48,11 +46,9 @@ static char *make_link(const char *directory)
 
 static bool has_platform(const char *directory, const char *platform, const char *file)
 {
-    char *path =
+    g_autofree char *path =
         format("%s/" TICKWARP_PLATFORMS_DIR "/%s/%s", directory, platform ? platform : "-", file);
-    bool found = access(path, R_OK) == 0;
-    free(path);
-    return found;
+    return access(path, R_OK) == 0;
 }
 
 char *preload_shim_directory(void)
@@ -65,32 +61,36 @@ char *preload_shim_directory(void)
 
 bool preload_has_i386(void)
 {
-    char *directory = preload_shim_directory();
-    bool found = directory && has_platform(directory, "i686", SHIM_FILE);
-    free(directory);
-    return found;
+    g_autofree char *directory = preload_shim_directory();
+    return directory && has_platform(directory, "i686", SHIM_FILE);
 }
 
 static void put_first(const char *library, const char *file)
 {
-    const char *before = getenv("LD_PRELOAD");
-    char *entries = format("%s", before ? before : "");
-    char *list = format("%s", library);
+    g_autofree char *entries = g_strdup(getenv("LD_PRELOAD"));
+    g_autoptr(GString) list = g_string_new(library);
     for (char *rest = entries, *entry; (entry = strsep(&rest, SEPARATORS));) {
-        if (!*entry || strcmp(text_basename(entry), file) == 0)
-            continue;
-        char *longer = format("%s:%s", list, entry);
-        free(list);
-        list = longer;
+        if (*entry && strcmp(text_basename(entry), file) != 0)
+            g_string_append_printf(list, ":%s", entry);
     }
-    setenv("LD_PRELOAD", list, 1);
-    free(list);
-    free(entries);
+    setenv("LD_PRELOAD", list->str, 1);
+}
+
+/* gcc's AddressSanitizer refuses to start if a preloaded library comes before its own. Later
+ * options beat earlier ones, so the user's still hold. */
+static void allow_address_sanitizer(void)
+{
+    static const char allow[] = "verify_asan_link_order=0";
+    const char *own = getenv("ASAN_OPTIONS");
+    if (own && text_starts_with(own, allow))
+        return;
+    g_autofree char *options = g_strjoin(":", allow, own && *own ? own : NULL, NULL);
+    setenv("ASAN_OPTIONS", options, 1);
 }
 
 bool preload_add(const char *file)
 {
-    char *library = preload_locate(file, TICKWARP_BINDIR_TO_LIBDIR);
+    g_autofree char *library = preload_locate(file, TICKWARP_BINDIR_TO_LIBDIR);
     if (!library)
         return false;
     char *name = strrchr(library, '/');
@@ -101,13 +101,12 @@ bool preload_add(const char *file)
                        has_platform(library, (const char *)getauxval(AT_PLATFORM), file);
     const char *directory = strpbrk(library, SEPARATORS "$") ? make_link(library) : library;
     if (directory) {
-        char *entry = by_platform
-                          ? format("%s/" TICKWARP_PLATFORMS_DIR "/$PLATFORM/%s", directory, file)
-                          : format("%s/%s", directory, name);
+        g_autofree char *entry =
+            by_platform ? format("%s/" TICKWARP_PLATFORMS_DIR "/$PLATFORM/%s", directory, file)
+                        : format("%s/%s", directory, name);
         put_first(entry, file);
-        free(entry);
+        allow_address_sanitizer();
     }
-    free(library);
     return directory != NULL;
 }
 

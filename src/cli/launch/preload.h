@@ -10,8 +10,8 @@
  * relative to it. Returns NULL, having said why, if there is none. */
 char *preload_locate(const char *file, const char *directory);
 
-/* Puts one of tickwarp's libraries first in LD_PRELOAD, and removes any other copy of it. Returns
- * false, having said why, on failure. */
+/* Puts one of tickwarp's libraries first in LD_PRELOAD, and removes any other copy of it. It also
+ * tells AddressSanitizer to accept that. Returns false, having said why, on failure. */
 bool preload_add(const char *file);
 
 /* Returns the shim's directory as a new string, or NULL, having said why, if the shim is

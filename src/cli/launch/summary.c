@@ -31,7 +31,7 @@ char *summary_obstacle(const char *program, const struct page *page)
 static void explain_no_frame(const struct launch *launch, int status)
 {
     const char *program = launch->program;
-    char *obstacle = summary_obstacle(program, launch->page);
+    g_autofree char *obstacle = summary_obstacle(program, launch->page);
     if (launch->left_running && !executable_obstacle(program))
         say(NO_FRAME "%s has ended, but left processes running, which keep these options", program);
     else if (obstacle)
@@ -50,21 +50,22 @@ static void explain_no_frame(const struct launch *launch, int status)
         say(NO_FRAME "%s drew nothing with OpenGL or Vulkan. It may use software drawing, or "
                      "have left the game to another process",
             program);
-    free(obstacle);
 }
 
 static char *describe_log(const struct launch *launch)
 {
     struct launch_record record = page_launch_record(launch->page);
-    unsigned long long dropped = record.rows_dropped;
-    char *others = record.logs > 1 ? format(" and %u more", record.logs - 1) : format("%s", "");
-    char *loss = dropped ? format(" (%llu rows dropped)", dropped) : format("%s", "");
-    char *text = record.logs
-                     ? format("log: %s%s%s", record.first_log, others, loss)
-                     : format("no log%s%s", launch->options.log ? " was written" : "", loss);
-    free(others);
-    free(loss);
-    return text;
+    GString *text = g_string_new(NULL);
+    if (record.logs == 0)
+        g_string_append(text, launch->options.log ? "no log was written" : "no log");
+    else
+        g_string_append_printf(text, "log: %s", record.first_log);
+    if (record.logs > 1)
+        g_string_append_printf(text, " and %u more", record.logs - 1);
+    if (record.rows_dropped)
+        g_string_append_printf(text, " (%llu rows dropped)",
+                               (unsigned long long)record.rows_dropped);
+    return g_string_free(text, false);
 }
 
 void summary_say(const struct launch *launch, int status)
@@ -82,11 +83,10 @@ void summary_say(const struct launch *launch, int status)
         return;
     }
     unsigned long long frames = stats.frames;
-    char *log = describe_log(launch);
+    g_autofree char *log = describe_log(launch);
     if (stats.fps_avg > 0)
         say("%llu frames, average %.1f FPS, 1%% low %.1f FPS, game speed x%.2f, %s", frames,
             stats.fps_avg, stats.fps_low_1, stats.speed, log);
     else
         say("%llu frame%s, too few for a rate, %s", frames, frames == 1 ? "" : "s", log);
-    free(log);
 }

@@ -1,5 +1,6 @@
 #include "cli/probe/comparison.h"
 
+#include <glib.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +15,6 @@
 #include "cli/probe/progress.h"
 #include "cli/probe/script.h"
 #include "cli/runner/runner.h"
-#include "cli/util/program.h"
 #include "cli/util/say.h"
 
 /* A run of a slow game is cut short after this much real time in its scene. */
@@ -44,10 +44,7 @@ struct comparison {
 
 static void keep_reference(struct comparison *comparison, struct footage footage)
 {
-    struct shot *copy =
-        realloc((void *)comparison->reference.shots, (footage.count + 1) * sizeof(*copy));
-    if (!copy)
-        abort();
+    struct shot *copy = allocate((void *)comparison->reference.shots, footage.count, sizeof(*copy));
     memcpy(copy, footage.shots, footage.count * sizeof(*copy));
     comparison->reference = (struct footage){copy, footage.count};
 }
@@ -266,29 +263,18 @@ static void play_all(struct comparison *comparison)
         play_interleaved(comparison);
 }
 
-static char *join_words(char *const *words)
-{
-    char *text = format("%s", text_basename(*words));
-    while (*++words) {
-        char *longer = format("%s %s", text, *words);
-        free(text);
-        text = longer;
-    }
-    return text;
-}
-
 int comparison_run(const struct probe_request *request, struct result *result)
 {
     const char *game = request->game[0];
-    char *path = program_find(game);
+    g_autofree char *path = g_find_program_in_path(game);
     if (!path) {
         bool exists = strchr(game, '/') && access(game, F_OK) == 0;
         say("cannot run %s: %s", game, exists ? "it is not an executable file" : "not found");
         return exists ? EXIT_NOT_RUNNABLE : EXIT_NOT_FOUND;
     }
-    free(path);
     result->name = text_basename(game);
-    result->command = join_words(request->game);
+    g_autofree char *arguments = g_strjoinv(" ", request->game + 1);
+    result->command = format("%s%s%s", result->name, request->game[1] ? " " : "", arguments);
     if (executable_obstacle(game)) {
         result_fail(result, format("%s %s", game, executable_obstacle(game)));
         return 0;

@@ -135,9 +135,8 @@ static void find_names(struct game_names *names, const struct game *game)
     record = page_launch_record(game->page);
     const char *program = record.program;
     *names = (struct game_names){.programs = {*program ? program : game->name}, .count = 1};
-    char *own_id = game_variable(game, "SteamAppId");
+    g_autofree char *own_id = game_variable(game, "SteamAppId");
     game_names_offer_app_id(names, *program ? record.app_id : own_id);
-    free(own_id);
 }
 
 int live_run(const struct probe_request *request, struct result *result)

@@ -25,7 +25,8 @@ static bool save(const struct result *result)
         say("there is no cap to suggest, so the profile stays as it is");
         return true;
     }
-    const struct setting request[] = {{"fps", words_fps(findings->suggest_fps)}, {"uncap", "auto"}};
+    const struct setting request[] = {{&option_specs[OPTION_FPS], words_fps(findings->suggest_fps)},
+                                      {&option_specs[OPTION_UNCAP], "auto"}};
     return profile_save(&result->names, request, findings->suggest_uncap ? 2 : 1);
 }
 

@@ -48,14 +48,13 @@ static bool add_rate(struct probe_request *request, double fps)
 static bool take_rates(void *field, const char *text)
 {
     struct probe_request *request = field;
-    char *copy = format("%s", text);
+    g_autofree char *copy = format("%s", text);
     bool fine = true;
     request->rate_count = 0;
     for (char *rest = copy, *item; fine && (item = strsep(&rest, ","));) {
         double fps;
         fine = args_read_number(&fps, item, 1, 1000) && add_rate(request, fps);
     }
-    free(copy);
     return fine;
 }
 

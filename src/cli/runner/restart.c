@@ -76,18 +76,6 @@ static char **read_command(void)
     return strings;
 }
 
-static void close_descriptors(void)
-{
-    DIR *dir = opendir("/proc/self/fd");
-    for (const struct dirent *entry; dir && (entry = readdir(dir));) {
-        int fd = (int)strtol(entry->d_name, NULL, 10);
-        if (fd > STDERR_FILENO && fd != dirfd(dir))
-            close(fd);
-    }
-    if (dir)
-        closedir(dir);
-}
-
 /* Resets the timers, signals and descriptors that the last run left, which outlast an exec. */
 static void reset_process(void)
 {
@@ -101,7 +89,7 @@ static void reset_process(void)
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
-    close_descriptors();
+    closefrom(STDERR_FILENO + 1);
 }
 
 static _Noreturn void become_game(void)
@@ -114,7 +102,7 @@ static _Noreturn void become_game(void)
     char **words = read_command();
     if (!words || !words[0] || chdir(format("/proc/%d/cwd", (int)getppid())) != 0)
         _exit(EXIT_NOT_RUNNABLE);
-    close_descriptors();
+    closefrom(STDERR_FILENO + 1);
     /* Addresses seed hash tables and random numbers. A container may refuse this. */
     personality((unsigned long)personality(0xffffffff) | ADDR_NO_RANDOMIZE);
     execvp(words[0], words);

@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/random.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -45,18 +44,14 @@ static bool is_set(const char *variable)
 static bool set_environment(const struct runner *runner)
 {
     for (const struct option_spec *spec = option_specs; spec->name; spec++) {
-        if (strcmp(spec->name, "only") != 0 && strcmp(spec->name, "except") != 0)
+        if (option_id(spec) != OPTION_ONLY && option_id(spec) != OPTION_EXCEPT)
             unsetenv(spec->variable);
     }
     unsetenv("STRANGLE_GLFINISH");
-    uint64_t seed = (uint64_t)clock_now().ns;
-    if (getrandom(&seed, sizeof(seed), GRND_NONBLOCK) < 0)
-        seed ^= (uint64_t)getpid();
-    char *text = format("%llu", (unsigned long long)(seed >> 8));
-    setenv(ENTROPY_VARIABLE, text, 1);
-    free(text);
-    setenv(OPTION_PREFIX "VSYNC", "off", 1);
-    setenv(OPTION_PREFIX "QUIET", "on", 1);
+    g_autofree char *seed = format("%u", g_random_int());
+    setenv(ENTROPY_VARIABLE, seed, 1);
+    setenv(option_specs[OPTION_VSYNC].variable, "off", 1);
+    setenv(option_specs[OPTION_QUIET].variable, "on", 1);
     setenv(PAGE_VARIABLE, runner->page_name, 1);
     return preload_add(ENTROPY_FILE) && preload_add(SHIM_FILE);
 }
@@ -207,10 +202,8 @@ static char *last_output(const struct runner *runner)
     while (length > 0 && (unsigned char)text[length - 1] <= ' ')
         length--;
     text[max64(length, 0)] = '\0';
-    char *line = utf8_clean(strrchr(text, '\n') ? strrchr(text, '\n') + 1 : text);
-    char *words = *line ? format(". Its last output: %s", line) : format("%s", "");
-    free(line);
-    return words;
+    g_autofree char *line = utf8_clean(strrchr(text, '\n') ? strrchr(text, '\n') + 1 : text);
+    return *line ? format(". Its last output: %s", line) : format("%s", "");
 }
 
 static char *explain_silence(const struct runner *runner)

@@ -1,20 +1,19 @@
 #include "cli/settings/flags.h"
 
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "cli/settings/values.h"
-#include "cli/util/program.h"
 #include "cli/util/say.h"
 
 static struct option_set flags_given;
 
 static bool set(const struct option_spec *spec, const char *value)
 {
-    char *flag = format("--%s", spec->name);
+    g_autofree char *flag = format("--%s", spec->name);
     bool fine = !say_complaint(values_check(spec, flag, value));
-    free(flag);
     flags_given.has[option_id(spec)] = true;
     return fine && setenv(spec->variable, value, 1) == 0;
 }
@@ -40,6 +39,12 @@ static void complain_unknown(const char *word, const char *const *own_flags)
     }
     say("unknown option '%.*s'; did you mean --%s? --help lists them all", (int)strcspn(word, "="),
         word, nearest);
+}
+
+static bool program_exists(const char *name)
+{
+    g_autofree char *path = g_find_program_in_path(name);
+    return path != NULL;
 }
 
 /* A flag that can stand alone is followed either by its value or by the game. This tells which. A
@@ -90,17 +95,15 @@ bool flags_is_rate(const char *word)
 bool flags_settle_paths(struct options *options)
 {
     for (const struct option_spec *spec = option_specs; spec->name && !options->disable; spec++) {
-        char *path = getenv(spec->variable);
-        if (!values_is_path(spec) || !path || !*path)
+        const char *given = getenv(spec->variable);
+        if (!values_is_path(spec) || !given || !*given)
             continue;
-        char *flag = format("--%s", spec->name);
-        char *why = values_settle(spec, flag, &path);
-        free(flag);
-        if (say_complaint(why))
+        g_autofree char *flag = format("--%s", spec->name);
+        g_autofree char *path = NULL;
+        if (say_complaint(values_settle(spec, flag, given, &path)))
             return false;
         setenv(spec->variable, path, 1);
         option_parse(spec, options, getenv(spec->variable));
-        free(path);
     }
     return true;
 }

@@ -1,12 +1,12 @@
 #include "cli/settings/game_names.h"
 
+#include <glib.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/text.h"
-#include "cli/util/program.h"
 #include "options/values.h"
 
 /* inih keeps no more of a section's name. */
@@ -40,9 +40,8 @@ static bool is_runnable(const char *word)
     static const char *const interpreted[] = {".jar", ".py", ".love", ".sh"};
     if (*word == '-' || value_switch(&(bool){false}, word))
         return false;
-    char *path = program_find(word);
+    g_autofree char *path = g_find_program_in_path(word);
     bool found = path;
-    free(path);
     for (size_t i = 0; i < COUNT_OF(interpreted); i++)
         found |= ends_with(word, interpreted[i]) && access(word, R_OK) == 0;
     return found;

@@ -17,13 +17,12 @@ static char *profile_copy_name(const struct option_spec *spec)
 void game_profile_forget_outer(void)
 {
     for (const struct option_spec *spec = option_specs; spec->name; spec++) {
-        char *copy_name = profile_copy_name(spec);
+        g_autofree char *copy_name = profile_copy_name(spec);
         const char *copy = getenv(copy_name);
         const char *value = getenv(spec->variable);
         if (copy && value && strcmp(copy, value) == 0)
             unsetenv(spec->variable);
         unsetenv(copy_name);
-        free(copy_name);
     }
 }
 
@@ -93,10 +92,9 @@ bool game_profile_apply(struct game_profile *game_profile, char *const *words,
         const char *value = game_profile->launched.values[i];
         if (!value || !option_parse(&option_specs[i], options, value))
             continue;
-        char *copy_name = profile_copy_name(&option_specs[i]);
+        g_autofree char *copy_name = profile_copy_name(&option_specs[i]);
         setenv(option_specs[i].variable, value, 1);
         setenv(copy_name, value, 1);
-        free(copy_name);
     }
     game_profile->is_verbose = options->verbose;
     if (options->verbose)

@@ -44,11 +44,10 @@ bool key_combo_parse(struct key_combo *key_combo, const char *text)
     while (fine && *(text += strspn(text, " \t"))) {
         /* In "Ctrl++", the second plus sign is the key. */
         size_t length = 1 + strcspn(text + 1, "+ \t");
-        char *name = format("%.*s", (int)length, text);
+        g_autofree char *name = format("%.*s", (int)length, text);
         fine = !key_combo->keysym || key_modifier_of(key_combo->keysym);
         key_combo->modifiers |= key_modifier_of(key_combo->keysym);
         key_combo->keysym = keysym_named(name);
-        free(name);
         text += length + strspn(text + length, " \t");
         bool goes_on = *text == '+';
         text += goes_on;

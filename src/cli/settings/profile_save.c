@@ -22,12 +22,11 @@ static char *add_section(const char *text, const char *eol, const struct game_na
     size_t size = strlen(text);
     const char *close = size && !strchr("\r\n", text[size - 1]) ? eol : "";
     const char *program = game_names_program(names);
-    char *head =
+    g_autofree char *head =
         names->app_id[0] ? format("[%s]  # %s", names->app_id, program) : format("[%s]", program);
     head[strcspn(head, "\r\n")] = '\0';
     char *whole = format("%s%s%s%s%s%s = %s%s", text, close, size ? eol : "", head, eol,
-                         setting.name, setting.value, eol);
-    free(head);
+                         setting.spec->name, setting.value, eol);
     return whole;
 }
 
@@ -55,13 +54,13 @@ char *profile_with_setting(const struct profile *profile, const struct game_name
 {
     const char *text = profile->text ? profile->text : "";
     const char *eol = strstr(text, "\r\n") ? "\r\n" : "\n";
-    const struct option_spec *spec = option_named(setting.name);
+    const struct option_spec *spec = setting.spec;
     const struct entry *place = find_place(profile, names, spec);
     if (!place)
         return add_section(text, eol, names, setting);
     if (place->spec != spec)
         return splice(text, place->line_end, place->line_end,
-                      format("%s%s = %s", eol, setting.name, setting.value));
+                      format("%s%s = %s", eol, setting.spec->name, setting.value));
     /* "60:30" keeps its rate on battery. */
     const char *colon = memchr(text + place->value_from, ':', place->value_to - place->value_from);
     const char *second = colon && place->kind == ENTRY_SETTING ? strchr(place->text, ':') : NULL;
@@ -70,23 +69,15 @@ char *profile_with_setting(const struct profile *profile, const struct game_name
         format("%s%s%s", place->is_bare ? " = " : "", setting.value, second ? second : ""));
 }
 
-static void make_parents(char *path)
-{
-    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        mkdir(path, 0700);
-        *slash = '/';
-    }
-}
-
 /* The file is replaced by a rename, so that neither a full disk nor a running launcher ever meets
  * half of it. A symbolic link is followed, and stays. */
 static bool replace(const char *path, const char *text)
 {
-    char *real = realpath(path, NULL);
-    char *draft = format("%s.XXXXXX", real ? real : path);
+    g_autofree char *real = realpath(path, NULL);
+    g_autofree char *draft = format("%s.XXXXXX", real ? real : path);
     struct stat status;
-    make_parents(draft);
+    g_autofree char *directory = g_path_get_dirname(draft);
+    g_mkdir_with_parents(directory, 0700);
     int fd = real && access(real, W_OK) != 0 ? -1 : mkstemp(draft);
     bool fine = fd >= 0 && dprintf(fd, "%s", text) == (int)strlen(text) && fsync(fd) == 0 &&
                 (stat(path, &status) != 0 || fchmod(fd, status.st_mode) == 0) &&
@@ -97,15 +88,13 @@ static bool replace(const char *path, const char *text)
         unlink(draft);
     if (fd >= 0)
         close(fd);
-    free(draft);
-    free(real);
     return fine;
 }
 
 bool profile_save(const struct game_names *names, const struct setting *settings, int count)
 {
     struct profile profile = {0};
-    char *path = profile_path();
+    g_autofree char *path = profile_path();
     if (!path) {
         say("cannot save: neither XDG_CONFIG_HOME nor HOME is set");
         return false;
@@ -116,7 +105,7 @@ bool profile_save(const struct game_names *names, const struct setting *settings
         char *text = profile_with_setting(&profile, names, settings[i]);
         profile_free(&profile);
         profile_parse(&profile, text);
-        place = find_place(&profile, names, option_named(settings[i].name));
+        place = find_place(&profile, names, settings[i].spec);
         fine = place && profile.size <= PROFILE_SIZE_MAX;
         if (!fine && place)
             say("cannot save: %s would be larger than 1 MiB", path);
@@ -125,9 +114,8 @@ bool profile_save(const struct game_names *names, const struct setting *settings
     }
     fine = fine && place && replace(path, profile.text);
     for (int i = 0; fine && i < count; i++)
-        say("saved %s = %s under [%s] in %s", settings[i].name, settings[i].value, place->section,
-            path);
+        say("saved %s = %s under [%s] in %s", settings[i].spec->name, settings[i].value,
+            place->section, path);
     profile_free(&profile);
-    free(path);
     return fine;
 }

@@ -6,7 +6,7 @@
 #include "cli/settings/profile.h"
 
 struct setting {
-    const char *name;
+    const struct option_spec *spec;
     const char *value;
 };
 

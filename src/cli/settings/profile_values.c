@@ -34,16 +34,14 @@ static bool complain(const struct profile *profile, const char *path,
 static bool take(struct profile_values *chosen, const struct entry *entry, const char *path)
 {
     const struct option_spec *spec = entry->spec;
-    char *value = entry->text;
+    const char *value = entry->text;
     if (!*value || (values_is_path(spec) && text_is(value, "off")))
         return true;
-    char *why = values_settle(spec, spec->name, &value);
+    g_autofree char *why = values_settle(spec, spec->name, value, &chosen->values[option_id(spec)]);
     if (why) {
         say("%s:%d: %s", path, entry->line, why);
-        free(why);
         return false;
     }
-    chosen->values[option_id(spec)] = value;
     chosen->origins[option_id(spec)] =
         *entry->section ? format("%s:%d, [%s]", path, entry->line, entry->section)
                         : format("%s:%d", path, entry->line);
@@ -70,10 +68,9 @@ bool profile_values_read(struct profile_values *chosen, const char *path,
         }
     }
     /* "60:30" also beats a battery-fps from a less specific section. */
-    ptrdiff_t fps = &option_specs[OPTION_FPS] - option_specs;
-    ptrdiff_t battery = &option_specs[OPTION_BATTERY_FPS] - option_specs;
-    if (best[fps] && strchr(best[fps]->text, ':') && ranks[fps] > ranks[battery])
-        best[battery] = NULL;
+    if (best[OPTION_FPS] && strchr(best[OPTION_FPS]->text, ':') &&
+        ranks[OPTION_FPS] > ranks[OPTION_BATTERY_FPS])
+        best[OPTION_BATTERY_FPS] = NULL;
     bool fine = complain(&profile, path, names, taken);
     for (int i = 0; i < OPTION_COUNT; i++)
         fine &= !best[i] || take(chosen, best[i], path);

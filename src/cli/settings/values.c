@@ -14,13 +14,11 @@
 
 const struct option_spec *values_find_option(const char *name, size_t length)
 {
-    char *plain = format("%.*s", (int)length, name);
-    for (char *space = plain; (space = strchr(space, ' '));)
-        *space = '-';
+    g_autofree char *plain = format("%.*s", (int)length, name);
+    g_strdelimit(plain, " ", '-');
     const struct option_spec *spec = option_specs;
     while (spec->name && !text_is(plain, spec->name))
         spec++;
-    free(plain);
     return spec->name ? spec : NULL;
 }
 
@@ -56,9 +54,8 @@ static int check_log_place(const char *path)
                file_descriptor_named(path) >= 0) {
         return access(path, W_OK) == 0 ? 0 : errno;
     }
-    char *copy = format("%s", path);
+    g_autofree char *copy = format("%s", path);
     int error = access(dirname(copy), W_OK | X_OK) == 0 ? 0 : errno;
-    free(copy);
     return error;
 }
 
@@ -77,19 +74,19 @@ static char *absolute(const char *path)
     return whole;
 }
 
-char *values_settle(const struct option_spec *spec, const char *spelling, char **value)
+char *values_settle(const struct option_spec *spec, const char *spelling, const char *value,
+                    char **out)
 {
-    char *why = values_check(spec, spelling, *value);
+    char *why = values_check(spec, spelling, value);
     if (why)
         return why;
-    char *settled = values_is_path(spec) ? absolute(*value) : format("%s", *value);
+    g_autofree char *settled = values_is_path(spec) ? absolute(value) : format("%s", value);
     int error = values_is_path(spec) ? check_log_place(settled) : 0;
-    why = error ? format("bad value '%s' for %s: %s; %s takes %s", *value, spelling,
-                         strerror(error), spec->name, spec->accepts)
-                : values_check(spec, spelling, settled);
-    if (why)
-        free(settled);
-    else
-        *value = settled;
+    if (error)
+        return format("bad value '%s' for %s: %s; %s takes %s", value, spelling, strerror(error),
+                      spec->name, spec->accepts);
+    why = values_check(spec, spelling, settled);
+    if (!why)
+        *out = g_steal_pointer(&settled);
     return why;
 }

@@ -17,9 +17,10 @@ char *values_check(const struct option_spec *spec, const char *spelling, const c
 
 bool values_is_path(const struct option_spec *spec);
 
-/* Checks as values_check does, and also that a log can be written at a path. A good value is
- * replaced by a new string. A path becomes absolute, since the game may have another working
+/* Checks as values_check does, and also that a log can be written at a path. A good value is copied
+ * to `out` as a new string. A path becomes absolute, since the game may have another working
  * directory. */
-char *values_settle(const struct option_spec *spec, const char *spelling, char **value);
+char *values_settle(const struct option_spec *spec, const char *spelling, const char *value,
+                    char **out);
 
 #endif

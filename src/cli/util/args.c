@@ -105,8 +105,7 @@ bool arg_output(void *field, const char *path)
     *(const char **)field = path;
     if (stat(path, &status) == 0)
         return !S_ISDIR(status.st_mode) && access(path, W_OK) == 0;
-    char *copy = format("%s", path);
+    g_autofree char *copy = format("%s", path);
     bool fine = errno == ENOENT && *text_basename(path) && access(dirname(copy), W_OK | X_OK) == 0;
-    free(copy);
     return fine;
 }

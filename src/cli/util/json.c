@@ -1,5 +1,6 @@
 #include "cli/util/json.h"
 
+#include <glib.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -12,9 +13,8 @@ void json_number(cJSON *object, const char *key, double value, double scale)
 
 cJSON *json_text(const char *text)
 {
-    char *clean = text ? utf8_for_json(text) : NULL;
+    g_autofree char *clean = text ? utf8_for_json(text) : NULL;
     cJSON *item = clean ? cJSON_CreateString(clean) : cJSON_CreateNull();
-    free(clean);
     return item;
 }
 
@@ -32,8 +32,7 @@ cJSON *json_append(cJSON *array)
 
 void json_print(cJSON *root, FILE *out)
 {
-    char *text = cJSON_PrintUnformatted(root);
+    g_autofree char *text = cJSON_PrintUnformatted(root);
     fprintf(out, "%s\n", text ? text : "null");
-    free(text);
     cJSON_Delete(root);
 }

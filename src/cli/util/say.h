@@ -1,11 +1,12 @@
-/* Prints the command's messages. */
+/* Prints the command's messages. It brings in the exit statuses and `format`, which go with them.
+ */
 #ifndef TICKWARP_CLI_UTIL_SAY_H
 #define TICKWARP_CLI_UTIL_SAY_H
 
 #include <stdbool.h>
-#include <stddef.h>
 
 #include "cli/util/exit.h"
+#include "cli/util/memory.h"
 
 /* Prints one line on stderr, after "tickwarp: ". Control characters in it are replaced. */
 void say(const char *format, ...) __attribute__((format(printf, 1, 2)));
@@ -15,9 +16,5 @@ bool say_complaint(char *why);
 
 /* Flushes stdout. Returns false, having said why, if some of it was lost. */
 bool say_flush(void);
-
-/* A new string, and reallocarray. Both end the command if memory has run out. */
-char *format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
-void *allocate(void *old, size_t count, size_t size) __attribute__((returns_nonnull));
 
 #endif
