@@ -59,7 +59,9 @@ static char *parse_verb(struct change *change, const struct verb_name *verb, con
 
 static bool is_adjustable(const struct option_spec *spec)
 {
-    return spec->parse == option_specs[OPTION_FPS].parse || option_id(spec) == OPTION_SPEED;
+    enum option_id id = option_id(spec);
+    return id == OPTION_FPS || id == OPTION_BATTERY_FPS || id == OPTION_BACKGROUND_FPS ||
+           id == OPTION_SPEED;
 }
 
 static char *parse_setting(struct change *change, const char *value)
