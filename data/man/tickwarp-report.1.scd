@@ -10,10 +10,21 @@ tickwarp-report - see and compare frame times
 
 # DESCRIPTION
 
-Reads logs of tickwarp, MangoHud, PresentMon and Afterburner, or a bare column of
-frame times; - is standard input. Gives each run's average FPS (frames over
-time), its 1% and 0.1% lows (1000 over the 99th and 99.9th percentile frame
-time), jitter and stutters, with a graph and a histogram.
+To find out how smoothly a game ran, record a log with *tickwarp*(1) and give it
+to *report*. Name several logs to compare them:
+
+```
+tickwarp --log run.csv ./game
+tickwarp report run.csv
+tickwarp report --html page.html before.csv after.csv
+```
+
+For each run it prints the average FPS, the 1% and 0.1% lows, the jitter and the
+stutters, with a graph and a histogram. The average is frames divided by time.
+The lows are 1000 divided by the 99th and the 99.9th percentile frame time.
+
+It also reads the logs of MangoHud, PresentMon and Afterburner, and a bare column
+of frame times. A _log_ named - is standard input.
 
 # OPTIONS
 
@@ -21,29 +32,31 @@ time), jitter and stutters, with a graph and a histogram.
 	Print one JSON object instead of text.
 
 *--html* _file_
-	Also write one self-contained page, with zoom.
+	Also write a self-contained page, whose chart you can zoom.
 
 *--from* _time_, *--to* _time_
-	Only the frames that end in this part of each run: 10, 2.5s, 500ms, 1:30.
+	Use only the frames that end in this part of each run. A time is 10, 2.5s,
+	500ms or 1:30.
 
 *--program* _name_
-	Of a PresentMon log, only this program's runs.
+	In a log of several programs, use only this one.
 
 *--unit* ms|us|s
-	The unit of frame times whose column does not say.
+	Give the unit of frame times whose column does not name one.
 
 *--min-fps* _fps_, *--min-low* _fps_, *--min-low-01* _fps_
-	The least average, 1% low and 0.1% low that every run must have.
+	Require this average, 1% low or 0.1% low of every run.
 
 *--max-frametime* _ms_, *--max-jitter* _ms_, *--max-stutters* _count_
-	The longest frame, and the most jitter and stutters, that a run may have.
+	Allow no run a longer frame, more jitter or more stutters than this.
 
 *--help*
 	Print the usage.
 
 # EXIT STATUS
 
-0; 1 if a threshold is not met; 2 for a bad option, or a log that cannot be read.
+The status is 0 on success, 1 if a threshold is not met, and 2 for a bad option
+or a log that cannot be read.
 
 # SEE ALSO
 

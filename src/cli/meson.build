@@ -83,4 +83,5 @@ cli_sources = files(
   'util/utf8.c',
 )
 subdir('logs')
+subdir('pages')
 subdir('report')

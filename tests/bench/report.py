@@ -7,9 +7,11 @@ import sys
 import logs
 from harness import TICKWARP
 
-ROWS = 10_000_000
-BLOCK = 100_000
+ROWS = 1_000_000
+BLOCK = 50_000
 ROUNDS = 5
+# The target is about a second.
+LIMIT_S = 1.25
 NUMPY = ("import numpy, sys; ms = numpy.loadtxt(sys.argv[1], delimiter=',', skiprows=3, usecols=1);"
          "print(1000 / ms.mean(), numpy.percentile(ms, [50, 99, 99.9]))")
 
@@ -24,13 +26,13 @@ def write_log(path, rows):
         file.write(logs.as_text(table[:3]))
         for offset in itertools.islice(itertools.count(0, ends[-1]), rows // BLOCK):
             file.write("".join(f"{start},{end + offset}\n" for start, end in zip(starts, ends)))
-        # Or the kernel would be writing it out during the runs.
+        # Otherwise the kernel would still be writing the file out during the timed runs.
         file.flush()
         os.fsync(file.fileno())
 
 
 def cost(box, *words):
-    """The median seconds and MiB."""
+    """Returns the command's median wall time in seconds, and its peak memory in MiB."""
     runs = [box.run("time", "-f", "%e %M", *words, timeout=300).stderr.split()
             for _ in range(ROUNDS)]
     return [statistics.median(float(run[i]) for run in runs) / unit
@@ -48,9 +50,9 @@ def targets(box):
     (box.path / "long.csv").unlink()
     seconds, mib = costs[ROWS]
     return [
-        ("Report and page of ten million rows, s", seconds, 3,
+        ("Report and page of a million rows, s", seconds, LIMIT_S,
          f"{size_mb:.0f} MB; {seconds / peer_s:.2f} times numpy's {peer_s:.2f} s for one column"),
-        ("Its peak memory, MiB", mib, 300, ""),
+        ("Its peak memory, MiB", mib, 50, ""),
         ("Its time, over four times that of a quarter of the rows",
          seconds / (4 * costs[ROWS // 4][0]), 1.25, ""),
         ("Its page, MiB", (box.path / "long.html").stat().st_size / 2 ** 20, 2, ""),

@@ -4,12 +4,11 @@ if not get_option('command') or 'sanitized' not in get_variable('flavours', {})
   subdir_done()
 endif
 
-# Batches are short, so that a short input crosses their ends and starts the second thread.
 checked_command = static_library(
   'checked-command',
   cli_sources,
   include_directories: src,
-  c_args: sanitize + ['-DBATCH_LINES=4'] + (fuzzes ? [] : ['-O0']),
+  c_args: sanitize + (fuzzes ? [] : ['-O0']),
   dependencies: cli_libraries,
   build_by_default: false,
 )

@@ -170,6 +170,12 @@ def test_missing_rows_are_told_from_sampling(box):
     assert (run["sampled"], run["seconds"]) == (False, 2) and "1 s of this" in run["notes"][0]
 
 
+def test_a_stray_quote_spoils_only_its_own_row(box):
+    run = logs.run(box, 'frametime\n10\n"99\n10\n10\n"1')
+    assert (run["frames"], run["fps_avg"], run["unreadable_rows"]) == (3, 100, 1)
+    assert "line 6, is cut short" in run["notes"][1]
+
+
 def test_a_last_row_may_be_cut_anywhere(box):
     text = logs.as_text(logs.tickwarp([10] * 20 + [12.5]))
     for cut in range(text.rindex("\n", 0, -1) + 1, len(text)):
@@ -228,9 +234,9 @@ def test_a_unit_can_be_given(box):
     assert logs.run(box, logs.mangohud([20] * 3), "--unit", "us")["fps_avg"] == 50
 
 
-@pytest.mark.parametrize("source, message", [("yes 16", "longer than 20000000 lines"),
-                                             ("yes ''", "longer than 20000000 lines"),
-                                             ("cat /dev/zero", "longer than 64 KiB")])
+@pytest.mark.parametrize("source, message", [
+    pytest.param("yes 16", "longer than 20000000 lines", marks=pytest.mark.long),
+    ("yes ''", "longer than 20000000 lines"), ("cat /dev/zero", "longer than 64 KiB")])
 def test_endless_input_is_refused(box, source, message):
     assert message in box.run("sh", "-c", f"{source} | {TICKWARP} report -", status=2).stderr
 

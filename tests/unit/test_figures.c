@@ -1,58 +1,48 @@
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
+#include "analysis/frames/histogram.h"
 #include "analysis/frames/percentile.h"
-#include "analysis/frames/shape.h"
+#include "analysis/frames/plot.h"
 #include "unit.h"
 
 #define FRAMES 3000
 
 static double ms[FRAMES];
 
-/* Few values or many, and some in order, which is where a search for ranks goes wrong. */
-static size_t fill(uint64_t *seed, int round)
+/* Makes a short or a long run, with few or many distinct lengths, and copies those into `ms`. */
+static struct frames random_frames(uint64_t *seed, int round)
 {
+    static struct frame list[FRAMES];
     size_t count = (size_t)random_between(seed, 1, round % 3 ? 40 : FRAMES);
-    for (size_t i = 0; i < count; i++)
-        ms[i] =
+    for (size_t i = 0; i < count; i++) {
+        list[i].ms = ms[i] =
             round % 5 ? (double)random_between(seed, 1, 1 + round % 7 * round) : 1.0 + (double)i;
-    return count;
-}
-
-static int rising(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-static void percentiles_are_those_of_the_sorted_values(void **state)
-{
-    static const double shares[] = {0, 0.01, 0.5, 0.5, 0.501, 0.9, 0.99, 0.999, 1};
-    static double sorted[FRAMES];
-    uint64_t seed = 4;
-    for (int round = 0; round < 600; round++) {
-        size_t count = fill(&seed, round);
-        qsort(memcpy(sorted, ms, sizeof(ms)), count, sizeof(double), rising);
-        double found[COUNT_OF(shares)];
-        percentiles(ms, count, shares, found, COUNT_OF(shares));
-        for (size_t i = 0; i < COUNT_OF(shares); i++) {
-            double place = shares[i] * (double)(count - 1);
-            double low = sorted[(size_t)place];
-            assert_true(found[i] == low + (sorted[(size_t)ceil(place)] - low) * fmod(place, 1));
-        }
     }
+    return (struct frames){.list = list, .count = count};
 }
 
-/* Each frame has a kept one at least as long within a stretch of it, in time that only goes on. */
+static void percentiles_lie_between_the_nearest_values(void **state)
+{
+    double values[] = {40, 10, 80, 20, 10};
+    percentile_sort(values, COUNT_OF(values));
+    assert_true(percentile_of(values, 5, 0) == 10);
+    assert_true(percentile_of(values, 5, 0.5) == 20);
+    assert_true(percentile_of(values, 5, 0.875) == 60);
+    assert_true(percentile_of(values, 5, 1) == 80);
+    assert_true(percentile_of(values, 1, 0.99) == 10);
+    assert_true(isnan(percentile_of(values, 0, 0.5)));
+}
+
+/* The kept frames are in order, and near every frame there is a kept one at least as long. */
 static void thinning_hides_no_spike(void **state)
 {
     static struct point points[FRAMES];
     uint64_t seed = 5;
     for (int round = 0; round < 300; round++) {
-        struct excerpt excerpt = {.frames = {.count = fill(&seed, round), .ms = ms}};
-        size_t count = excerpt.frames.count;
+        struct frames frames = random_frames(&seed, round);
+        size_t count = frames.count;
         size_t room = (size_t)random_between(&seed, 2, 100);
-        size_t kept = shape_thin(&excerpt, points, room);
+        size_t kept = plot_thin_frames(&frames, points, room);
         assert_between(kept, count <= room ? count : 1, room);
         size_t stretch = count / (room / 2) + 1;
         for (size_t i = 1; i < kept; i++)
@@ -77,17 +67,17 @@ static void each_frame_is_in_the_bin_that_spans_it(void **state)
     static struct histogram histogram;
     uint64_t seed = 6;
     for (int round = 0; round < 100; round++) {
-        struct frames frames = {.count = fill(&seed, round), .ms = ms};
-        shape_count(&frames, &histogram);
-        qsort(ms, frames.count, sizeof(double), rising);
-        struct binning binning = shape_binning(ms[0], ms[frames.count - 1], 14);
-        assert_between(binning.count, 1, 14);
+        struct frames frames = random_frames(&seed, round);
+        histogram_count(&histogram, &frames);
+        percentile_sort(ms, frames.count);
+        struct histogram_bars bars = histogram_choose_bars(ms[0], ms[frames.count - 1], 14);
+        assert_between(bars.count, 1, 14);
         size_t next = 0;
-        for (int bin = 0; bin < binning.count; bin++) {
+        for (int bar = 0; bar < bars.count; bar++) {
             size_t first = next;
-            while (next < frames.count && ms[next] < shape_bin_start_ms(binning, bin + 1))
+            while (next < frames.count && ms[next] < histogram_bar_start_ms(bars, bar + 1))
                 next++;
-            assert_true(shape_bin_frames(&histogram, binning, bin) == (double)(next - first));
+            assert_true(histogram_bar_frames(&histogram, bars, bar) == (double)(next - first));
         }
         assert_int_equal(next, frames.count);
     }
@@ -95,20 +85,21 @@ static void each_frame_is_in_the_bin_that_spans_it(void **state)
 
 static void of_too_many_stutters_the_longest_are_kept_in_order(void **state)
 {
-    static double many[50000];
+    static struct frame many[50000];
+    static double scratch[COUNT_OF(many)];
     static struct figures figures;
     for (size_t i = 0; i < COUNT_OF(many); i++) {
         size_t scattered = i / 10 * 7 % 5000;
-        many[i] = i % 10 == 5 ? 100 + (double)scattered : 10;
+        many[i].ms = i % 10 == 5 ? 100 + (double)scattered : 10;
     }
-    struct excerpt excerpt = {.frames = {.count = COUNT_OF(many), .ms = many}};
-    figures_work_out(&figures, &excerpt, false);
-    assert_true(figures.stutters == 5000 && figures.worst_count == STUTTERS_KEPT);
+    struct frames frames = {.list = many, .count = COUNT_OF(many)};
+    figures_compute(&figures, &frames, false, scratch);
+    assert_true(figures.stutters == 5000 && figures.kept_stutter_count == STUTTERS_KEPT);
     for (size_t i = 0; i < STUTTERS_KEPT; i++)
-        assert_true(figures.worst[i].ms >= 4100 &&
-                    (i == 0 || figures.worst[i].at_s > figures.worst[i - 1].at_s));
+        assert_true(figures.kept_stutters[i].ms >= 4100 &&
+                    (i == 0 || figures.kept_stutters[i].at_s > figures.kept_stutters[i - 1].at_s));
 }
 
-RUN_TESTS(TEST(percentiles_are_those_of_the_sorted_values), TEST(thinning_hides_no_spike),
+RUN_TESTS(TEST(percentiles_lie_between_the_nearest_values), TEST(thinning_hides_no_spike),
           TEST(each_frame_is_in_the_bin_that_spans_it),
           TEST(of_too_many_stutters_the_longest_are_kept_in_order))

@@ -1,4 +1,4 @@
-/* The figures of one run. docs/report.md defines each. Unknown ones are NAN. */
+/* The figures of one run, as docs/report.md defines them. Unknown ones are NAN. */
 #ifndef TICKWARP_ANALYSIS_FRAMES_FIGURES_H
 #define TICKWARP_ANALYSIS_FRAMES_FIGURES_H
 
@@ -9,11 +9,12 @@
 #define STUTTER_NEIGHBOURS 15
 #define STUTTERS_KEPT 1000
 
-/* Percentiles from 0 to 99.99, evenly by the logarithm of the share that is longer. */
+/* The percentile curve goes from 0 to 99.99%. It takes this many steps to reach 90%, as many again
+ * to reach 99%, and so on. */
 #define CURVE_STEPS 12
 #define CURVE_POINTS (4 * CURVE_STEPS + 1)
 
-/* A frame, by when it ended. */
+/* A frame on a plot: when it ended, and how long it was. */
 struct point {
     double at_s;
     double ms;
@@ -23,7 +24,7 @@ struct figures {
     double frames;
     double seconds;
     double fps_avg;
-    double fps_of_samples; /* the mean of their rates; 0 unless it is sampled */
+    double mean_sample_fps; /* the mean of a sampled log's rates; 0 for any other log */
     double fps_low_1;
     double fps_low_01;
     double min_ms;
@@ -37,14 +38,15 @@ struct figures {
     double jitter_ms;
     double stutters;
     double game_speed;
-    double stray_mean_ms;
-    double stray_max_ms;
-    double held[HOLDER_COUNT]; /* in percent of the frames */
+    double game_error_mean_ms;
+    double game_error_max_ms;
+    double bottleneck_frames[BOTTLENECK_COUNT];
+    double bottleneck_percent[BOTTLENECK_COUNT];
     double paused_s;
 
     double curve_ms[CURVE_POINTS];
-    struct point worst[STUTTERS_KEPT]; /* the longest stutters, in the order of time */
-    size_t worst_count;
+    struct point kept_stutters[STUTTERS_KEPT]; /* the longest, in order of time */
+    size_t kept_stutter_count;
 };
 
 static inline bool figures_is_stutter(double ms, double usual_ms)
@@ -52,10 +54,11 @@ static inline bool figures_is_stutter(double ms, double usual_ms)
     return ms > STUTTER_FACTOR * usual_ms && ms > usual_ms + STUTTER_MARGIN_MS;
 }
 
-/* Needs at least one frame, and leaves `ms` in another order. */
-void figures_work_out(struct figures *figures, const struct excerpt *excerpt, bool is_sampled);
+/* Needs at least one frame. `scratch` must have room for a number for each frame. */
+void figures_compute(struct figures *figures, const struct frames *frames, bool is_sampled,
+                     double *scratch);
 
-/* Copies the `wanted` longest stutters, or all if there are fewer, in the order of time. */
-size_t figures_worst(const struct figures *figures, struct point *out, size_t wanted);
+/* Copies up to `wanted` of the longest stutters, in order of time, and returns their count. */
+size_t figures_longest_stutters(const struct figures *figures, struct point *out, size_t wanted);
 
 #endif

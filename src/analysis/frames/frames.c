@@ -2,68 +2,79 @@
 
 #include <math.h>
 
-/* Sums of frame times are a little off a bound that they meet on paper. */
-#define SLACK_MS 1e-4
+/* Rounding leaves a sum of frame times a little off a bound that it meets on paper. */
+#define ROUNDING_MS 1e-4
+
+/* Rows are judged in blocks of at least this many. A block's clock and its frame times disagree if
+ * they are further apart than this factor. */
 #define BLOCK_ROWS 4
-#define APART 1.12
-#define ON_TIME 1.05
+#define DISAGREEMENT 1.12
+
+/* A frame met its cap if it waited at all and was no longer than this many periods. */
 #define WAIT_MIN_MS 0.05
+#define ON_TIME_PERIODS 1.05
 #define PAUSE_MARGIN_MS 20
 
-struct excerpt frames_trim(const struct frames *frames, double from_s, double to_s)
-{
-    size_t first = 0;
-    double at_ms = 0;
-    while (first < frames->count && from_s > 0 &&
-           at_ms + frames_step_ms(frames, first) <= from_s * 1e3 + SLACK_MS)
-        at_ms += frames_step_ms(frames, first++);
-    struct excerpt excerpt = {*frames, first, at_ms / 1e3};
-    size_t end = isinf(to_s) ? frames->count : first;
-    while (end < frames->count && at_ms + frames_step_ms(frames, end) <= to_s * 1e3 + SLACK_MS)
-        at_ms += frames_step_ms(frames, end++);
-    struct frames *part = &excerpt.frames;
-    part->count = end - first;
-#define FROM_FIRST(array) (part->array = frames->array ? frames->array + first : NULL)
-    FROM_FIRST(ms);
-    FROM_FIRST(step_ms);
-    FROM_FIRST(fps);
-    FROM_FIRST(game_ms);
-    FROM_FIRST(stray_ms);
-    FROM_FIRST(holders);
-    return excerpt;
-}
-
-/* By a vote of blocks of rows, since a few long frames would outweigh the rest in a sum. A block
- * ends only where the clock moves, which after a spreadsheet may be seldom. */
-enum coverage frames_coverage(const struct frames *frames)
+double frames_span_ms(const struct frames *frames)
 {
     double span_ms = 0;
-    double total_ms = 0;
-    double block_span_ms = 0;
-    double block_total_ms = 0;
-    size_t wide = 0;
-    size_t narrow = 0;
-    size_t repeats = 0;
-    for (size_t i = 1, rows = 1; i < frames->count; i++, rows++) {
-        block_span_ms += frames->step_ms[i];
-        block_total_ms += frames->ms[i];
-        repeats += frames->ms[i] == frames->ms[i - 1];
-        if ((rows < BLOCK_ROWS || frames->step_ms[i] == 0) && i < frames->count - 1)
-            continue;
-        wide += block_span_ms > APART * block_total_ms ? rows : 0;
-        narrow += block_span_ms < block_total_ms / APART ? rows : 0;
-        span_ms += block_span_ms;
-        total_ms += block_total_ms;
-        block_span_ms = block_total_ms = 0;
-        rows = 0;
+    for (size_t i = 0; i < frames->count; i++)
+        span_ms += frames_step_ms(frames, i);
+    return span_ms;
+}
+
+struct frames frames_between(const struct frames *frames, double from_s, double to_s)
+{
+    struct frames part = *frames;
+    double end_ms = frames->start_s * 1e3;
+    part.count = 0;
+    for (size_t i = 0; i < frames->count; i++) {
+        end_ms += frames_step_ms(frames, i);
+        if (from_s > 0 && end_ms <= from_s * 1e3 + ROUNDING_MS) {
+            part.list++;
+            part.start_s = end_ms / 1e3;
+        } else if (end_ms <= to_s * 1e3 + ROUNDING_MS) {
+            part.count++;
+        }
     }
-    /* Sampling more often than frames come gives the same one again. */
-    bool has_repeats = repeats > frames->count / 20 && !frames->holders;
-    if (2 * (wide + (has_repeats ? narrow : 0)) >= frames->count)
+    return part;
+}
+
+/* Blocks of rows vote, because a few long frames would outweigh all others in a sum. A block ends
+ * only where the clock moves, which it may seldom do once a spreadsheet has rounded it. */
+enum coverage frames_coverage(const struct frames *frames)
+{
+    const struct frame *list = frames->list;
+    double clock_ms = 0;
+    double frames_ms = 0;
+    double block_clock_ms = 0;
+    double block_frames_ms = 0;
+    size_t block_rows = 0;
+    size_t sparse_rows = 0;
+    size_t crowded_rows = 0;
+    size_t repeated_rows = 0;
+    for (size_t i = 1; i < frames->count; i++) {
+        block_clock_ms += list[i].step_ms;
+        block_frames_ms += list[i].ms;
+        block_rows++;
+        repeated_rows += list[i].ms == list[i - 1].ms;
+        if ((block_rows < BLOCK_ROWS || list[i].step_ms == 0) && i < frames->count - 1)
+            continue;
+        sparse_rows += block_clock_ms > DISAGREEMENT * block_frames_ms ? block_rows : 0;
+        crowded_rows += block_clock_ms < block_frames_ms / DISAGREEMENT ? block_rows : 0;
+        clock_ms += block_clock_ms;
+        frames_ms += block_frames_ms;
+        block_clock_ms = block_frames_ms = 0;
+        block_rows = 0;
+    }
+    /* A tool that samples faster than the game draws writes the same frame several times. */
+    bool is_oversampled = repeated_rows > frames->count / 20 && !frames->has_parts;
+    if (2 * (sparse_rows + (is_oversampled ? crowded_rows : 0)) >= frames->count)
         return COVERAGE_SAMPLED;
-    if (2 * narrow >= frames->count || (frames->holders && span_ms < total_ms / APART))
+    if (2 * crowded_rows >= frames->count ||
+        (frames->has_parts && clock_ms < frames_ms / DISAGREEMENT))
         return COVERAGE_OVERLAPPING;
-    return span_ms > 1.02 * total_ms + 100 ? COVERAGE_GAPS : COVERAGE_WHOLE;
+    return clock_ms > 1.02 * frames_ms + 100 ? COVERAGE_GAPS : COVERAGE_WHOLE;
 }
 
 static double period_ms(double cap)
@@ -71,14 +82,16 @@ static double period_ms(double cap)
     return cap > 0 ? 1e3 / cap : 0;
 }
 
-enum holder frames_holder(const struct frame_parts *row, double cap_before)
+enum bottleneck frame_bottleneck(const struct frame_parts *parts, double previous_cap)
 {
-    /* No cap waits that long, and under none does the game's clock fall behind. */
-    if (row->wait > PAUSE_MARGIN_MS && row->game_dt < row->frametime * row->speed / 2 &&
-        row->wait > 2 * fmax(period_ms(row->cap), period_ms(cap_before)) + PAUSE_MARGIN_MS)
-        return HOLDER_PAUSE;
-    bool is_on_time = row->wait > WAIT_MIN_MS && row->frametime * row->cap <= 1e3 * ON_TIME;
-    if ((is_on_time && row->cap > 0) || (row->wait > row->work && row->wait > row->swap))
-        return HOLDER_CAP;
-    return row->swap > row->work ? HOLDER_SWAP : HOLDER_GAME;
+    /* A cap never waits for two periods, and never holds back the game's clock. A pause does. */
+    double longest_period_ms = fmax(period_ms(parts->cap), period_ms(previous_cap));
+    if (parts->wait > 2 * longest_period_ms + PAUSE_MARGIN_MS &&
+        parts->game_dt < parts->frametime * parts->speed / 2)
+        return BOTTLENECK_PAUSE;
+    bool met_cap = parts->cap > 0 && parts->wait > WAIT_MIN_MS &&
+                   parts->frametime * parts->cap <= 1e3 * ON_TIME_PERIODS;
+    if (met_cap || (parts->wait > parts->work && parts->wait > parts->swap))
+        return BOTTLENECK_CAP;
+    return parts->swap > parts->work ? BOTTLENECK_SWAP : BOTTLENECK_GAME;
 }

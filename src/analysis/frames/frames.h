@@ -4,56 +4,60 @@
 
 #include <stdbool.h>
 #include <stddef.h>
-#include <stdint.h>
 
 /* What decided a frame's length. */
-enum holder {
-    HOLDER_GAME,
-    HOLDER_SWAP,
-    HOLDER_CAP,
-    HOLDER_PAUSE,
-    HOLDER_COUNT,
+enum bottleneck {
+    BOTTLENECK_GAME,
+    BOTTLENECK_SWAP,
+    BOTTLENECK_CAP,
+    BOTTLENECK_PAUSE,
+    BOTTLENECK_COUNT,
 };
 
-/* Arrays of `count`. All but the first may be NULL. */
+/* The flags in struct frames say which fields besides `ms` are in use. */
+struct frame {
+    double ms;
+    float step_ms; /* the time since the row before, by the log's own clock */
+    union {
+        float mean_fps; /* in a sampled log: the mean rate over that step */
+        float game_ms;  /* in tickwarp's log: the frame's length on the game's clock */
+    };
+    float game_error_ms; /* how far game_ms is from `ms` times the speed */
+    enum bottleneck bottleneck;
+};
+
 struct frames {
+    struct frame *list;
     size_t count;
-    double *ms;
-    float *step_ms; /* from the row before, where that is not the frame's own time */
-    float *fps; /* the mean rate since then, where `ms` is only the longest frame of that time */
-    /* From tickwarp's own columns. */
-    float *game_ms;
-    float *stray_ms;
-    uint8_t *holders;
+    double start_s; /* when the first frame began */
+    bool has_steps; /* if false, each frame begins where the one before it ends */
+    bool has_mean_fps;
+    bool has_parts; /* game_ms, game_error_ms and bottleneck, from tickwarp's own columns */
 };
 
 static inline double frames_step_ms(const struct frames *frames, size_t i)
 {
-    return frames->step_ms ? frames->step_ms[i] : frames->ms[i];
+    return frames->has_steps ? frames->list[i].step_ms : frames->list[i].ms;
 }
 
-/* The frames that end after `from_s` and by `to_s`, in the same arrays. `first` is where they
- * begin, and `start_s` when. */
-struct excerpt {
-    struct frames frames;
-    size_t first;
-    double start_s;
-};
+/* The time from the start of the first frame to the end of the last. */
+double frames_span_ms(const struct frames *frames);
 
-struct excerpt frames_trim(const struct frames *frames, double from_s, double to_s);
+/* The frames that end after `from_s` and no later than `to_s`. The result shares their list. */
+struct frames frames_between(const struct frames *frames, double from_s, double to_s);
 
-/* How a log's own clock goes with its frame times. */
+/* How a log's rows cover the time on its own clock. */
 enum coverage {
     COVERAGE_WHOLE,
-    COVERAGE_SAMPLED,     /* a row now and then */
-    COVERAGE_GAPS,        /* every frame, but for some stretches */
-    COVERAGE_OVERLAPPING, /* more frame time than time: several windows */
+    COVERAGE_SAMPLED,     /* there is a row only now and then */
+    COVERAGE_GAPS,        /* there is a row for every frame, but some stretches are missing */
+    COVERAGE_OVERLAPPING, /* the frames add up to more than the time, as with several windows */
 };
 
-/* Needs `step_ms`, with the first step unknown. */
+/* Uses every step_ms but the first. */
 enum coverage frames_coverage(const struct frames *frames);
 
-/* One of tickwarp's rows, in ms and frames a second. */
+/* One row of tickwarp's log, in the units that docs/log.md gives. */
 struct frame_parts {
     double frametime;
     double game_dt;
@@ -64,6 +68,7 @@ struct frame_parts {
     double speed;
 };
 
-enum holder frames_holder(const struct frame_parts *row, double cap_before);
+/* `previous_cap` is the cap of the frame before, under which this one may have waited. */
+enum bottleneck frame_bottleneck(const struct frame_parts *parts, double previous_cap);
 
 #endif

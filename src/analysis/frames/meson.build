@@ -1,6 +1,7 @@
 analysis_sources += files(
   'figures.c',
   'frames.c',
+  'histogram.c',
   'percentile.c',
-  'shape.c',
+  'plot.c',
 )

@@ -1,12 +1,13 @@
-/* Exact percentiles, in time that grows with the count of values and not with its logarithm. */
+/* Percentiles, interpolated between the two nearest values as numpy's are by default. */
 #ifndef TICKWARP_ANALYSIS_FRAMES_PERCENTILE_H
 #define TICKWARP_ANALYSIS_FRAMES_PERCENTILE_H
 
 #include <stddef.h>
 
-/* For each of the rising `shares`, from 0 to 1: the value at that share of the way from the least
- * to the greatest, on a line between its two neighbours. That is numpy's default. NAN if there are
- * no values. Reorders them; none may be NAN. */
-void percentiles(double *values, size_t count, const double *shares, double *out, size_t wanted);
+/* Sorts values, none of which may be NAN, into the rising order that percentile_of needs. */
+void percentile_sort(double *values, size_t count);
+
+/* `share` goes from 0 for the least value to 1 for the greatest. Returns NAN if there are none. */
+double percentile_of(const double *sorted, size_t count, double share);
 
 #endif

@@ -31,10 +31,11 @@ struct history_figures history_figures(const struct history *history)
     double total_ms = 0;
     for (; has(history, count) && total_ms < HISTORY_SECONDS * 1e3; count++)
         total_ms += ms[count] = back_ms(history, count);
-    double found[4];
-    percentiles(ms, count, (double[]){0.5, 0.99, 0.999, 1}, found, 4);
-    return (struct history_figures){count ? 1e3 * (double)count / total_ms : NAN, 1e3 / found[1],
-                                    1e3 / found[2], found[0], found[3]};
+    percentile_sort(ms, count);
+    return (struct history_figures){count ? 1e3 * (double)count / total_ms : NAN,
+                                    1e3 / percentile_of(ms, count, 0.99),
+                                    1e3 / percentile_of(ms, count, 0.999),
+                                    percentile_of(ms, count, 0.5), percentile_of(ms, count, 1)};
 }
 
 void history_columns(const struct history *history, double *columns, int count)

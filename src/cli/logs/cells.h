@@ -1,28 +1,31 @@
-/* The cells of a line of CSV. */
+/* Splits one line of CSV into cells. */
 #ifndef TICKWARP_CLI_LOGS_CELLS_H
 #define TICKWARP_CLI_LOGS_CELLS_H
 
 #include "cli/logs/lines.h"
 
 #define CELLS_MAX 1024
+#define CELL_KEY_MAX 32
 
 struct cells {
-    struct span list[CELLS_MAX]; /* as written, with any padding and quotes */
-    int count;                   /* of all, even if only the first CELLS_MAX are listed */
+    int count; /* of all the line's cells, though only the first CELLS_MAX are kept */
+    const char *list[CELLS_MAX];
+    size_t text_length;
+    char text[LINE_LENGTH_MAX + 1];
 };
 
-/* The line must have LINE_PADDING after it. */
-void cells_split(struct cells *cells, struct span line, char separator);
+void cells_split(struct cells *cells, const char *line, char separator);
 
-/* Without padding and quotes; empty past the last. */
-struct span cells_get(const struct cells *cells, int index);
+/* The cell without quotes and padding. It is empty if the line has no cell at `index`. */
+static inline const char *cells_get(const struct cells *cells, int index)
+{
+    return index >= 0 && index < cells->count && index < CELLS_MAX ? cells->list[index] : "";
+}
 
-/* Whether every cell from this one on is empty. */
-bool cells_end_at(const struct cells *cells, int index);
+bool cells_are_empty_from(const struct cells *cells, int index);
 
-/* A column's name with letters and digits alone, in lower case: "Frame time (ms)" is "frametimems".
- */
-#define CELL_NAME_MAX 32
-void cell_name(struct span cell, char out[CELL_NAME_MAX]);
+/* Reduces a cell to lower-case letters and digits, for comparing names: "Frame time (µs)" becomes
+ * "frametimeus". Returns `out`. */
+const char *cell_key(const char *cell, char out[CELL_KEY_MAX]);
 
 #endif

@@ -5,13 +5,15 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "cli/logs/cells.h"
+#include "cli/logs/numbers.h"
 
-/* The first is also for a single column, in which a comma can only be decimal. */
+/* The semicolon is first so that it wins for a single column, where a comma is a decimal mark. */
 #define SEPARATORS ";,\t|"
 
-/* Of two names for a column, the earlier here is taken. */
+/* Where a header has two names for one column, the earlier one in this list is used. */
 static const struct {
-    const char *name;
+    const char *key;
     enum column column;
     double unit_ms;
 } names[] = {
@@ -54,24 +56,42 @@ static struct layout empty_layout(char separator)
     return layout;
 }
 
-static void note_column(struct layout *layout, size_t ranks[COLUMN_COUNT], const char *name,
-                        int index)
+/* Returns the index of the first cell with this key, starting at `from`; or -1. */
+static int find_cell(const struct cells *cells, const char *key, int from)
 {
-    size_t rank = 0;
-    while (rank < COUNT_OF(names) && strcmp(name, names[rank].name) != 0)
-        rank++;
-    if (rank == COUNT_OF(names))
-        return;
-    enum column column = names[rank].column;
-    bool is_first = !layout_has(layout, column) || rank < ranks[column];
-    if (column == COLUMN_FRAMETIME && rank <= (is_first ? rank : ranks[column])) {
-        layout->columns[COLUMN_TWIN] = is_first ? -1 : index;
-        layout->unit_ms = names[rank].unit_ms;
+    char found[CELL_KEY_MAX];
+    for (int i = from; i < cells->count && i < CELLS_MAX; i++) {
+        if (strcmp(cell_key(cells_get(cells, i), found), key) == 0)
+            return i;
     }
-    if (is_first) {
-        layout->columns[column] = index;
-        ranks[column] = rank;
+    return -1;
+}
+
+static void find_named_columns(struct layout *layout, const struct cells *cells)
+{
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        enum column column = names[i].column;
+        if (layout_has(layout, column))
+            continue;
+        int index = layout->columns[column] = find_cell(cells, names[i].key, 0);
+        if (column == COLUMN_FRAMETIME && index >= 0) {
+            layout->unit_ms = names[i].unit_ms;
+            layout->columns[COLUMN_SECOND_FRAMETIME] = find_cell(cells, names[i].key, index + 1);
+        }
     }
+}
+
+/* Afterburner's two unnamed columns are found by what its line of names has in them. */
+static void find_afterburner_columns(struct layout *layout, const struct cells *cells)
+{
+    for (int i = layout->width - 1; i >= 0; i--) {
+        if (number_read(cells_get(cells, i), NULL) == AFTERBURNER_NAMES)
+            layout->columns[COLUMN_LINE_TYPE] = i;
+        if (!isnan(number_read_time_of_day(cells_get(cells, i))))
+            layout->columns[COLUMN_TIME_OF_DAY] = i;
+    }
+    if (layout->columns[COLUMN_TIME_OF_DAY] == 1 && !layout_has(layout, COLUMN_LINE_TYPE))
+        layout->columns[COLUMN_LINE_TYPE] = 0;
 }
 
 static enum tool tool_of(const struct layout *layout)
@@ -81,105 +101,109 @@ static enum tool tool_of(const struct layout *layout)
         is_ours &= layout_has(layout, (enum column)column);
     if (is_ours)
         return TOOL_TICKWARP;
-    if (layout_has(layout, COLUMN_KIND))
+    if (layout_has(layout, COLUMN_LINE_TYPE))
         return TOOL_AFTERBURNER;
     if (layout_has(layout, COLUMN_PROGRAM) || layout_has(layout, COLUMN_SWAP_CHAIN))
         return TOOL_PRESENTMON;
-    return layout_has(layout, COLUMN_FPS) && layout_has(layout, COLUMN_ELAPSED) ? TOOL_MANGOHUD
-                                                                                : TOOL_NONE;
+    if (layout_has(layout, COLUMN_FPS) && layout_has(layout, COLUMN_ELAPSED))
+        return TOOL_MANGOHUD;
+    return TOOL_UNKNOWN;
 }
 
-static struct layout read_header(const struct cells *cells, char separator)
+static int count_numbers(const struct cells *cells, int from, int to)
 {
-    struct layout layout = empty_layout(separator);
-    size_t ranks[COLUMN_COUNT] = {0};
-    bool has_numbers = false;
-    for (int i = 0; i < min64(cells->count, CELLS_MAX); i++) {
-        char name[CELL_NAME_MAX];
-        struct span cell = cells_get(cells, i);
-        cell_name(cell, name);
-        note_column(&layout, ranks, name, i);
-        layout.width = cell.length ? i + 1 : layout.width;
-        /* Afterburner's lines begin with their kind, 2 for the names, and their time. */
-        double number = cell_number(cells, i, &(struct decimals){0});
-        has_numbers |= !isnan(number);
-        if (number == 2 && !layout_has(&layout, COLUMN_KIND))
-            layout.columns[COLUMN_KIND] = i;
-        if (!isnan(cell_time_of_day(cell)) && !layout_has(&layout, COLUMN_STAMP))
-            layout.columns[COLUMN_STAMP] = i;
-    }
-    if (layout.width < 3)
-        layout.columns[COLUMN_KIND] = -1;
-    else if (layout.columns[COLUMN_STAMP] == 1 && !layout_has(&layout, COLUMN_KIND))
-        layout.columns[COLUMN_KIND] = 0;
-    layout.tool = tool_of(&layout);
-    if (layout.tool == TOOL_NONE && has_numbers)
-        return empty_layout(separator); /* a remark, such as "FPS,60" */
-    if (layout.tool == TOOL_AFTERBURNER)
-        layout.columns[COLUMN_TWIN] = -1; /* the first is the tool's own */
-    if (layout.tool != TOOL_NONE && layout.tool != TOOL_MANGOHUD && !layout.unit_ms)
-        layout.unit_ms = 1;
-    return layout;
+    int count = 0;
+    for (int i = from; i < to; i++)
+        count += !isnan(number_read(cells_get(cells, i), NULL));
+    return count;
 }
 
-bool layout_of_header(struct layout *layout, struct span line)
+static bool read_header(struct layout *layout, const struct cells *cells)
+{
+    find_named_columns(layout, cells);
+    if (!layout_has(layout, COLUMN_FRAMETIME) && !layout_has(layout, COLUMN_FPS))
+        return false;
+    layout->width = cells->count;
+    while (!*cells_get(cells, layout->width - 1))
+        layout->width--;
+    if (layout->width >= 3)
+        find_afterburner_columns(layout, cells);
+    layout->tool = tool_of(layout);
+    /* A line such as "FPS,60" is a remark. */
+    if (layout->tool == TOOL_UNKNOWN && count_numbers(cells, 0, layout->width) > 0)
+        return false;
+    /* In Afterburner's logs the first frame time is the tool's own, and any other is a user's. */
+    if (layout->tool == TOOL_AFTERBURNER)
+        layout->columns[COLUMN_SECOND_FRAMETIME] = -1;
+    if (layout->tool != TOOL_UNKNOWN && layout->tool != TOOL_MANGOHUD && !layout->unit_ms)
+        layout->unit_ms = 1;
+    return true;
+}
+
+/* Of the separators that make the line a header, the one that gives the most cells is right. */
+bool layout_from_header(struct layout *layout, const char *line)
 {
     struct cells cells;
-    int most = 0;
+    int most_cells = 0;
     for (const char *separator = SEPARATORS; *separator; separator++) {
+        struct layout found = empty_layout(*separator);
         cells_split(&cells, line, *separator);
-        if (cells.count <= most)
-            continue;
-        struct layout found = read_header(&cells, *separator);
-        if (layout_has(&found, COLUMN_FRAMETIME) || layout_has(&found, COLUMN_FPS)) {
+        if (cells.count > most_cells && read_header(&found, &cells)) {
             *layout = found;
-            most = cells.count;
+            most_cells = cells.count;
         }
     }
-    return most > 0;
+    return most_cells > 0;
 }
 
-static bool are_numbers(const struct cells *cells, int from, int to)
-{
-    for (int i = from; i < to; i++) {
-        if (isnan(cell_number(cells, i, &(struct decimals){0})))
-            return false;
-    }
-    return cells_end_at(cells, to);
-}
-
-bool layout_of_row(struct layout *layout, struct span line, bool is_mangohud)
+/* Sets the separator and the width, if the line is `count` numbers after any empty cells. */
+static bool read_unnamed_row(struct layout *layout, const char *line, int count)
 {
     struct cells cells;
     for (const char *separator = SEPARATORS; *separator; separator++) {
         cells_split(&cells, line, *separator);
         int first = 0;
-        while (first < cells.count - 1 && cells_get(&cells, first).length == 0)
+        while (first < cells.count && !*cells_get(&cells, first))
             first++;
-        int width = first + (is_mangohud ? 4 : 1);
-        if (!are_numbers(&cells, first, width))
-            continue;
-        *layout = empty_layout(*separator);
-        layout->width = width;
-        layout->tool = is_mangohud ? TOOL_MANGOHUD : TOOL_NONE;
-        /* The rate, the loads of CPU and GPU, and microseconds. */
-        layout->columns[is_mangohud ? COLUMN_FPS : COLUMN_FRAMETIME] = first;
-        layout->columns[COLUMN_ELAPSED] = is_mangohud ? width - 1 : -1;
-        return true;
+        int width = first + count;
+        if (count_numbers(&cells, first, width) == count && cells_are_empty_from(&cells, width)) {
+            *layout = empty_layout(*separator);
+            layout->width = width;
+            return true;
+        }
     }
     return false;
 }
 
-bool layout_is_title_of(const struct layout *layout, struct span row)
+bool layout_from_bare_number(struct layout *layout, const char *line)
 {
-    struct cells cells;
-    cells_split(&cells, row, layout->separator);
-    return layout->tool == TOOL_NONE && layout->width > 1 && are_numbers(&cells, 0, 1);
+    if (!read_unnamed_row(layout, line, 1))
+        return false;
+    layout->columns[COLUMN_FRAMETIME] = layout->width - 1;
+    return true;
 }
 
-bool layout_is_system_header(struct span line)
+/* Its columns are the rate, the CPU's load, the GPU's load and the elapsed time. */
+bool layout_from_early_mangohud(struct layout *layout, const char *line)
 {
-    char name[CELL_NAME_MAX];
-    cell_name(line, name);
-    return text_starts_with(name, "oscpugpu");
+    if (!read_unnamed_row(layout, line, 4))
+        return false;
+    layout->tool = TOOL_MANGOHUD;
+    layout->columns[COLUMN_FPS] = layout->width - 4;
+    layout->columns[COLUMN_ELAPSED] = layout->width - 1;
+    return true;
+}
+
+bool layout_is_title(const struct layout *layout, const char *row_below)
+{
+    struct cells cells;
+    cells_split(&cells, row_below, layout->separator);
+    return layout->tool == TOOL_UNKNOWN && layout->width > 1 && count_numbers(&cells, 0, 1) == 1 &&
+           cells_are_empty_from(&cells, 1);
+}
+
+bool layout_is_system_header(const char *line)
+{
+    char key[CELL_KEY_MAX];
+    return text_starts_with(cell_key(line, key), "oscpugpu");
 }

@@ -1,11 +1,11 @@
-/* Telling from a header line whose log it is, and where its columns are. */
+/* Works out from a header line which tool wrote a log, and where its columns are. */
 #ifndef TICKWARP_CLI_LOGS_LAYOUT_H
 #define TICKWARP_CLI_LOGS_LAYOUT_H
 
-#include "cli/logs/numbers.h"
+#include <stdbool.h>
 
 enum tool {
-    TOOL_NONE, /* a bare column, or some other table with frame times */
+    TOOL_UNKNOWN, /* a bare column, or any other table of frame times */
     TOOL_TICKWARP,
     TOOL_MANGOHUD,
     TOOL_PRESENTMON,
@@ -14,32 +14,39 @@ enum tool {
 
 enum column {
     COLUMN_FRAMETIME,
+    COLUMN_SECOND_FRAMETIME, /* another column of the same name */
     COLUMN_FPS,
     COLUMN_ELAPSED,
-    /* tickwarp's, in the order of struct frame_parts. */
+    /* tickwarp's. */
     COLUMN_GAME_DT,
     COLUMN_WORK,
     COLUMN_WAIT,
     COLUMN_SWAP,
     COLUMN_CAP,
     COLUMN_SPEED,
-    /* PresentMon's. */
+    /* PresentMon's, in the order of enum source_part. */
     COLUMN_PROGRAM,
     COLUMN_PID,
     COLUMN_SWAP_CHAIN,
-    /* Afterburner's, which have no names. */
-    COLUMN_KIND,
-    COLUMN_STAMP,
-    COLUMN_TWIN, /* a second one of the frame time's name */
+    /* Afterburner begins every line with these two, and gives them no names. */
+    COLUMN_LINE_TYPE,
+    COLUMN_TIME_OF_DAY,
     COLUMN_COUNT,
+};
+
+/* Afterburner's types of line. 0 and 1 name the program and the GPU. */
+enum {
+    AFTERBURNER_NAMES = 2,
+    AFTERBURNER_UNITS = 3,
+    AFTERBURNER_SAMPLE = 80,
 };
 
 struct layout {
     enum tool tool;
     char separator;
-    int columns[COLUMN_COUNT]; /* -1 for those that it lacks */
-    int width;                 /* up to the last name */
-    double unit_ms;            /* of the frame time; 0 if its name does not say */
+    int columns[COLUMN_COUNT]; /* each one's index, or -1 */
+    int width;                 /* the number of cells up to the last name */
+    double unit_ms;            /* of the frame times; 0 if the header does not say */
 };
 
 static inline bool layout_has(const struct layout *layout, enum column column)
@@ -47,18 +54,18 @@ static inline bool layout_has(const struct layout *layout, enum column column)
     return layout->columns[column] >= 0;
 }
 
-/* Returns false, leaving `layout` alone, if the line names no frame time or rate. */
-bool layout_of_header(struct layout *layout, struct span line);
+/* These three return false, and leave `layout` alone, if the line is not of their kind: a header
+ * that names a frame time or a rate; a single number; a row of MangoHud's first versions, which
+ * wrote no names. */
+bool layout_from_header(struct layout *layout, const char *line);
+bool layout_from_bare_number(struct layout *layout, const char *line);
+bool layout_from_early_mangohud(struct layout *layout, const char *line);
 
-/* The same for a line of numbers with no header above it: one frame time; or, with `is_mangohud`,
- * a row of its first versions. */
-bool layout_of_row(struct layout *layout, struct span line, bool is_mangohud);
+/* Whether a header of several cells is really a title, because the row below is a single number. */
+bool layout_is_title(const struct layout *layout, const char *row_below);
 
-/* Whether what looked like a header has only one number in the row below, and so is a title. */
-bool layout_is_title_of(const struct layout *layout, struct span row);
-
-/* Whether it is the "os,cpu,gpu..." that begins MangoHud's logs and ours. */
-bool layout_is_system_header(struct span line);
+/* Whether the line is the "os,cpu,gpu..." that begins MangoHud's logs and ours. */
+bool layout_is_system_header(const char *line);
 
 const char *layout_tool_name(enum tool tool);
 

@@ -1,50 +1,35 @@
-/* A file as lines of UTF-8, in constant memory: with any line ends, a BOM or none, or as UTF-16. */
+/* Reads a file line by line as UTF-8, in constant memory. Lines may end in LF, CRLF or CR. */
 #ifndef TICKWARP_CLI_LOGS_LINES_H
 #define TICKWARP_CLI_LOGS_LINES_H
 
-#include <iconv.h>
 #include <stdbool.h>
 #include <stdio.h>
 
+/* These limits make endless input end with a message. */
 #define LINE_LENGTH_MAX 65536
 #define LINES_MAX 20000000
-/* So many bytes may be read past the end of a line. The first is a line end. */
-#define LINE_PADDING 16
-
-/* Not terminated. */
-struct span {
-    const char *text;
-    size_t length;
-};
 
 struct line {
-    struct span span; /* without its end; valid until the next is read */
+    char *text; /* without the line end */
     long number;
-    bool is_ended; /* false for a last line that may have been cut */
+    bool is_ended; /* false for a last line that has no line end, and so may be cut short */
 };
 
 struct lines {
     FILE *file;
-    const char *failure; /* why the lines ended early, or NULL */
-    long number;         /* of the last line */
-
-    char *buffer;
-    char *at;
-    char *end;
-    char *newline; /* the next of each, or `end`; stale if before `at` */
-    char *carriage_return;
-    bool is_drained;
-    bool is_wide;
-    iconv_t converter;
-    char *wide;
-    size_t wide_length;
+    const char *failure; /* why reading stopped early, or NULL */
+    long number;         /* of the last line read */
+    bool is_converted;   /* `file` is our own stream, which converts the caller's */
+    bool follows_cr;
+    bool has_zero_bytes; /* they are read as spaces */
+    char buffer[LINE_LENGTH_MAX + 1];
 };
 
+/* The file stays the caller's to close. */
 void lines_open(struct lines *lines, FILE *file);
-/* Leaves the file open. */
 void lines_close(struct lines *lines);
 
-/* Returns false at the end, or on a failure. */
+/* Returns false at the end of the file or on a failure. The text is valid until the next call. */
 bool lines_next(struct lines *lines, struct line *line);
 
 #endif

@@ -4,198 +4,170 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "cli/logs/batch.h"
 #include "cli/logs/rows.h"
-#include "cli/logs/runs.h"
+#include "cli/logs/timing.h"
 #include "cli/util/say.h"
 
 #define HEAD_LINES 256
+#define AFTERBURNER_TITLE "Hardware monitoring log"
 
-/* The lines at the top, kept until it is known where the rows begin. */
+/* The file's first lines that are not blank. They are kept until the layout is known, because only
+ * then is it clear which of them are rows. */
 struct head {
     struct line lines[HEAD_LINES];
     size_t count;
     size_t first_row;
-    bool is_bare;
 };
 
-static bool is_blank(struct span span)
-{
-    size_t at = 0;
-    while (at < span.length && strchr(" \t,;\"", span.text[at]))
-        at++;
-    return at == span.length;
-}
-
-static void keep(struct head *head, struct line line)
-{
-    char *copy = allocate(NULL, line.span.length + LINE_PADDING, 1);
-    memset(copy + line.span.length, '\n', LINE_PADDING);
-    line.span.text = memcpy(copy, line.span.text, line.span.length);
-    head->lines[head->count++] = line;
-}
-
-static bool mentions(const struct head *head, const char *text, size_t length)
-{
-    for (size_t i = 0; i < head->count; i++) {
-        if (memmem(head->lines[i].span.text, head->lines[i].span.length, text, length))
-            return true;
-    }
-    return false;
-}
-
-#define MENTIONS(head, text) mentions(head, text, sizeof(text) - 1)
-
 /* Returns false at the end of the file, or if the head is full. */
-static bool keep_next(struct head *head, struct lines *lines)
+static bool head_extend(struct head *head, struct lines *lines)
 {
     struct line line;
     do {
         if (head->count == HEAD_LINES || !lines_next(lines, &line))
             return false;
-    } while (is_blank(line.span));
-    keep(head, line);
+    } while (!line.text[strspn(line.text, " \t,;\"")]);
+    line.text = format("%s", line.text);
+    head->lines[head->count++] = line;
     return true;
 }
 
-static bool find_header(struct head *head, struct lines *lines, struct layout *layout)
+static bool head_mentions(const struct head *head, const char *text)
 {
-    while (head->first_row < head->count || keep_next(head, lines)) {
-        if (layout_of_header(layout, head->lines[head->first_row++].span) &&
-            !(keep_next(head, lines) &&
-              layout_is_title_of(layout, head->lines[head->first_row].span)))
-            return true;
-    }
-    /* Afterburner's first sessions may have watched only the hardware. */
-    bool has_sessions = MENTIONS(head, "Hardware monitoring log");
-    for (struct line line; has_sessions && lines_next(lines, &line);) {
-        if (layout_of_header(layout, line.span))
+    for (size_t i = 0; i < head->count; i++) {
+        if (strstr(head->lines[i].text, text))
             return true;
     }
     return false;
 }
 
-/* "1,19" and "2,17" are not 1.19 and 2.17. */
-static bool is_numbered(const struct head *head)
+static bool find_header(struct head *head, struct lines *lines, struct layout *layout)
+{
+    while (head->first_row < head->count || head_extend(head, lines)) {
+        if (!layout_from_header(layout, head->lines[head->first_row++].text))
+            continue;
+        bool has_row_below = head_extend(head, lines);
+        if (!has_row_below || !layout_is_title(layout, head->lines[head->first_row].text))
+            return true;
+    }
+    /* Afterburner appends to one file, and its first sessions may have watched only hardware. */
+    bool is_afterburner = head_mentions(head, AFTERBURNER_TITLE);
+    for (struct line line; is_afterburner && lines_next(lines, &line);) {
+        if (layout_from_header(layout, line.text))
+            return true;
+    }
+    return false;
+}
+
+/* Rows such as "1,19", "2,17" and "3,16" are two columns, and not numbers with decimal commas. */
+static bool has_numbered_rows(const struct head *head)
 {
     const struct line *rows = head->lines + head->first_row;
     size_t count = head->count - head->first_row;
     for (size_t i = 1; i < count; i++) {
-        if (!memchr(rows[i].span.text, ',', rows[i].span.length) ||
-            text_number(rows[i].span.text) != text_number(rows[i - 1].span.text) + 1)
+        if (!strchr(rows[i].text, ',') ||
+            text_number(rows[i].text) != text_number(rows[i - 1].text) + 1)
             return false;
     }
     return count > 2;
 }
 
-static bool find_layout(struct head *head, struct lines *lines, struct layout *layout)
+static bool find_layout(struct head *head, struct lines *lines, struct rows *rows)
 {
-    if (find_header(head, lines, layout))
+    if (find_header(head, lines, &rows->layout))
         return true;
-    head->is_bare = true;
+    bool is_mangohud = false;
     for (head->first_row = 0; head->first_row < head->count; head->first_row++) {
-        struct span span = head->lines[head->first_row].span;
-        if (layout_of_row(layout, span, !head->is_bare))
-            return !head->is_bare || !is_numbered(head);
-        head->is_bare &= !layout_is_system_header(span);
+        const char *text = head->lines[head->first_row].text;
+        if (is_mangohud && layout_from_early_mangohud(&rows->layout, text))
+            return true;
+        if (!is_mangohud && layout_from_bare_number(&rows->layout, text)) {
+            rows->log->title_lines = head->first_row;
+            return !has_numbered_rows(head);
+        }
+        is_mangohud |= layout_is_system_header(text);
     }
     return false;
 }
 
-static char *explain_head(const struct head *head, const char *name)
+static char *explain_no_layout(const struct head *head, const struct lines *lines)
 {
     if (head->count == 0)
-        return format("%s:1: the file is empty", name);
+        return format("1: the file is empty");
     const char *why = "no line near the top names a frame time (frametime, MsBetweenPresents) or a "
                       "rate (fps), and it is no bare column of numbers";
-    if (MENTIONS(head, "\0"))
+    if (lines->has_zero_bytes)
         why = "it is not text. Unpack it, or save it as CSV";
-    else if (MENTIONS(head, "Min FPS"))
+    else if (head_mentions(head, "Min FPS"))
         why = "this is MangoHud's summary. Give the log beside it, whose name lacks _summary";
-    else if (MENTIONS(head, "Hardware monitoring log"))
+    else if (head_mentions(head, AFTERBURNER_TITLE))
         why = "this Afterburner log has neither Frametime nor Framerate. Turn those on in its "
               "Monitoring tab";
-    return format("%s:%ld: %s", name, head->lines[0].number, why);
+    return format("%ld: %s", head->lines[0].number, why);
 }
 
-static char *at_line(const char *name, long line, char *why)
+static char *read_rows(struct rows *rows, const struct head *head, struct lines *lines)
 {
-    char *text = format("%s:%ld: %s", name, line, why);
-    free(why);
-    return text;
-}
-
-static char *take_batch(struct rows *rows, const struct batch *batch, const char *name)
-{
-    for (size_t i = 0; i < batch->count; i++) {
-        const struct line *line = &batch->lines[i];
-        char *why = rows_take(rows, line, batch_numbers(batch, i, rows_plain_form(rows)));
-        if (why)
-            return at_line(name, line->number, why);
-    }
-    return NULL;
-}
-
-static char *read_rows(struct rows *rows, const struct head *head, struct lines *lines,
-                       const char *name)
-{
-    for (size_t i = head->first_row; i < head->count; i++) {
-        char *why = rows_take(rows, &head->lines[i], NULL);
-        if (why)
-            return at_line(name, head->lines[i].number, why);
-    }
-    struct batch *batches = allocate(NULL, 2, sizeof(*batches));
     char *why = NULL;
-    int turn = 0;
-    batch_start(&batches[turn], lines, rows_plain_form(rows));
-    for (; !why && batches[turn].count > 0; turn = !turn) {
-        batch_start(&batches[!turn], lines, rows_plain_form(rows));
-        batch_wait(&batches[turn]);
-        why = take_batch(rows, &batches[turn], name);
-    }
-    batch_wait(&batches[turn]);
-    free(batches);
+    for (size_t i = head->first_row; !why && i < head->count; i++)
+        why = rows_read_line(rows, &head->lines[i]);
+    for (struct line line; !why && lines_next(lines, &line);)
+        why = rows_read_line(rows, &line);
     return why;
 }
 
-static char *finish(struct log *log, const struct rows *rows, const char *name, long last_line,
-                    double unit_ms)
+static char *finish_runs(const struct rows *rows, long last_line, double unit_ms)
 {
-    /* Figures from a few rows among many bad ones would pass for the whole log's. */
-    if (log->unreadable > rows->frames)
-        return format("%s:%ld: %s; %zu of its %zu rows are unreadable", name, log->unreadable_line,
-                      log->unreadable_why, log->unreadable, log->unreadable + rows->frames);
-    if (rows->frames == 0 && log->idle)
-        return format("%s:%ld: no row has a frame time; no game was drawing", name, log->idle_line);
-    if (rows->frames == 0)
-        return format("%s:%ld: there are no rows below the header", name, last_line);
-    for (size_t i = 0; i < log->run_count; i++) {
-        const char *why =
-            run_finish(&log->runs[i], unit_ms, rows->decimals.guessed && !rows->decimals.mark);
+    struct log *log = rows->log;
+    size_t unreadable = log->unreadable.count;
+    /* Figures from a few good rows among many bad ones would pass for the whole log's. */
+    if (unreadable > rows->frame_count)
+        return format("%ld: %s; %zu of its %zu rows are unreadable", log->unreadable.first_line,
+                      log->unreadable_why, unreadable, unreadable + rows->frame_count);
+    if (rows->frame_count == 0 && log->idle.count > 0)
+        return format("%ld: no row has a frame time; no game was drawing", log->idle.first_line);
+    if (rows->frame_count == 0)
+        return format("%ld: there are no rows below the header", last_line);
+    for (struct log_run *run = log->runs; run < log->runs + log->run_count; run++) {
+        const char *why = timing_settle(run, unit_ms, rows->mark.assumed && !rows->mark.known);
         if (why)
-            return format("%s:%ld: %s", name, log->runs[i].first_line, why);
+            return format("%ld: %s", run->first_line, why);
     }
     return NULL;
+}
+
+/* Like the functions that it calls, this returns NULL or a new string of the form "LINE: cause". */
+static char *read_lines(struct log *log, struct head *head, struct lines *lines, double unit_ms)
+{
+    struct rows rows = {.log = log};
+    bool has_layout = find_layout(head, lines, &rows);
+    char *why = has_layout ? read_rows(&rows, head, lines) : NULL;
+    if (why)
+        return why;
+    if (lines->failure)
+        return format("%ld: %s", lines->number ? lines->number : 1, lines->failure);
+    return has_layout ? finish_runs(&rows, lines->number, unit_ms) : explain_no_layout(head, lines);
 }
 
 char *log_read(struct log *log, FILE *file, const char *name, double unit_ms)
 {
     struct lines lines;
     struct head head = {0};
-    struct rows rows = {.log = log};
     *log = (struct log){0};
     lines_open(&lines, file);
-    bool has_layout = find_layout(&head, &lines, &rows.layout);
-    if (has_layout && head.is_bare)
-        log->title_lines = head.first_row;
-    char *why = has_layout ? read_rows(&rows, &head, &lines, name) : NULL;
-    if (!why && lines.failure)
-        why = format("%s:%ld: %s", name, lines.number ? lines.number : 1, lines.failure);
-    if (!why)
-        why = has_layout ? finish(log, &rows, name, lines.number, unit_ms)
-                         : explain_head(&head, name);
-    while (head.count > 0)
-        free((char *)head.lines[--head.count].span.text);
+    char *why = read_lines(log, &head, &lines, unit_ms);
     lines_close(&lines);
-    return why;
+    for (size_t i = 0; i < head.count; i++)
+        free(head.lines[i].text);
+    char *complaint = why ? format("%s:%s", name, why) : NULL;
+    free(why);
+    return complaint;
+}
+
+void log_free(struct log *log)
+{
+    for (size_t i = 0; i < log->run_count; i++)
+        run_free(&log->runs[i]);
+    free(log->runs);
+    free(log->unreadable_why);
 }

@@ -1,5 +1,5 @@
+cli_libraries += cc.find_library('csv', has_headers: 'csv.h')
 cli_sources += files(
-  'batch.c',
   'cells.c',
   'layout.c',
   'lines.c',
@@ -7,4 +7,5 @@ cli_sources += files(
   'numbers.c',
   'rows.c',
   'runs.c',
+  'timing.c',
 )

@@ -1,183 +1,107 @@
 #include "cli/logs/numbers.h"
 
+#include <ctype.h>
 #include <math.h>
-#include <stddef.h>
 #include <stdlib.h>
+#include <string.h>
+#include <time.h>
 
+#include "base/text.h"
 #include "base/units.h"
-#include "cli/logs/bytes.h"
 
 #define NUMBER_MAX 64
+#define DIGITS "0123456789"
 
-static const double tens[] = {1,    10,   100,  1000, 1e4,  1e5,  1e6,  1e7,  1e8, 1e9,
-                              1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18};
-
-/* Decides about a number's only mark. One that could part thousands goes by the rest of the file.
- */
-static bool is_decimal(struct decimals *decimals, char mark, bool could_group)
+/* Returns the length of the thousands separator that `at` points to, or 0 if there is none. */
+static size_t separator_length(const char *at)
 {
-    if (could_group && decimals->mark)
-        return mark == decimals->mark;
-    if (could_group)
-        decimals->guessed = mark;
-    else if (!decimals->mark)
-        decimals->mark = mark;
-    return true;
-}
-
-/* The bytes of what parts thousands here, other than a mark; or 0. */
-static size_t spacer_length(const char *at, const char *end)
-{
-    static const char *const spacers[] = {" ", "'", "\xc2\xa0", "\xe2\x80\xaf", "\xe2\x80\x89"};
-    for (size_t i = 0; i < COUNT_OF(spacers); i++) {
-        size_t length = strlen(spacers[i]);
-        if ((size_t)(end - at) >= length && memcmp(at, spacers[i], length) == 0)
+    static const char *const separators[] = {".", ",", " ", "'", "\u00a0", "\u202f", "\u2009"};
+    for (size_t i = 0; i < COUNT_OF(separators); i++) {
+        size_t length = strlen(separators[i]);
+        if (text_starts_with(at, separators[i]) && strspn(at + length, DIGITS) == 3)
             return length;
     }
     return 0;
 }
 
-static bool starts_group(const char *at, const char *end)
+/* Returns where the cell's decimal mark is, or NULL if it has none. */
+static const char *find_decimal_mark(const char *cell, struct decimal_mark *mark)
 {
-    return end - at >= 3 && is_digit(at[0]) && is_digit(at[1]) && is_digit(at[2]) &&
-           (end - at == 3 || !is_digit(at[3]));
-}
-
-/* Where the decimal mark is, or NULL. */
-static const char *find_mark(struct span cell, struct decimals *decimals)
-{
-    const char *end = cell.text + cell.length;
-    const char *last = NULL;
-    int marks = 0;
-    bool differ = false;
-    for (const char *at = cell.text; at < end; at++) {
-        if (*at != '.' && *at != ',')
-            continue;
-        differ |= last && *last != *at;
-        last = at;
-        marks++;
-    }
-    if (!last || (marks > 1 && !differ))
+    const char *first = strpbrk(cell, ".,");
+    if (!first)
         return NULL;
-    bool could_group = marks == 1 && end - last == 4 && starts_group(last + 1, end) &&
-                       last > cell.text && last - cell.text <= 3 && cell.text[0] != '0';
-    return is_decimal(decimals, *last, could_group) ? last : NULL;
+    const char *last = first;
+    for (const char *at = first; at; at = strpbrk(at + 1, ".,"))
+        last = at;
+    if (last != first && *last == *first)
+        return NULL;
+
+    bool may_group_thousands = last == first && *cell != '0' && last > cell && last <= cell + 3 &&
+                               strlen(last + 1) == 3 && strspn(last + 1, DIGITS) == 3;
+    if (may_group_thousands && mark->known)
+        return *last == mark->known ? last : NULL;
+    if (may_group_thousands)
+        mark->assumed = *last;
+    else if (!mark->known)
+        mark->known = *last;
+    return last;
 }
 
-static double read_any_number(struct span cell, struct decimals *decimals)
+/* Copies a number in the form that strtod takes. Returns false if the cell holds anything else. */
+static bool normalise(const char *cell, struct decimal_mark *mark, char out[NUMBER_MAX])
 {
-    char plain[NUMBER_MAX];
-    size_t length = 0;
-    struct decimals learnt = *decimals;
-    /* Such a comma is a separator, of a file whose separator is not known yet. */
-    if (cell.text[0] == ',' || cell.text[cell.length - 1] == ',')
-        return NAN;
-    const char *mark = cell.length < NUMBER_MAX ? find_mark(cell, &learnt) : NULL;
-    const char *end = cell.text + (cell.length < NUMBER_MAX ? cell.length : 0);
-    for (const char *at = cell.text; at < end; at++) {
-        size_t spacer = *at == '.' || *at == ',' ? 1 : spacer_length(at, end);
-        if (at == mark)
-            plain[length++] = '.';
-        else if (spacer && length > 0 && (!mark || at < mark) && starts_group(at + spacer, end))
-            at += spacer - 1;
-        else if (is_digit(*at) || *at == '+' || *at == '-' || (*at | 0x20) == 'e')
-            plain[length++] = *at;
+    size_t length = strlen(cell);
+    /* A comma at either end is a separator, in a file whose separator is not known yet. */
+    if (length == 0 || length >= NUMBER_MAX || cell[0] == ',' || cell[length - 1] == ',')
+        return false;
+    const char *point = find_decimal_mark(cell, mark);
+    for (const char *at = cell; *at; at++) {
+        if (at == point)
+            *out++ = '.';
+        else if (strchr(DIGITS "+-eE", *at))
+            *out++ = *at;
+        else if (at > cell && (!point || at < point) && separator_length(at) > 0)
+            at += separator_length(at) - 1;
         else
-            return NAN;
+            return false;
     }
-    plain[length] = '\0';
-    char *rest;
-    double number = strtod(plain, &rest);
-    if (length == 0 || *rest || !isfinite(number))
+    *out = '\0';
+    return true;
+}
+
+double number_read(const char *cell, struct decimal_mark *mark)
+{
+    struct decimal_mark learnt = mark ? *mark : (struct decimal_mark){0};
+    char *end;
+    /* Nearly every cell can go to strtod as it is. */
+    if (learnt.known == '.' && !cell[strspn(cell, DIGITS ".")]) {
+        double number = strtod(cell, &end);
+        if (end > cell && !*end && isfinite(number))
+            return number;
+    }
+    char plain[NUMBER_MAX];
+    if (!normalise(cell, &learnt, plain))
         return NAN;
-    *decimals = learnt;
+    double number = strtod(plain, &end);
+    if (*end || !isfinite(number))
+        return NAN;
+    if (mark)
+        *mark = learnt;
     return number;
 }
 
-/* Unrolled, so that each length has a branch of its own to be predicted. */
-__attribute__((always_inline)) static inline const char *read_digits(const char *at,
-                                                                     uint64_t *number)
+/* The date is ignored, because a spreadsheet may have put its parts in any order. */
+double number_read_time_of_day(const char *cell)
 {
-#pragma GCC unroll 20
-    for (size_t i = 0; i < COUNT_OF(tens); i++) {
-        uint64_t digit = (unsigned char)at[i] - (uint64_t)'0';
-        if (digit > 9)
-            return at + i;
-        *number = *number * 10 + digit;
-    }
-    return at + COUNT_OF(tens);
-}
-
-/* Digits, with at most this mark among them. Returns what follows, or NULL if they are none or too
- * many. The result is the nearest double, or from 16 digits on next to it. */
-__attribute__((always_inline)) static inline const char *read_plain(const char *start, char mark,
-                                                                    double *out)
-{
-    uint64_t number = 0;
-    const char *point = read_digits(start, &number);
-    const char *at = *point == mark ? read_digits(point + 1, &number) : point;
-    if (point == start || at == point + 1 || at - start >= (ptrdiff_t)COUNT_OF(tens))
-        return NULL;
-    *out = (double)(int64_t)number / tens[at - point - (at > point)];
-    return at;
-}
-
-/* With none known yet, one that no number has. */
-static char mark_of(const struct decimals *decimals)
-{
-    return (char)(decimals->mark      ? decimals->mark
-                  : decimals->guessed ? decimals->guessed
-                                      : NO_MARK);
-}
-
-struct plain_form numbers_plain_form(char separator, const struct decimals *decimals, int width)
-{
-    char mark = mark_of(decimals);
-    bool can_be = mark != separator && width <= PLAIN_WIDTH_MAX;
-    return (struct plain_form){separator, mark, can_be ? width : 0};
-}
-
-bool numbers_of_plain_row(struct span line, struct plain_form form, double *out)
-{
-    const char *at = line.text;
-    for (int i = 0; i < form.width - 1; i++) {
-        if (!(at = read_plain(at, form.mark, &out[i])) || *at++ != form.separator)
-            return false;
-    }
-    return form.width > 0 &&
-           read_plain(at, form.mark, &out[form.width - 1]) == line.text + line.length;
-}
-
-double cell_number(const struct cells *cells, int index, struct decimals *decimals)
-{
-    double number;
-    struct span cell = cells_get(cells, index);
-    if (cell.length == 0)
+    static const char *const formats[] = {"%I:%M:%S %p", "%I:%M %p", "%H:%M:%S", "%H:%M"};
+    const char *colon = strchr(cell, ':');
+    if (!colon || colon == cell)
         return NAN;
-    bool is_plain = read_plain(cell.text, mark_of(decimals), &number) == cell.text + cell.length;
-    return is_plain ? number : read_any_number(cell, decimals);
-}
-
-static double read_two_digits(const char **at, const char *end)
-{
-    int value = 0;
-    for (int i = 0; i < 2 && *at < end && is_digit(**at); i++)
-        value = value * 10 + *(*at)++ - '0';
-    return value;
-}
-
-/* The date is left alone: a spreadsheet may have turned it any way round. */
-double cell_time_of_day(struct span cell)
-{
-    const char *end = cell.text + cell.length;
-    const char *at = memchr(cell.text, ':', cell.length);
-    if (!at || at == cell.text || !is_digit(at[-1]))
-        return NAN;
-    at -= at - cell.text > 1 && is_digit(at[-2]) ? 2 : 1;
-    double parts[3] = {0};
-    for (size_t i = 0; i < COUNT_OF(parts) && (i == 0 || (at < end && *at++ == ':')); i++)
-        parts[i] = read_two_digits(&at, end);
-    if (end - at >= 2 && (end[-1] | 0x20) == 'm')
-        parts[0] = fmod(parts[0], 12) + ((end[-2] | 0x20) == 'p' ? 12 : 0);
-    return parts[0] * 3600 + parts[1] * 60 + parts[2];
+    const char *hour = colon - (colon - cell >= 2 && isdigit((unsigned char)colon[-2]) ? 2 : 1);
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        struct tm time = {0};
+        if (strptime(hour, formats[i], &time))
+            return time.tm_hour * 3600 + time.tm_min * 60 + time.tm_sec;
+    }
+    return NAN;
 }

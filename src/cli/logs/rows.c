@@ -4,86 +4,119 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/text.h"
 #include "base/units.h"
-#include "cli/logs/runs.h"
 #include "cli/util/say.h"
 
-/* In any unit. Past these a number is no frame time, and sums of it would overflow. */
+#define RUNS_MAX 1000
+/* A number outside these is no frame time in any unit, and sums of it could overflow. */
 #define VALUE_MIN 1e-9
 #define VALUE_MAX 1e12
-#define AFTERBURNER_SAMPLE 80
-#define AFTERBURNER_NAMES 2
-#define AFTERBURNER_LAST_HEADER 3
 
-enum fault {
-    FAULT_NONE,
-    FAULT_NO_ROW, /* nor meant as one */
-    FAULT_IDLE,
-    FAULT_SHORT,
-    FAULT_LONG,
-    FAULT_FRAMETIME,
-    FAULT_SUMMARY,
-    FAULT_OWN_COLUMN,
-    FAULT_KIND,
+enum row_kind {
+    ROW_FRAME,
+    ROW_IDLE,     /* sound, but from a moment when no game was drawing */
+    ROW_METADATA, /* describes the machine or its sensors */
+    /* The rest are unreadable, unless they turn out to be headers. */
+    ROW_TOO_SHORT,
+    ROW_TOO_LONG,
+    ROW_TOTAL,
+    ROW_BAD_FRAMETIME,
+    ROW_BAD_PARTS,
+    ROW_BAD_TYPE,
 };
 
-static inline double number_in(struct rows *rows, enum column column)
+static const char *text_in(const struct rows *rows, enum column column)
 {
-    int index = rows->layout.columns[column];
-    if (index < 0)
-        return NAN;
-    return rows->numbers ? rows->numbers[index] : cell_number(&rows->cells, index, &rows->decimals);
+    return cells_get(&rows->cells, rows->layout.columns[column]);
 }
 
+static double number_in(struct rows *rows, enum column column)
+{
+    return layout_has(&rows->layout, column) ? number_read(text_in(rows, column), &rows->mark)
+                                             : NAN;
+}
+
+/* The column that a frame's length comes from. */
 static enum column main_column(const struct layout *layout)
 {
     return layout_has(layout, COLUMN_FRAMETIME) ? COLUMN_FRAMETIME : COLUMN_FPS;
 }
 
-/* A row that someone has added in a spreadsheet. */
-static bool is_summary(const struct cells *cells)
+/* Whether this is a row of totals or averages that someone has added in a spreadsheet. */
+static bool is_total(const struct rows *rows)
 {
     static const char *const words[] = {"total",   "totals",  "grandtotal", "sum",
                                         "average", "avg",     "mean",       "median",
                                         "min",     "minimum", "max",        "maximum"};
-    char name[CELL_NAME_MAX];
-    cell_name(cells->list[0], name);
-    for (size_t i = 0; i < COUNT_OF(words) && name[0] >= 'a'; i++) {
-        if (strcmp(name, words[i]) == 0)
+    const char *label = cells_get(&rows->cells, 0);
+    /* In a row with a swap chain, such a word is a program's name. */
+    if ((*label >= '0' && *label <= '9') || *text_in(rows, COLUMN_SWAP_CHAIN))
+        return false;
+    char key[CELL_KEY_MAX];
+    cell_key(label, key);
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (strcmp(key, words[i]) == 0)
             return true;
     }
     return false;
 }
 
-static enum fault check_shape(struct rows *rows, const struct line *line)
+/* A spreadsheet may drop a row's empty last cells, so a short row is good unless something shows
+ * that it was cut off or broken in two. */
+static bool is_too_short(struct rows *rows, const struct line *line)
 {
     const struct layout *layout = &rows->layout;
-    const struct cells *cells = &rows->cells;
-    if (layout->tool == TOOL_AFTERBURNER) {
-        double kind = number_in(rows, COLUMN_KIND);
-        rows->is_frameless |= kind == AFTERBURNER_NAMES; /* until the line proves to be a header */
-        if (kind != AFTERBURNER_SAMPLE)
-            return kind <= AFTERBURNER_LAST_HEADER ? FAULT_NO_ROW : FAULT_KIND;
-        if (rows->is_frameless)
-            return FAULT_IDLE;
-    }
-    /* Empty cells at the end may have been left out, but the frame time must not be cut. In
-     * PresentMon's rows text comes before it, so its other cells have to be in their places. */
-    if (cells->count < layout->width &&
-        (!line->is_ended ||
-         (layout_has(layout, COLUMN_PID) && isnan(number_in(rows, COLUMN_PID))) ||
-         cells->count <= layout->columns[main_column(layout)] + 1))
-        return FAULT_SHORT;
-    if (cells->count > layout->width && layout->tool != TOOL_AFTERBURNER &&
-        !cells_end_at(cells, layout->width))
-        return FAULT_LONG;
-    bool may_be_word = !(*line->span.text >= '0' && *line->span.text <= '9') &&
-                       cells_get(cells, layout->columns[COLUMN_SWAP_CHAIN]).length == 0;
-    return may_be_word && is_summary(cells) ? FAULT_SUMMARY : FAULT_NONE;
+    if (rows->cells.count >= layout->width)
+        return false;
+    return !line->is_ended || rows->cells.count <= layout->columns[main_column(layout)] + 1 ||
+           (layout_has(layout, COLUMN_PID) && isnan(number_in(rows, COLUMN_PID)));
 }
 
-static bool read_own_columns(struct rows *rows, struct frame_parts *parts)
+static enum row_kind classify_afterburner_line(struct rows *rows)
+{
+    double type = number_in(rows, COLUMN_LINE_TYPE);
+    /* A new session is taken to be without frames until read_header accepts its names. */
+    if (type == AFTERBURNER_NAMES)
+        rows->is_hardware_session = true;
+    if (type != AFTERBURNER_SAMPLE)
+        return type <= AFTERBURNER_UNITS ? ROW_METADATA : ROW_BAD_TYPE;
+    return rows->is_hardware_session ? ROW_IDLE : ROW_FRAME;
+}
+
+static enum row_kind classify_by_shape(struct rows *rows, const struct line *line)
+{
+    bool is_afterburner = rows->layout.tool == TOOL_AFTERBURNER;
+    if (rows->follows_system_header)
+        return ROW_METADATA;
+    enum row_kind kind = is_afterburner ? classify_afterburner_line(rows) : ROW_FRAME;
+    if (kind != ROW_FRAME)
+        return kind;
+    if (is_too_short(rows, line))
+        return ROW_TOO_SHORT;
+    if (!is_afterburner && !cells_are_empty_from(&rows->cells, rows->layout.width))
+        return ROW_TOO_LONG;
+    return is_total(rows) ? ROW_TOTAL : ROW_FRAME;
+}
+
+/* The frame time may not show which mark is decimal, when another number in its row does. */
+static void learn_decimal_mark(struct rows *rows)
+{
+    for (int i = 0; !rows->mark.known && i < rows->layout.width; i++) {
+        struct decimal_mark seen = {0};
+        number_read(cells_get(&rows->cells, i), &seen);
+        rows->mark.known = seen.known;
+    }
+}
+
+/* Afterburner and PresentMon write a row with 0 or N/A when they have no frame to time. */
+static bool is_idle(const struct rows *rows, double value)
+{
+    char key[CELL_KEY_MAX];
+    return (rows->layout.tool == TOOL_AFTERBURNER || rows->layout.tool == TOOL_PRESENTMON) &&
+           (value == 0 || !strcmp(cell_key(text_in(rows, main_column(&rows->layout)), key), "na"));
+}
+
+static bool read_parts(struct rows *rows, struct frame_parts *parts)
 {
     parts->game_dt = number_in(rows, COLUMN_GAME_DT);
     parts->work = number_in(rows, COLUMN_WORK);
@@ -91,187 +124,177 @@ static bool read_own_columns(struct rows *rows, struct frame_parts *parts)
     parts->swap = number_in(rows, COLUMN_SWAP);
     parts->cap = number_in(rows, COLUMN_CAP);
     parts->speed = number_in(rows, COLUMN_SPEED);
-    return fabs(parts->game_dt) + fabs(parts->work) + fabs(parts->wait) + fabs(parts->swap) +
-               fabs(parts->cap) + fabs(parts->speed) <
-           VALUE_MAX;
+    double sum = fabs(parts->game_dt) + fabs(parts->work) + fabs(parts->wait) + fabs(parts->swap) +
+                 fabs(parts->cap) + fabs(parts->speed);
+    return sum < VALUE_MAX; /* false if any is NAN */
 }
 
-/* These two tools write a row even so. */
-static bool is_idle(const struct rows *rows, double value)
+static double read_clock(struct rows *rows)
 {
-    if (rows->layout.tool != TOOL_AFTERBURNER && rows->layout.tool != TOOL_PRESENTMON)
-        return false;
-    char name[CELL_NAME_MAX];
-    cell_name(cells_get(&rows->cells, rows->layout.columns[main_column(&rows->layout)]), name);
-    return value == 0 || strcmp(name, "na") == 0;
+    return rows->layout.tool == TOOL_AFTERBURNER
+               ? number_read_time_of_day(text_in(rows, COLUMN_TIME_OF_DAY))
+               : number_in(rows, COLUMN_ELAPSED);
 }
 
-static double time_of_day(const struct rows *rows)
-{
-    return cell_time_of_day(cells_get(&rows->cells, rows->layout.columns[COLUMN_STAMP]));
-}
-
-static enum fault read_row(struct rows *rows, const struct line *line, struct row *row)
+static enum row_kind read_values(struct rows *rows, struct row *row)
 {
     const struct layout *layout = &rows->layout;
-    enum fault fault = rows->numbers ? FAULT_NONE : check_shape(rows, line);
-    if (fault)
-        return fault;
-    /* Any number of the first row may tell which mark is decimal. */
-    for (int i = 0; rows->frames == 0 && i < layout->width; i++) {
-        struct decimals seen = {0};
-        cell_number(&rows->cells, i, &seen);
-        if (!rows->decimals.mark)
-            rows->decimals.mark = seen.mark;
-    }
+    if (rows->frame_count == 0)
+        learn_decimal_mark(rows);
     double value = number_in(rows, main_column(layout));
     if (!(value > VALUE_MIN && value < VALUE_MAX))
-        return is_idle(rows, value) ? FAULT_IDLE : FAULT_FRAMETIME;
-    row->parts.frametime = layout_has(layout, COLUMN_FRAMETIME) ? value : 1e3 / value;
-    if (layout->tool == TOOL_TICKWARP && !read_own_columns(rows, &row->parts))
-        return FAULT_OWN_COLUMN;
-    row->clock =
-        layout->tool == TOOL_AFTERBURNER ? time_of_day(rows) : number_in(rows, COLUMN_ELAPSED);
-    return FAULT_NONE;
+        return is_idle(rows, value) ? ROW_IDLE : ROW_BAD_FRAMETIME;
+    row->parts.frametime = main_column(layout) == COLUMN_FPS ? 1e3 / value : value;
+    if (layout->tool == TOOL_TICKWARP && !read_parts(rows, &row->parts))
+        return ROW_BAD_PARTS;
+    row->clock = read_clock(rows);
+    return ROW_FRAME;
 }
 
-static char *describe(const struct rows *rows, enum fault fault)
+static char *explain_unreadable(const struct rows *rows, enum row_kind kind)
 {
     const struct layout *layout = &rows->layout;
-    struct span cell = cells_get(&rows->cells, layout->columns[main_column(layout)]);
-    switch (fault) {
-    case FAULT_SHORT:
-    case FAULT_LONG:
+    switch (kind) {
+    case ROW_TOO_SHORT:
+    case ROW_TOO_LONG:
         return format("it has %d cell%s where %d %s expected%s", rows->cells.count,
                       rows->cells.count == 1 ? "" : "s", layout->width,
                       layout->width == 1 ? "is" : "are",
-                      fault == FAULT_LONG && layout->separator == ','
+                      kind == ROW_TOO_LONG && layout->separator == ','
                           ? "; if commas are decimal too, save it with semicolons"
                           : "");
-    case FAULT_FRAMETIME:
-        return format("'%.*s' is no %s", (int)min64((int64_t)cell.length, 40), cell.text,
+    case ROW_BAD_FRAMETIME:
+        return format("'%.40s' is no %s", text_in(rows, main_column(layout)),
                       main_column(layout) == COLUMN_FPS ? "frame rate" : "frame time");
-    case FAULT_SUMMARY:
+    case ROW_TOTAL:
         return format("it sums up the others");
-    case FAULT_OWN_COLUMN:
+    case ROW_BAD_PARTS:
         return format("game_dt, work, wait, swap, cap or speed is no number");
     default:
         return format("it is none of Afterburner's kinds of line");
     }
 }
 
-/* Logs get appended to, and a title may have looked like a header. */
-static bool take_header(struct rows *rows, struct span line)
+/* Whether frames under the two headers can be one run. Each Afterburner session is its own. */
+static bool are_compatible(const struct layout *one, const struct layout *other)
+{
+    return one->tool == other->tool && one->tool != TOOL_AFTERBURNER &&
+           one->unit_ms == other->unit_ms && main_column(one) == main_column(other) &&
+           layout_has(one, COLUMN_ELAPSED) == layout_has(other, COLUMN_ELAPSED);
+}
+
+/* A header can come again, because tools append to their logs. Returns whether this line is one. */
+static bool read_header(struct rows *rows, const char *line)
 {
     struct layout found;
-    rows->skips_next = layout_is_system_header(line);
-    /* Every name of a frame time or a rate has one of these. */
-    bool may_be = memchr(line.text, 'm', line.length) || memchr(line.text, 'M', line.length) ||
-                  memchr(line.text, 'f', line.length) || memchr(line.text, 'F', line.length);
-    /* Below a table, a single word is more likely a remark. */
-    if (!may_be || !layout_of_header(&found, line) ||
-        (rows->frames > 0 && found.width == 1 && rows->layout.width > 1))
-        return rows->skips_next;
-    rows->has_run &=
-        found.tool == rows->layout.tool && found.tool != TOOL_AFTERBURNER &&
-        found.unit_ms == rows->layout.unit_ms &&
-        main_column(&found) == main_column(&rows->layout) &&
-        layout_has(&found, COLUMN_ELAPSED) == layout_has(&rows->layout, COLUMN_ELAPSED);
-    bool is_again = found.unit_ms == rows->layout.unit_ms &&
-                    memcmp(found.columns, rows->layout.columns, sizeof(found.columns)) == 0;
-    if (rows->frames == 0 && !is_again) {
-        free(rows->log->unreadable_why);
-        rows->log->unreadable_why = NULL;
-        rows->log->unreadable = 0;
-    }
+    if (!layout_from_header(&found, line))
+        return false;
+    /* Below a table, a single word such as "FPS" is more likely a remark. */
+    if (rows->frame_count > 0 && found.width == 1 && rows->layout.width > 1)
+        return false;
+    bool is_same = found.unit_ms == rows->layout.unit_ms &&
+                   memcmp(found.columns, rows->layout.columns, sizeof(found.columns)) == 0;
+    /* If the earlier header had no frames, it was part of a title, and so were its bad rows. */
+    if (rows->frame_count == 0 && !is_same)
+        rows->log->unreadable.count = 0;
+    rows->continues_run &= are_compatible(&found, &rows->layout);
+    rows->is_hardware_session = false;
     rows->layout = found;
-    rows->is_frameless = false;
     return true;
 }
 
-/* The run's time leaves it out. */
-static void take_idle_line(struct rows *rows, const struct line *line)
+/* Returns whether the row is the first of its kind. */
+static bool count_skipped(struct skipped_rows *skipped, const struct line *line)
 {
-    struct log *log = rows->log;
-    if (log->idle++ == 0)
-        log->idle_line = line->number;
-    if (rows->has_run && rows->layout.tool == TOOL_AFTERBURNER)
-        log->runs[log->run_count - 1].clock = time_of_day(rows);
+    if (skipped->count == 0)
+        skipped->first_line = line->number;
+    return skipped->count++ == 0;
 }
 
-static void take_other_line(struct rows *rows, const struct line *line, enum fault fault)
+static void skip_idle_row(struct rows *rows, const struct line *line)
 {
     struct log *log = rows->log;
-    if (rows->numbers)
-        cells_split(&rows->cells, line->span, rows->layout.separator);
-    if (cells_end_at(&rows->cells, 0))
-        return;
-    bool is_skipped = rows->skips_next;
-    if (take_header(rows, line->span) || is_skipped || fault == FAULT_NO_ROW)
+    count_skipped(&log->idle, line);
+    /* Moving the run's clock keeps the idle time out of the run. */
+    if (rows->continues_run && rows->layout.tool == TOOL_AFTERBURNER)
+        log->runs[log->run_count - 1].last_clock = read_clock(rows);
+}
+
+static void read_other_line(struct rows *rows, const struct line *line, enum row_kind kind)
+{
+    struct log *log = rows->log;
+    rows->follows_system_header = layout_is_system_header(line->text);
+    if (read_header(rows, line->text) || rows->follows_system_header || kind == ROW_METADATA)
         return;
     bool may_be_cut = rows->cells.count < rows->layout.width ||
                       rows->cells.count == rows->layout.columns[main_column(&rows->layout)] + 1;
-    if (!line->is_ended && may_be_cut && rows->frames > 0) {
+    if (!line->is_ended && may_be_cut && rows->frame_count > 0) {
         log->cut_line = line->number;
-    } else if (log->unreadable++ == 0) {
-        log->unreadable_line = line->number;
-        log->unreadable_why = describe(rows, fault);
+    } else if (count_skipped(&log->unreadable, line)) {
+        free(log->unreadable_why);
+        log->unreadable_why = explain_unreadable(rows, kind);
     }
 }
 
-static char *check_ambiguity(struct rows *rows)
+/* Returns the run that the current row belongs to, or NULL if that would be one run too many. */
+static struct log_run *find_run(struct rows *rows, long line)
 {
-    const struct decimals *decimals = &rows->decimals;
-    if (decimals->guessed && decimals->mark && decimals->guessed != decimals->mark)
-        return format(
-            "'%c' is the decimal mark here, but numbers like 1%c234 stand above. Save the "
-            "file with no thousands separator",
-            decimals->mark, decimals->guessed);
-    if (layout_has(&rows->layout, COLUMN_TWIN) &&
-        fabs(number_in(rows, COLUMN_TWIN) - number_in(rows, COLUMN_FRAMETIME)) > 0)
-        return format(
-            "columns %d and %d are both frame times, and they differ. Keep one run a file",
-            rows->layout.columns[COLUMN_FRAMETIME] + 1, rows->layout.columns[COLUMN_TWIN] + 1);
+    struct log *log = rows->log;
+    const char *source[SOURCE_PARTS] = {"", "", ""};
+    if (rows->layout.tool == TOOL_PRESENTMON) {
+        for (int part = 0; part < SOURCE_PARTS; part++)
+            source[part] = text_in(rows, (enum column)(COLUMN_PROGRAM + part));
+        for (struct log_run *run = log->runs; run < log->runs + log->run_count; run++) {
+            if (run->tool == TOOL_PRESENTMON && run_has_source(run, source))
+                return run;
+        }
+    } else if (rows->continues_run) {
+        return &log->runs[log->run_count - 1];
+    }
+    if (log->run_count == RUNS_MAX)
+        return NULL;
+    rows->continues_run = true;
+    log->runs = allocate(log->runs, log->run_count + 1, sizeof(*log->runs));
+    run_begin(&log->runs[log->run_count], &rows->layout, source, line);
+    return &log->runs[log->run_count++];
+}
+
+static char *add_frame(struct rows *rows, struct row *row, long line)
+{
+    const int *columns = rows->layout.columns;
+    struct log_run *run = find_run(rows, line);
+    if (!run)
+        return format("%ld: the log has more than %d runs", line, RUNS_MAX);
+    row->fps = run_needs_fps(run) ? number_in(rows, COLUMN_FPS) : NAN;
+    run_add(run, row);
+    rows->frame_count++;
+
+    struct decimal_mark mark = rows->mark;
+    if (mark.assumed && mark.known && mark.assumed != mark.known)
+        return format("%ld: '%c' is the decimal mark here, but numbers like 1%c234 stand above. "
+                      "Save the file with no thousands separator",
+                      line, mark.known, mark.assumed);
+    if (fabs(number_in(rows, COLUMN_SECOND_FRAMETIME) - row->parts.frametime) > 0)
+        return format("%ld: columns %d and %d are both frame times, and they differ. Keep one run "
+                      "a file",
+                      line, columns[COLUMN_FRAMETIME] + 1, columns[COLUMN_SECOND_FRAMETIME] + 1);
     return NULL;
 }
 
-static struct log_run *run_for(struct rows *rows, long line)
+char *rows_read_line(struct rows *rows, const struct line *line)
 {
-    struct log *log = rows->log;
-    if (rows->layout.tool == TOOL_PRESENTMON)
-        return runs_find(log, &rows->layout, &rows->cells, line);
-    if (rows->has_run)
-        return &log->runs[log->run_count - 1];
-    rows->has_run = true;
-    return runs_begin(log, &rows->layout, line);
-}
-
-struct plain_form rows_plain_form(const struct rows *rows)
-{
-    const struct layout *layout = &rows->layout;
-    bool may_be =
-        rows->frames > 0 && layout->tool != TOOL_PRESENTMON && layout->tool != TOOL_AFTERBURNER;
-    return numbers_plain_form(layout->separator, &rows->decimals, may_be ? layout->width : 0);
-}
-
-char *rows_take(struct rows *rows, const struct line *line, const double *numbers)
-{
-    struct row row;
-    rows->numbers = numbers;
-    if (!numbers)
-        cells_split(&rows->cells, line->span, rows->layout.separator);
-    enum fault fault = rows->skips_next ? FAULT_NO_ROW : read_row(rows, line, &row);
-    if (fault == FAULT_IDLE)
-        take_idle_line(rows, line);
-    else if (fault)
-        take_other_line(rows, line, fault);
-    if (fault)
+    struct row row = {0};
+    cells_split(&rows->cells, line->text, rows->layout.separator);
+    if (cells_are_empty_from(&rows->cells, 0))
         return NULL;
-    struct log_run *run = run_for(rows, line->number);
-    if (!run)
-        return format("the log has more than %d runs", LOG_RUNS_MAX);
-    row.fps = run_wants_fps(run) ? number_in(rows, COLUMN_FPS) : NAN;
-    run_add(run, &row);
-    rows->frames++;
-    return check_ambiguity(rows);
+    enum row_kind kind = classify_by_shape(rows, line);
+    if (kind == ROW_FRAME)
+        kind = read_values(rows, &row);
+    if (kind == ROW_FRAME)
+        return add_frame(rows, &row, line->number);
+    if (kind == ROW_IDLE)
+        skip_idle_row(rows, line);
+    else
+        read_other_line(rows, line, kind);
+    return NULL;
 }

@@ -1,28 +1,26 @@
-/* Reading the lines below a header into runs. */
+/* Reads the lines below a header. Each is a frame, another header, or a row to leave out. */
 #ifndef TICKWARP_CLI_LOGS_ROWS_H
 #define TICKWARP_CLI_LOGS_ROWS_H
 
+#include "cli/logs/cells.h"
 #include "cli/logs/log.h"
+#include "cli/logs/numbers.h"
 
-/* The caller sets the first two, and the rest starts as zero. */
+/* The caller sets `log` and `layout`. The rest starts as zero. */
 struct rows {
     struct log *log;
     struct layout layout;
 
-    const double *numbers; /* the line's; if NULL, it is in `cells` */
-    struct cells cells;
-    struct decimals decimals;
-    bool has_run;      /* the log's last run is open to this layout's rows */
-    bool is_frameless; /* an Afterburner session that watched only the hardware */
-    bool skips_next;   /* the line after "os,cpu,gpu" */
-    size_t frames;
+    struct cells cells; /* of the current line */
+    struct decimal_mark mark;
+    size_t frame_count;         /* in all runs */
+    bool continues_run;         /* the next frame belongs to the log's last run */
+    bool is_hardware_session;   /* this Afterburner session recorded no frame rate */
+    bool follows_system_header; /* the line holds the values for "os,cpu,gpu..." */
 };
 
-/* That of the lines which can be taken as their numbers, as things stand. */
-struct plain_form rows_plain_form(const struct rows *rows);
-
-/* `numbers` is NULL, or those of a line in that form. Returns NULL, even for a line that is only
- * counted as unreadable; or why the whole log is, as a new string. */
-char *rows_take(struct rows *rows, const struct line *line, const double *numbers);
+/* A bad row is only counted in the log. The result is NULL unless the whole log must be refused,
+ * and then it is a new string of the form "LINE: cause". */
+char *rows_read_line(struct rows *rows, const struct line *line);
 
 #endif

@@ -1,29 +1,70 @@
-/* Building a log's runs, row by row. */
+/* A run is the frames of one program, swap chain or session in a log. It is built row by row. */
 #ifndef TICKWARP_CLI_LOGS_RUNS_H
 #define TICKWARP_CLI_LOGS_RUNS_H
 
-#include "cli/logs/log.h"
+#include "analysis/frames/frames.h"
+#include "cli/logs/layout.h"
 
-/* NAN for what the log lacks. */
+#define SETTINGS_MAX 1000
+#define SOURCE_TEXT_MAX 96
+
+/* The cap and speed that tickwarp had in force from one frame on. */
+struct run_setting {
+    size_t first_frame;
+    double from_s;
+    double cap;
+    double speed;
+};
+
+/* What drew a run's frames, as far as the log says. Each part is text, and may be empty. */
+enum source_part {
+    SOURCE_PROGRAM,
+    SOURCE_PID,
+    SOURCE_SWAP_CHAIN,
+    SOURCE_PARTS,
+};
+
+struct log_run {
+    enum tool tool;
+    char source[SOURCE_PARTS][SOURCE_TEXT_MAX];
+    long first_line;
+    struct frames frames;
+    struct run_setting *settings;
+    size_t setting_count;
+    bool has_more_settings; /* than SETTINGS_MAX */
+    bool has_only_rates;    /* the frame times were worked out from an fps column */
+
+    /* Set by timing_settle. */
+    enum coverage coverage;
+    bool has_useless_clock;
+    bool has_conflicting_fps; /* the fps column is not the inverse of the frame times */
+
+    /* Gathered while reading. Until timing_settle, the frames are in their columns' own units. */
+    size_t capacity;
+    double unit_ms; /* of the frame times; 0 if the header does not say */
+    double last_clock;
+    struct run_setting last_setting;
+    /* How many of the first rows' rates fit a frame time in ms, in microseconds, or in neither. */
+    int rates_fitting_ms;
+    int rates_fitting_us;
+    int rates_fitting_neither;
+};
+
+/* One row's numbers, in their columns' own units. Those that the log lacks are NAN. */
 struct row {
     struct frame_parts parts;
     double fps;
     double clock;
 };
 
-/* Adds one. Returns NULL if there are too many. */
-struct log_run *runs_begin(struct log *log, const struct layout *layout, long line);
+void run_begin(struct log_run *run, const struct layout *layout,
+               const char *const source[SOURCE_PARTS], long line);
+void run_free(struct log_run *run);
 
-/* The run of the row's program and swap chain, which is begun if need be. */
-struct log_run *runs_find(struct log *log, const struct layout *layout, const struct cells *cells,
-                          long line);
+bool run_has_source(const struct log_run *run, const char *const source[SOURCE_PARTS]);
 
-/* Whether run_add will look at the row's fps. */
-bool run_wants_fps(const struct log_run *run);
-
+/* Whether run_add will use the next row's fps. */
+bool run_needs_fps(const struct log_run *run);
 void run_add(struct log_run *run, const struct row *row);
-
-/* Settles its units, and how its rows cover its time. Returns NULL, or why that cannot be done. */
-const char *run_finish(struct log_run *run, double unit_ms, bool guessed_mark);
 
 #endif

@@ -1,5 +1,6 @@
 #include <math.h>
 
+#include "cli/pages/embedded.h"
 #include "cli/probe/outputs.h"
 #include "cli/probe/words.h"
 #include "cli/util/html.h"
@@ -47,10 +48,10 @@ static struct plot plot_for(const struct findings *findings)
     return plot;
 }
 
-static void put_line(FILE *out, double x1, double y1, double x2, double y2, const char *style)
+static void put_line(FILE *out, double x1, double y1, double x2, double y2, const char *class)
 {
-    fprintf(out, "<line x1=\"%.1f\" y1=\"%.1f\" x2=\"%.1f\" y2=\"%.1f\" style=\"%s\"/>\n", x1, y1,
-            x2, y2, style);
+    fprintf(out, "<line x1=\"%.1f\" y1=\"%.1f\" x2=\"%.1f\" y2=\"%.1f\" class=\"%s\"/>\n", x1, y1,
+            x2, y2, class);
 }
 
 static void put_label(FILE *out, double x, double y, const char *anchor, const char *text)
@@ -62,21 +63,20 @@ static void put_axes(FILE *out, const struct plot *plot, const struct findings *
 {
     for (int power = (int)ceil(log2(plot->low_speed)); exp2(power) <= plot->high_speed; power++) {
         double y = plot_y(plot, exp2(power));
-        put_line(out, PLOT_LEFT, y, PLOT_RIGHT, y, "stroke:var(--rule)");
+        put_line(out, PLOT_LEFT, y, PLOT_RIGHT, y, "grid");
         put_label(out, PLOT_LEFT - 8, y + 4, "end", format("x%.3g", exp2(power)));
     }
     for (int i = 0; i < findings->rate_count; i++) {
         double x = plot_x(plot, findings->rates[i].fps);
-        put_line(out, x, PLOT_TOP, x, PLOT_BOTTOM, "stroke:var(--rule)");
+        put_line(out, x, PLOT_TOP, x, PLOT_BOTTOM, "grid");
         put_label(out, x, PLOT_BOTTOM + 18, "middle", words_fps(findings->rates[i].fps));
     }
     put_label(out, (PLOT_LEFT + PLOT_RIGHT) / 2, PLOT_BOTTOM + 38, "middle", "frames a second");
 
     double locked_y = plot_y(plot, plot->high_fps / plot->reference_fps);
     put_line(out, PLOT_LEFT, plot_y(plot, plot->low_fps / plot->reference_fps), PLOT_RIGHT,
-             locked_y, "stroke:var(--bad);stroke-dasharray:5 5");
-    put_line(out, PLOT_LEFT, plot_y(plot, 1), PLOT_RIGHT, plot_y(plot, 1),
-             "stroke:var(--good);stroke-dasharray:5 5");
+             locked_y, "frame-locked");
+    put_line(out, PLOT_LEFT, plot_y(plot, 1), PLOT_RIGHT, plot_y(plot, 1), "time-based");
 }
 
 static void put_plot(FILE *out, const struct result *result)
@@ -94,10 +94,8 @@ static void put_plot(FILE *out, const struct result *result)
         double x = plot_x(&plot, rate->fps);
         double y = plot_y(&plot, rate->speed);
         if (last)
-            put_line(out, plot_x(&plot, last->fps), plot_y(&plot, last->speed), x, y,
-                     "stroke:var(--mark);stroke-width:2.5");
-        fprintf(out, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"5\" style=\"fill:var(--mark)\"/>\n", x,
-                y);
+            put_line(out, plot_x(&plot, last->fps), plot_y(&plot, last->speed), x, y, "measured");
+        fprintf(out, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"5\" class=\"measurement\"/>\n", x, y);
         last = rate;
     }
     fputs("</svg>\n", out);
@@ -161,7 +159,7 @@ void output_html(const struct result *result, FILE *out)
     static const char *const classes[VERDICT_COUNT] = {"dim", "bad", "good", "bad"};
     enum verdict verdict = result->findings.verdict;
     struct words words = words_for(result);
-    html_begin(out, format("%s: %s", result->name, verdict_name(verdict)), "");
+    html_begin(out, format("%s: %s", result->name, verdict_name(verdict)), EMBEDDED_PROBE_CSS);
     fputs("<h1>", out);
     html_text(out, result->name);
     fprintf(out, ": <span class=\"%s\">%s</span></h1>\n", classes[verdict], verdict_name(verdict));

@@ -5,95 +5,95 @@
 
 #include "cli/util/say.h"
 
-static void add(struct digest *digest, char *note)
+static void add(struct run_summary *summary, char *note)
 {
-    if (digest->note_count < DIGEST_NOTES)
-        digest->notes[digest->note_count++] = note;
+    if (summary->note_count < NOTES_MAX)
+        summary->notes[summary->note_count++] = note;
     else
         free(note);
 }
 
-static char *explain_sampling(const struct digest *digest, const struct log_run *run)
+static char *explain_sampling(const struct run_summary *summary, const struct log_run *run)
 {
     const char *effect =
         "So 'frames' counts samples, the average, lows and percentiles are "
         "estimates, a spike between two samples is missed, and jitter and stutters "
         "cannot be known.";
-    if (run->is_from_rates)
+    if (run->has_only_rates)
         effect =
             "So 'frames' counts samples. Each is a mean rate, which hides spikes and makes the "
             "lows and percentiles look better than they were. Jitter and stutters cannot be known.";
-    else if (run->frames.fps)
+    else if (run->frames.has_mean_fps)
         effect =
             "So 'frames' counts samples, and jitter and stutters cannot be known. Afterburner's "
             "Frametime is usually the longest of its interval, which makes the lows and "
             "percentiles look worse than they were; the average is that of its Framerate.";
-    return format("This log has a sample every %.4g ms%s, not every frame. %s%s",
-                  digest->interval_ms, run->is_untimed ? " (assumed: it does not say)" : "", effect,
-                  run->tool == TOOL_MANGOHUD ? " log_interval=0 makes MangoHud record every frame."
-                                             : "");
+    return format(
+        "This log has a sample every %.4g ms%s, not every frame. %s%s", summary->interval_ms,
+        run->has_useless_clock ? " (assumed: it does not say)" : "", effect,
+        run->tool == TOOL_MANGOHUD ? " log_interval=0 makes MangoHud record every frame." : "");
 }
 
-void notes_about_run(struct digest *digest, const struct log_run *run)
+void notes_about_run(struct run_summary *summary, const struct log_run *run)
 {
-    const struct figures *figures = &digest->figures;
-    double missing_s = digest->to_s - digest->from_s - figures->seconds;
-    if (digest->is_sampled)
-        add(digest, explain_sampling(digest, run));
-    else if (run->is_from_rates)
-        add(digest,
+    const struct figures *figures = &summary->figures;
+    double missing_s = summary->to_s - summary->from_s - figures->seconds;
+    if (summary->is_sampled)
+        add(summary, explain_sampling(summary, run));
+    else if (run->has_only_rates)
+        add(summary,
             format("This log has rates but no frame times, so each row is taken as one frame, "
                    "of 1000 ms over its rate."));
-    if (fabs(figures->fps_of_samples / figures->fps_avg - 1) > 0.05 && digest->is_sampled)
-        add(digest,
+    if (fabs(figures->mean_sample_fps / figures->fps_avg - 1) > 0.05 && summary->is_sampled)
+        add(summary,
             format("Its frame rate varies widely, and slow stretches have more samples than their "
                    "share of the frames. The true average is probably nearer %.1f FPS.",
-                   figures->fps_of_samples));
-    if (run->is_untimed && !digest->is_sampled)
-        add(digest, format("The elapsed column is of no use, so there is no telling whether the "
-                           "log has every frame. It is taken to."));
+                   figures->mean_sample_fps));
+    if (run->has_useless_clock && !summary->is_sampled)
+        add(summary, format("The elapsed column is of no use, so there is no telling whether the "
+                            "log has every frame. It is taken to."));
     if (run->coverage == COVERAGE_GAPS && missing_s > 0.01)
-        add(digest,
+        add(summary,
             format("%.4g s of this log's time have no rows, and are left out of its figures.",
                    missing_s));
     if (run->coverage == COVERAGE_OVERLAPPING)
-        add(digest, format("The frame times add up to more than the log's time, as when several "
-                           "windows draw. The rates are those of one window."));
-    if (run->disagrees)
-        add(digest,
+        add(summary, format("The frame times add up to more than the log's time, as when several "
+                            "windows draw. The rates are those of one window."));
+    if (run->has_conflicting_fps)
+        add(summary,
             format("The fps and frametime columns disagree, as when a spreadsheet has taken "
                    "decimal points for thousands. The figures come from frametime."));
     if (figures->paused_s > 0)
-        add(digest, format("The game was paused for %.4g s. That is no stutter and does not count "
-                           "for the game's speed, but it is in the other figures; --from and --to "
-                           "can leave it out.",
-                           figures->paused_s));
-    if (run->has_more_changes)
-        add(digest,
-            format("Only the log's first %d changes of cap and speed are shown.", CHANGES_MAX));
+        add(summary, format("The game was paused for %.4g s. That is no stutter and does not count "
+                            "for the game's speed, but it is in the other figures; --from and --to "
+                            "can leave it out.",
+                            figures->paused_s));
+    if (run->has_more_settings)
+        add(summary,
+            format("Only the log's first %d changes of cap and speed are shown.", SETTINGS_MAX));
 }
 
-void notes_about_file(struct digest *digest, const struct log *log, size_t left_out)
+void notes_about_file(struct run_summary *summary, const struct log *log, size_t left_out)
 {
-    if (log->unreadable)
-        add(digest,
+    if (log->unreadable.count)
+        add(summary,
             format("%zu unreadable row%s of this file %s left out. The first is line %ld: %s.",
-                   log->unreadable, log->unreadable == 1 ? "" : "s",
-                   log->unreadable == 1 ? "was" : "were", log->unreadable_line,
+                   log->unreadable.count, log->unreadable.count == 1 ? "" : "s",
+                   log->unreadable.count == 1 ? "was" : "were", log->unreadable.first_line,
                    log->unreadable_why));
-    if (log->idle)
-        add(digest, format("%zu row%s of this file had no frame to time, and %s left out. The "
-                           "first is line %ld.",
-                           log->idle, log->idle == 1 ? "" : "s", log->idle == 1 ? "was" : "were",
-                           log->idle_line));
+    if (log->idle.count)
+        add(summary, format("%zu row%s of this file had no frame to time, and %s left out. The "
+                            "first is line %ld.",
+                            log->idle.count, log->idle.count == 1 ? "" : "s",
+                            log->idle.count == 1 ? "was" : "were", log->idle.first_line));
     if (log->title_lines)
-        add(digest,
+        add(summary,
             format("The %zu line%s above the first number %s taken for a title.", log->title_lines,
                    log->title_lines == 1 ? "" : "s", log->title_lines == 1 ? "was" : "were"));
     if (log->cut_line)
-        add(digest,
+        add(summary,
             format("The last row, line %ld, is cut short and was left out.", log->cut_line));
     if (left_out)
-        add(digest,
+        add(summary,
             format("%zu of this file's runs had no frame between --from and --to.", left_out));
 }

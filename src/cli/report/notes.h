@@ -1,12 +1,13 @@
-/* What a reader must know to trust a run's figures, in the same words for every output. */
+/* The notes that tell a reader how far to trust a run's figures. Every view shows the same ones. */
 #ifndef TICKWARP_CLI_REPORT_NOTES_H
 #define TICKWARP_CLI_REPORT_NOTES_H
 
-#include "cli/report/digest.h"
+#include "cli/report/summaries.h"
 
-void notes_about_run(struct digest *digest, const struct log_run *run);
+void notes_about_run(struct run_summary *summary, const struct log_run *run);
 
-/* For the file's first run. `left_out` of its others had no frame between --from and --to. */
-void notes_about_file(struct digest *digest, const struct log *log, size_t left_out);
+/* Adds the notes about a whole file to its first run. `left_out` is the number of its runs that
+ * had no frame between --from and --to. */
+void notes_about_file(struct run_summary *summary, const struct log *log, size_t left_out);
 
 #endif

@@ -7,9 +7,10 @@
 #include "cli/util/html.h"
 #include "cli/util/say.h"
 
-static bool meets(const struct digest *digest, const double thresholds[THRESHOLD_COUNT])
+static bool meets_thresholds(const struct run_summary *summary,
+                             const double thresholds[THRESHOLD_COUNT])
 {
-    const struct figures *figures = &digest->figures;
+    const struct figures *figures = &summary->figures;
     const struct {
         const char *flag;
         const char *what;
@@ -22,44 +23,45 @@ static bool meets(const struct digest *digest, const double thresholds[THRESHOLD
         [MAX_JITTER] = {"--max-jitter", "the jitter", figures->jitter_ms},
         [MAX_STUTTERS] = {"--max-stutters", "the count of stutters", figures->stutters},
     };
-    bool fine = true;
+    bool meets_all = true;
     for (int i = 0; i < THRESHOLD_COUNT; i++) {
-        /* As in the JSON, so that what equals a threshold there meets it. */
+        /* The value is rounded as in the JSON, so that a figure which equals a threshold there
+         * meets it. */
         double value = round(checks[i].value * 1e6) / 1e6;
         if (isnan(thresholds[i]) ||
             (i < MAX_FRAMETIME ? value >= thresholds[i] : value <= thresholds[i]))
             continue;
-        fine = false;
+        meets_all = false;
         if (isnan(value))
-            say("%s: %s cannot be known from this log, so %s is not met", digest->name,
+            say("%s: %s cannot be known from this log, so %s is not met", summary->name,
                 checks[i].what, checks[i].flag);
         else
-            say("%s: %s is %.7g, which does not meet %s %g", digest->name, checks[i].what, value,
+            say("%s: %s is %.7g, which does not meet %s %g", summary->name, checks[i].what, value,
                 checks[i].flag, thresholds[i]);
     }
-    return fine;
+    return meets_all;
 }
 
 int report_main(char **words)
 {
-    struct digests digests = {0};
+    struct summaries summaries = {0};
     struct request request;
     if (!request_read(&request, words))
         return EXIT_USAGE;
-    bool is_whole = true;
+    bool has_no_error = true;
     for (char **file = request.files; *file; file++)
-        is_whole &= !say_complaint(digests_add_file(&digests, *file, &request));
-    if (digests.count == 0)
+        has_no_error &= !say_complaint(summaries_add_file(&summaries, *file, &request));
+    if (summaries.count == 0)
         return EXIT_USAGE;
     if (request.html)
-        is_whole &= html_write(request.html, view_html, &digests);
-    (request.json ? view_json : view_text)(&digests, stdout);
-    is_whole &= say_flush();
+        has_no_error &= html_write(request.html, view_html, &summaries);
+    (request.json ? view_json : view_text)(&summaries, stdout);
+    has_no_error &= say_flush();
     bool passes = true;
-    for (size_t i = 0; i < digests.count; i++)
-        passes &= meets(digests.list[i], request.thresholds);
-    digests_free(&digests);
-    if (!is_whole)
+    for (size_t i = 0; i < summaries.count; i++)
+        passes &= meets_thresholds(summaries.list[i], request.thresholds);
+    summaries_free(&summaries);
+    if (!has_no_error)
         return EXIT_USAGE;
     return passes ? EXIT_SUCCESS : EXIT_FAILURE;
 }

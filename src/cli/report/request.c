@@ -18,9 +18,9 @@ static const char help[] =
     "Options:\n"
     "  --json               Print one JSON object instead of text.\n"
     "  --html FILE          Also write one self-contained page, with zoom.\n"
-    "  --from TIME          Only the frames that end after this, in each run: 10, 500ms, 1:30.\n"
-    "  --to TIME            Only those that end by this.\n"
-    "  --program NAME       Of a PresentMon log, only this program.\n"
+    "  --from TIME          Use only the frames that end after this: 10, 500ms, 1:30.\n"
+    "  --to TIME            Use only the frames that end by this.\n"
+    "  --program NAME       In a log of several programs, use only this one.\n"
     "  --unit ms|us|s       The unit of frame times whose column does not say.\n"
     "\n"
     "Thresholds, which every run must meet:\n"
@@ -31,9 +31,8 @@ static const char help[] =
     "  --max-jitter MS      The mean difference from one frame to the next.\n"
     "  --max-stutters N     Frames over twice as long, and 4 ms longer, than those around them.\n"
     "\n"
-    "A LOG of - is standard input. The exit status is 1 if a threshold is not met, and 2 for a "
-    "bad\n"
-    "option or a log that cannot be read.\n";
+    "A LOG of - is standard input. The exit status is 1 if a threshold is not met, and 2 for a\n"
+    "bad option or a log that cannot be read.\n";
 
 static double unit_ms_of(const char *text)
 {
@@ -112,7 +111,7 @@ static const struct arg args[] = {
     {0},
 };
 
-/* As in "--html *.csv", where the page's name was forgotten. */
+/* This catches "--html *.csv", where the user has forgotten the page's name. */
 static bool would_overwrite_log(const struct request *request)
 {
     struct stat page;

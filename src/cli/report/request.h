@@ -25,7 +25,7 @@ struct request {
     bool json;
 };
 
-/* Returns false, having said why, if the words are bad. */
+/* If the arguments are bad, prints why and returns false. */
 bool request_read(struct request *request, char **words);
 
 #endif

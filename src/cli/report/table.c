@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+/* A smaller difference is not shown as better or worse. */
 #define CLEAR_PERCENT 2
 #define AT(field) offsetof(struct figures, field)
 
@@ -20,31 +21,31 @@ const struct table_row table_rows[] = {
     {"Jitter, ms", AT(jitter_ms), 3, -1},
     {"Stutters", AT(stutters), 0, -1},
     {"Game speed", AT(game_speed), 3, 0},
-    {"game_dt strays, mean ms", AT(stray_mean_ms), 3, 0},
-    {"game_dt strays, most ms", AT(stray_max_ms), 3, 0},
-    {"Held by the game, %", AT(held[HOLDER_GAME]), 1, 0},
-    {"Held by the swap, %", AT(held[HOLDER_SWAP]), 1, 0},
-    {"Held by the cap, %", AT(held[HOLDER_CAP]), 1, 0},
+    {"game_dt strays, mean ms", AT(game_error_mean_ms), 3, 0},
+    {"game_dt strays, most ms", AT(game_error_max_ms), 3, 0},
+    {"Held by the game, %", AT(bottleneck_percent[BOTTLENECK_GAME]), 1, 0},
+    {"Held by the swap, %", AT(bottleneck_percent[BOTTLENECK_SWAP]), 1, 0},
+    {"Held by the cap, %", AT(bottleneck_percent[BOTTLENECK_CAP]), 1, 0},
     {0},
 };
 
-static double value_of(const struct digest *digest, const struct table_row *row)
+static double value_of(const struct run_summary *summary, const struct table_row *row)
 {
-    return *(const double *)((const char *)&digest->figures + row->offset);
+    return *(const double *)((const char *)&summary->figures + row->offset);
 }
 
-size_t table_reference(const struct digests *digests, size_t run)
+size_t table_reference(const struct summaries *summaries, size_t run)
 {
-    const struct digest *digest = digests->list[run];
-    const char *first_file = digests->list[0]->file;
-    if (digest->file == first_file)
+    const struct run_summary *summary = summaries->list[run];
+    const char *first_file = summaries->list[0]->file;
+    if (summary->file == first_file)
         return run;
     size_t best = 0;
     int most = 0;
-    for (size_t other = 0; digests->list[other]->file == first_file; other++) {
+    for (size_t other = 0; summaries->list[other]->file == first_file; other++) {
         int alike = 0;
-        while (alike < IDENTITY_COUNT &&
-               strcmp(digest->identity[alike], digests->list[other]->identity[alike]) == 0)
+        while (alike < SOURCE_PARTS &&
+               strcmp(summary->source[alike], summaries->list[other]->source[alike]) == 0)
             alike++;
         if (alike > most) {
             most = alike;
@@ -54,18 +55,18 @@ size_t table_reference(const struct digests *digests, size_t run)
     return best;
 }
 
-const char *table_heading(const struct digests *digests, size_t run, char out[TABLE_CELL_MAX])
+const char *table_heading(const struct summaries *summaries, size_t run, char out[TABLE_CELL_MAX])
 {
-    char letters[LETTERS_MAX];
-    size_t reference = table_reference(digests, run);
-    snprintf(out, TABLE_CELL_MAX, "vs %s", digest_letters(reference, letters));
+    char label[LABEL_MAX];
+    size_t reference = table_reference(summaries, run);
+    snprintf(out, TABLE_CELL_MAX, "vs %s", summaries_label(reference, label));
     return reference == run ? "" : out;
 }
 
-bool table_has_row(const struct digests *digests, const struct table_row *row, size_t from,
+bool table_has_row(const struct summaries *summaries, const struct table_row *row, size_t from,
                    size_t to)
 {
-    while (from < to && isnan(value_of(digests->list[from], row)))
+    while (from < to && isnan(value_of(summaries->list[from], row)))
         from++;
     return from < to;
 }
@@ -84,12 +85,13 @@ static void compare(struct table_cell *cell, const struct table_row *row, double
         cell->verdict = value > first ? row->better : -row->better;
 }
 
-struct table_cell table_cell(const struct digests *digests, const struct table_row *row, size_t run)
+struct table_cell table_cell(const struct summaries *summaries, const struct table_row *row,
+                             size_t run)
 {
     struct table_cell cell = {"-", "", 0};
-    double value = value_of(digests->list[run], row);
-    size_t reference = table_reference(digests, run);
-    double first = value_of(digests->list[reference], row);
+    double value = value_of(summaries->list[run], row);
+    size_t reference = table_reference(summaries, run);
+    double first = value_of(summaries->list[reference], row);
     if (isnan(value))
         return cell;
     snprintf(cell.value, TABLE_CELL_MAX, value < 1e9 ? "%.*f" : "%.*e", row->decimals, value);
@@ -98,10 +100,10 @@ struct table_cell table_cell(const struct digests *digests, const struct table_r
     return cell;
 }
 
-void table_change_text(const struct change *change, char *out, size_t size)
+void table_setting_text(const struct run_setting *setting, char *out, size_t size)
 {
-    if (change->cap > 0)
-        snprintf(out, size, "cap %g, speed x%g", change->cap, change->speed);
+    if (setting->cap > 0)
+        snprintf(out, size, "cap %g, speed x%g", setting->cap, setting->speed);
     else
-        snprintf(out, size, "no cap, speed x%g", change->speed);
+        snprintf(out, size, "no cap, speed x%g", setting->speed);
 }

@@ -2,7 +2,7 @@
 #ifndef TICKWARP_CLI_REPORT_TABLE_H
 #define TICKWARP_CLI_REPORT_TABLE_H
 
-#include "cli/report/digest.h"
+#include "cli/report/summaries.h"
 
 #define TABLE_CELL_MAX 32
 
@@ -10,7 +10,7 @@ struct table_row {
     const char *label; /* NULL ends the table */
     size_t offset;     /* in struct figures */
     int decimals;
-    int better; /* 1 if more is, -1 if less is, 0 if neither and no difference is shown */
+    int better; /* 1 if more is better, -1 if less is, and 0 if runs are not compared */
 };
 
 extern const struct table_row table_rows[];
@@ -21,21 +21,21 @@ struct table_cell {
     int verdict;                     /* 1 if that is clearly better, -1 if worse */
 };
 
-/* The run of the first file that this one is compared with: of the same program, if there is one.
- * The first file's own runs are no tries at one thing, and each is its own reference. */
-size_t table_reference(const struct digests *digests, size_t run);
+/* Returns the run that this one is compared with. That is a run of the first file, and of the same
+ * program if there is one. A run of the first file is not compared, and gets its own index. */
+size_t table_reference(const struct summaries *summaries, size_t run);
 
-/* As "vs A"; empty if it has no other. */
-const char *table_heading(const struct digests *digests, size_t run, char out[TABLE_CELL_MAX]);
+/* The heading of a run's differences, such as "vs A". It is empty if the run is not compared. */
+const char *table_heading(const struct summaries *summaries, size_t run, char out[TABLE_CELL_MAX]);
 
-/* Whether any of these runs has the figure. */
-bool table_has_row(const struct digests *digests, const struct table_row *row, size_t from,
+/* Whether any run from `from` up to `to` has the row's figure. */
+bool table_has_row(const struct summaries *summaries, const struct table_row *row, size_t from,
                    size_t to);
 
-struct table_cell table_cell(const struct digests *digests, const struct table_row *row,
+struct table_cell table_cell(const struct summaries *summaries, const struct table_row *row,
                              size_t run);
 
-/* As "cap 60, speed x1". */
-void table_change_text(const struct change *change, char *out, size_t size);
+/* Writes text such as "cap 60, speed x1". */
+void table_setting_text(const struct run_setting *setting, char *out, size_t size);
 
 #endif

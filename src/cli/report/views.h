@@ -2,11 +2,11 @@
 #ifndef TICKWARP_CLI_REPORT_VIEWS_H
 #define TICKWARP_CLI_REPORT_VIEWS_H
 
-#include "cli/report/digest.h"
+#include "cli/report/summaries.h"
 
-void view_text(const struct digests *digests, FILE *out);
-void view_json(const struct digests *digests, FILE *out);
-/* Takes the digests, as html_write hands them on. */
-void view_html(const void *digests, FILE *out);
+void view_text(const struct summaries *summaries, FILE *out);
+void view_json(const struct summaries *summaries, FILE *out);
+/* Takes a pointer to the summaries, in the form that html_write needs. */
+void view_html(const void *summaries, FILE *out);
 
 #endif

@@ -3,32 +3,10 @@
 #include <png.h>
 #include <stdlib.h>
 
+#include "cli/pages/embedded.h"
 #include "cli/util/say.h"
 #include "cli/util/utf8.h"
 #include "config.h"
-
-static const char style[] =
-    ":root{color-scheme:light dark;--page:#fff;--panel:#f2f4f8;--ink:#171c26;--dim:#566178;"
-    "--rule:#d5dae4;--good:#0b7a53;--bad:#b8480a;--mark:#1f66c9}\n"
-    "@media(prefers-color-scheme:dark){:root{--page:#10141c;--panel:#1a2130;--ink:#f0f4fa;"
-    "--dim:#98a5bd;--rule:#2b3446;--good:#4fd6a4;--bad:#ffa24d;--mark:#5cb3ff}}\n"
-    "body{background:var(--page);color:var(--ink);font:16px/1.5 system-ui,sans-serif;"
-    "max-width:68rem;margin:0 auto;padding:1.5rem}\n"
-    "h1{font-size:2rem;line-height:1.2;margin:0 0 .6rem}h2{font-size:1.15rem;margin:1.8rem 0 "
-    ".4rem}\n"
-    "p{margin:.45rem 0;max-width:50rem}h1,p{overflow-wrap:anywhere}\n"
-    ".dim,th,footer{color:var(--dim);font-weight:400}.good{color:var(--good)}.bad{color:var(--bad)}"
-    "\n"
-    "code{background:var(--panel);padding:.2rem .5rem;border-radius:.3rem}\n"
-    "table{border-collapse:collapse;font-variant-numeric:tabular-nums}"
-    "td,th{padding:.25rem .6rem;text-align:left}\n"
-    ".figures td{border-top:1px solid var(--rule)}\n"
-    ".beside{display:flex;flex-wrap:wrap;gap:1rem 2rem;align-items:center}"
-    ".beside svg{flex:1 1 24rem;max-width:40rem}\n"
-    "svg text{fill:var(--dim);font-size:13px}\n"
-    ".strips{width:100%;table-layout:fixed}.strips td,.strips th{padding:2px}"
-    ".strips th:first-child{width:6rem}img{display:block;width:100%;border-radius:3px}\n"
-    "footer{margin-top:2rem;font-size:.85rem}\n";
 
 bool html_write(const char *path, void (*put)(const void *data, FILE *out), const void *data)
 {
@@ -43,7 +21,7 @@ bool html_write(const char *path, void (*put)(const void *data, FILE *out), cons
     return false;
 }
 
-void html_begin(FILE *out, const char *title, const char *more_style)
+void html_begin(FILE *out, const char *title, const char *page_css)
 {
     fputs(
         "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
@@ -53,7 +31,7 @@ void html_begin(FILE *out, const char *title, const char *more_style)
         "<link rel=\"icon\" href=\"data:,\">\n<title>",
         out);
     html_text(out, title);
-    fprintf(out, "</title>\n<style>\n%s%s</style>\n<body>\n", style, more_style);
+    fprintf(out, "</title>\n<style>\n%s%s</style>\n<body>\n", EMBEDDED_COMMON_CSS, page_css);
 }
 
 void html_end(FILE *out)

@@ -7,17 +7,17 @@
 
 #include "ipc/picture.h"
 
-/* Has `put` write the file. Returns false, having said why, if that failed. */
+/* Creates the file and calls `put` to fill it. On a failure, prints why and returns false. */
 bool html_write(const char *path, void (*put)(const void *data, FILE *out), const void *data);
 
-/* Everything up to the content, with the style; and everything after it. */
-void html_begin(FILE *out, const char *title, const char *more_style);
+/* These write what comes before and after a page's content. `page_css` follows common.css. */
+void html_begin(FILE *out, const char *title, const char *page_css);
 void html_end(FILE *out);
 
-/* Any bytes, as text or as an attribute's value. */
+/* Writes any bytes so that they stay text, in an element or in an attribute's value. */
 void html_text(FILE *out, const char *text);
 
-/* An <img> that holds the picture. */
+/* Writes an <img> with the picture embedded in it. */
 void html_image(FILE *out, const struct still *still, const char *alt);
 
 #endif

@@ -1,0 +1,27 @@
+/* Reduces a run's frames to what a plot of frame time over time can show. */
+#ifndef TICKWARP_ANALYSIS_FRAMES_PLOT_H
+#define TICKWARP_ANALYSIS_FRAMES_PLOT_H
+
+#include "analysis/frames/figures.h"
+
+/* Both keep every frame if `room`, which is at least 2, allows. Otherwise they keep the shortest
+ * and the longest of each group of frames, so that no spike is hidden. They return the count. */
+size_t plot_thin_frames(const struct frames *frames, struct point *out, size_t room);
+size_t plot_thin_points(const struct point *points, size_t count, struct point *out, size_t room);
+
+/* A time axis that is divided evenly into columns of text. */
+struct plot_axis {
+    double from_s;
+    double to_s;
+    int columns;
+};
+
+/* Gives each column the length of its longest frame. */
+void plot_fill_columns(struct plot_axis axis, const struct point *points, size_t count,
+                       double *column_ms);
+
+/* Says of each column whether one of these frames lies in it. */
+void plot_mark_columns(struct plot_axis axis, const struct point *points, size_t count,
+                       bool *is_marked);
+
+#endif

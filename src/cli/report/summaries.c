@@ -1,0 +1,174 @@
+#include "cli/report/summaries.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/text.h"
+#include "cli/report/notes.h"
+#include "cli/util/say.h"
+
+static char *name_of(const struct log *log, const struct log_run *run, const char *file)
+{
+    const char(*source)[SOURCE_TEXT_MAX] = run->source;
+    if (run->tool == TOOL_PRESENTMON)
+        return format("%s: %s%s%s%s%s", file, source[SOURCE_PROGRAM],
+                      *source[SOURCE_PID] ? ", pid " : "", source[SOURCE_PID],
+                      *source[SOURCE_SWAP_CHAIN] ? ", swap chain " : "", source[SOURCE_SWAP_CHAIN]);
+    return log->run_count > 1 ? format("%s: from line %ld", file, run->first_line)
+                              : format("%s", file);
+}
+
+/* Keeps the settings that were in force during `part`, a range of the run's frames. */
+static void keep_settings(struct run_summary *summary, const struct log_run *run,
+                          const struct frames *part)
+{
+    size_t first = (size_t)(part->list - run->frames.list);
+    /* If the run's list filled up before the part began, the part's settings are unknown. */
+    if (run->has_more_settings && run->settings[run->setting_count - 1].first_frame < first)
+        return;
+    summary->settings = allocate(NULL, run->setting_count, sizeof(*summary->settings));
+    for (size_t i = 0; i < run->setting_count; i++) {
+        struct run_setting setting = run->settings[i];
+        if (setting.first_frame >= first + part->count)
+            break;
+        if (setting.first_frame <= first) {
+            setting.from_s = part->start_s;
+            summary->setting_count = 0;
+        }
+        summary->settings[summary->setting_count++] = setting;
+    }
+}
+
+static struct run_summary *summarise(const struct log *log, const struct log_run *run,
+                                     const struct frames *part, const char *file)
+{
+    struct run_summary *summary = allocate(NULL, 1, sizeof(*summary));
+    bool is_sampled = run->coverage == COVERAGE_SAMPLED;
+    double span_ms = frames_span_ms(part);
+    *summary = (struct run_summary){
+        .file = file,
+        .name = name_of(log, run, file),
+        .tool = run->tool,
+        .is_sampled = is_sampled,
+        .interval_ms = is_sampled ? span_ms / (double)part->count : NAN,
+        .idle_rows = log->idle.count,
+        .unreadable_rows = log->unreadable.count,
+        .from_s = part->start_s,
+        .to_s = part->start_s + span_ms / 1e3,
+    };
+    memcpy(summary->source, run->source, sizeof(summary->source));
+    keep_settings(summary, run, part);
+
+    size_t room = part->count < POINTS_MAX ? part->count + 1 : POINTS_MAX;
+    summary->points = allocate(NULL, room, sizeof(*summary->points));
+    summary->point_count = plot_thin_frames(part, summary->points, room);
+    histogram_count(&summary->histogram, part);
+    double *scratch = allocate(NULL, part->count, sizeof(*scratch));
+    figures_compute(&summary->figures, part, is_sampled, scratch);
+    free(scratch);
+    notes_about_run(summary, run);
+    return summary;
+}
+
+static bool is_wanted(const struct log_run *run, const char *program)
+{
+    const char *name = run->source[SOURCE_PROGRAM];
+    size_t length = program ? strlen(program) : 0;
+    return !program || run->tool != TOOL_PRESENTMON ||
+           (strncasecmp(name, program, length) == 0 &&
+            (!name[length] || text_is(name + length, ".exe")));
+}
+
+static char *add_runs(struct summaries *summaries, const struct log *log, const char *file,
+                      const struct request *request)
+{
+    size_t first = summaries->count;
+    size_t left_out = 0;
+    double longest_s = 0;
+    for (const struct log_run *run = log->runs; run < log->runs + log->run_count; run++) {
+        if (!is_wanted(run, request->program))
+            continue;
+        struct frames part = frames_between(&run->frames, request->from_s, request->to_s);
+        if (part.count == 0) {
+            longest_s = fmax(longest_s, run->frames.start_s + frames_span_ms(&run->frames) / 1e3);
+            left_out++;
+            continue;
+        }
+        summaries->list =
+            allocate(summaries->list, summaries->count + 1, sizeof(struct run_summary *));
+        summaries->list[summaries->count++] = summarise(log, run, &part, file);
+    }
+    if (summaries->count == first && left_out)
+        return format("%s: no frame ends between --from and --to; it lasts %.6g s", file,
+                      longest_s);
+    if (summaries->count == first)
+        return format("%s: it has no program '%s'; its first is '%s'", file, request->program,
+                      log->runs[0].source[SOURCE_PROGRAM]);
+    notes_about_file(summaries->list[first], log, left_out);
+    return NULL;
+}
+
+char *summaries_add_stream(struct summaries *summaries, FILE *in, const char *file,
+                           const struct request *request)
+{
+    struct log log;
+    char *why = log_read(&log, in, file, request->unit_ms);
+    if (!why)
+        why = add_runs(summaries, &log, file, request);
+    log_free(&log);
+    return why;
+}
+
+char *summaries_add_file(struct summaries *summaries, const char *file,
+                         const struct request *request)
+{
+    struct stat status;
+    if (strcmp(file, "-") == 0)
+        return summaries_add_stream(summaries, stdin, file, request);
+    if (stat(file, &status) == 0 && S_ISDIR(status.st_mode))
+        return format("%s is a directory; name the logs in it, as DIRECTORY/*.csv", file);
+    FILE *in = fopen(file, "re");
+    if (!in)
+        return format("cannot read %s: %m", file);
+    char *why = summaries_add_stream(summaries, in, file, request);
+    fclose(in);
+    return why;
+}
+
+void summaries_free(struct summaries *summaries)
+{
+    while (summaries->count > 0) {
+        struct run_summary *summary = summaries->list[--summaries->count];
+        while (summary->note_count > 0)
+            free(summary->notes[--summary->note_count]);
+        free(summary->name);
+        free(summary->points);
+        free(summary->settings);
+        free(summary);
+    }
+    free(summaries->list);
+    summaries->list = NULL;
+}
+
+const char *summaries_label(size_t index, char out[LABEL_MAX])
+{
+    char *at = out + LABEL_MAX - 1;
+    *at = '\0';
+    for (index++; index > 0 && at > out; index = (index - 1) / 26)
+        *--at = (char)('A' + (index - 1) % 26);
+    return at;
+}
+
+struct histogram_bars summaries_histogram_bars(const struct summaries *summaries, size_t count,
+                                               int most)
+{
+    double min_ms = INFINITY;
+    double max_ms = 0;
+    for (size_t i = 0; i < count; i++) {
+        min_ms = fmin(min_ms, summaries->list[i]->figures.min_ms);
+        max_ms = fmax(max_ms, summaries->list[i]->figures.max_ms);
+    }
+    return histogram_choose_bars(min_ms, max_ms, most);
+}
