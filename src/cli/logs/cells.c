@@ -1,10 +1,10 @@
 #include "cli/logs/cells.h"
 
 #include <csv.h>
-#include <ctype.h>
+#include <glib.h>
 #include <string.h>
 
-#include "cli/util/say.h"
+#include "cli/util/memory.h"
 
 #define NO_BREAK_SPACE "\xc2\xa0"
 
@@ -79,8 +79,8 @@ const char *cell_key(const char *cell, char out[CELL_KEY_MAX])
         /* The micro sign ends in this byte in both Latin-1 and UTF-8. The other is Greek mu. */
         if (*at == '\xb5' || strncmp(at, "μ", 2) == 0)
             out[length++] = 'u';
-        else if (isascii(*at) && isalnum(*at))
-            out[length++] = (char)(*at | ('a' - 'A'));
+        else if (g_ascii_isalnum(*at))
+            out[length++] = g_ascii_tolower(*at);
     }
     out[length] = '\0';
     return out;

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "cli/util/say.h"
+#include "cli/util/memory.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 

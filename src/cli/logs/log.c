@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "cli/logs/rows.h"
 #include "cli/logs/timing.h"
-#include "cli/util/say.h"
+#include "cli/util/memory.h"
 
 #define HEAD_LINES 256
 #define AFTERBURNER_TITLE "Hardware monitoring log"

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/units.h"
-#include "cli/util/say.h"
+#include "cli/util/memory.h"
 
 #define RUNS_MAX 1000
 /* A number outside these is no frame time in any unit, and sums of it could overflow. */

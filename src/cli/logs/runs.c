@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/util/say.h"
+#include "cli/util/memory.h"
 
 /* The rates of this many rows are compared with their frame times, to within this factor. */
 #define RATES_COMPARED 100

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "cli/util/say.h"
+#include "cli/util/memory.h"
 
 static void add(struct run_summary *summary, char *note)
 {

@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 #include "cli/report/notes.h"
-#include "cli/util/say.h"
+#include "cli/util/memory.h"
 
 static char *name_of(const struct log *log, const struct log_run *run, const char *file)
 {

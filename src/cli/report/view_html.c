@@ -5,7 +5,7 @@
 #include "cli/report/table.h"
 #include "cli/report/views.h"
 #include "cli/util/html.h"
-#include "cli/util/say.h"
+#include "cli/util/memory.h"
 
 /* With POINTS_MAX, these keep the page under 2 MiB. The runs share the stutters and settings. */
 #define RUNS_MAX 48

@@ -7,7 +7,7 @@
 #include "cli/report/table.h"
 #include "cli/report/views.h"
 #include "cli/util/chart.h"
-#include "cli/util/say.h"
+#include "cli/util/memory.h"
 #include "cli/util/utf8.h"
 
 #define USUAL_WIDTH 100

@@ -1,5 +1,6 @@
 #include "cli/util/html.h"
 
+#include <glib.h>
 #include <png.h>
 #include <stdlib.h>
 
@@ -51,18 +52,6 @@ void html_text(FILE *out, const char *text)
     free(clean);
 }
 
-static void put_base64(FILE *out, const uint8_t *bytes, size_t size)
-{
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    for (size_t at = 0; at < size; at += 3) {
-        uint32_t group = 0;
-        for (size_t i = 0; i < 3; i++)
-            group = group << 8 | (at + i < size ? bytes[at + i] : 0);
-        for (size_t i = 0; i < 4; i++)
-            putc(at + i <= size ? digits[group >> (18 - 6 * i) & 63] : '=', out);
-    }
-}
-
 void html_image(FILE *out, const struct still *still, const char *alt)
 {
     png_image image = {.version = PNG_IMAGE_VERSION,
@@ -76,9 +65,9 @@ void html_image(FILE *out, const struct still *still, const char *alt)
     if (png && png_image_write_to_memory(&image, png, &size, 0, still->rgb, 0, NULL)) {
         fputs("<img alt=\"", out);
         html_text(out, alt);
-        fputs("\" src=\"data:image/png;base64,", out);
-        put_base64(out, png, size);
-        fputs("\">", out);
+        char *base64 = g_base64_encode(png, size);
+        fprintf(out, "\" src=\"data:image/png;base64,%s\">", base64);
+        g_free(base64);
     }
     free(png);
 }
