@@ -94,8 +94,6 @@ class Box:
             "FAKE_GL_TRACE": str(self.path / "trace"),
             "SDL_AUDIODRIVER": "dummy",
             "ALSOFT_DRIVERS": "null",
-            # llvmpipe draws on the game's thread, which is cheaper for small scenes.
-            "LP_NUM_THREADS": "0",
         }
 
     def _settings(self, words, env, more):

@@ -11,7 +11,7 @@ INTERVAL_CALLS = {"EXT", "MESA", "SGI", "EGL"}
 
 @pytest.mark.parametrize("pace", ["auto", "smooth", "latency"])
 @pytest.mark.parametrize("fps", [59.94, 144, 500])
-def test_holds_the_rate(box, pace, fps):
+def test_the_cap_holds_its_rate(box, pace, fps):
     box.preloaded(GAME, f"frames={int(fps * 0.6)}", "work_us=200", fps=fps, pace=pace)
     assert_capped(box.swap_times(), fps)
 
@@ -23,7 +23,7 @@ def test_the_cap_is_in_real_time(box, speed):
 
 
 @pytest.mark.parametrize("pace", ["auto", "smooth", "latency"])
-def test_signals_do_not_wake_it_early(box, pace):
+def test_signals_do_not_end_the_caps_wait_early(box, pace):
     box.preloaded(GAME, "frames=25", "signals=1", fps=50, pace=pace)
     assert_capped(box.swap_times(), 50)
 
@@ -41,7 +41,7 @@ def test_each_window_gets_the_full_cap(box, layout, pace):
         assert_capped(times, 100)
 
 
-def test_smooth_flushes_and_then_waits(box):
+def test_smooth_pacing_flushes_and_then_waits(box):
     box.preloaded(GAME, "frames=20", fps=50, pace="smooth")
     trace = box.trace()
     assert [call for call, _, _ in trace] == ["flush", "swap"] * 20
@@ -51,14 +51,14 @@ def test_smooth_flushes_and_then_waits(box):
 @pytest.mark.parametrize("version, fenced", [
     ("4.6 (Core Profile)", True), ("3.2.0 NVIDIA", True), ("OpenGL ES 3.0 Mesa", True),
     ("3.1 Mesa", False), ("OpenGL ES 2.0", False), ("OpenGL ES-CM 1.1", False)])
-def test_auto_sets_a_fence_only_where_that_is_no_error(box, version, fenced):
+def test_auto_pacing_sets_a_fence_only_in_gl_versions_that_have_fences(box, version, fenced):
     box.preloaded(GAME, "frames=3", fps=100, env={"FAKE_GL_VERSION": version})
     each = ["fence", "flush", "unfence", "swap"] if fenced else ["flush", "swap"]
     assert [call for call, _, _ in box.trace()] == each * 3
 
 
 @pytest.mark.parametrize("gpu_ms", [0, 15])
-def test_auto_starts_a_frame_just_in_time_for_the_gpu(box, gpu_ms):
+def test_auto_pacing_starts_a_frame_just_in_time_for_the_gpu(box, gpu_ms):
     box.preloaded(GAME, "frames=30", "work_us=2000", fps=20,
                   env={"FAKE_GL_VERSION": "4.6", "FAKE_GL_GPU_NS": str(gpu_ms * 1000000)})
     trace = box.trace()

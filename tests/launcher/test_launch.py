@@ -169,7 +169,9 @@ def test_a_game_that_is_stopped_alone_does_not_stop_the_launcher(box):
 
 def test_ignored_signals_stay_ignored(box):
     script = "trap '' HUP INT; %s grep -E 'Sig(Ign|Blk)' /proc/self/status"
-    assert box.run("sh", "-c", script % TICKWARP).stdout == box.run("sh", "-c", script % "").stdout
+    plain = box.run("sh", "-c", script % "").stdout
+    assert int(plain.split()[-1], 16) & 3 == 3
+    assert box.run("sh", "-c", script % TICKWARP).stdout == plain
 
 
 def test_the_summary_is_one_line(box):

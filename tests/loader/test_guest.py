@@ -25,7 +25,7 @@ def test_lookups_come_out_as_without_the_shim(box, options):
         assert len(box.log("l.csv")) == 37
 
 
-def test_exports_survive_having_no_gl_behind_them(box):
+def test_the_gl_hooks_do_no_harm_in_a_program_without_gl(box):
     done = box.preloaded(HELPERS / "weak-gl", fps=60, log="log.csv")
     assert values(done.stdout) == {"swapped": 0, "found": 0}
     assert not (box.path / "log.csv").exists()
@@ -40,7 +40,7 @@ def test_with_no_option_gl_gets_the_same_calls(box, options):
     assert done.stderr == ""
 
 
-def test_a_variable_with_an_extensions_name_stays_the_games(box):
+def test_a_games_variable_named_like_a_gl_function_is_left_alone(box):
     box.preloaded(HELPERS / "engine-game", log="log.csv")
     assert len(box.log()) == 1
 

@@ -60,7 +60,7 @@ def test_two_copies_of_the_shim_act_once(box, route):
     assert len(list(box.path.glob("*.csv"))) == 1
 
 
-def test_a_lone_symlink_is_enough(box):
+def test_the_shim_works_through_a_symlink_in_an_empty_directory(box):
     (box.path / SHIM.name).symlink_to(SHIM)
     box.preloaded(GAME, log="log.csv", env={"LD_PRELOAD": str(box.path / SHIM.name)})
     assert len(box.log()) == 100

@@ -105,7 +105,7 @@ def test_a_vulkan_game_is_named_as_one(box, display):
     (["--live", "g"], 2, "takes no game"), (["--pid", "5", "g"], 2, "needs --live"),
     (["no-such-game"], 127, "not found"), (["/etc/passwd"], 126, "not an executable"),
 ])
-def test_mistakes(box, words, status, part):
+def test_a_mistake_on_the_command_line_is_named(box, words, status, part):
     done = box.tickwarp("probe", *words, status=status)
     assert part in done.stderr and done.stdout == ""
 

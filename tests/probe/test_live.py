@@ -51,7 +51,7 @@ def probing(box, game, *words):
 
 
 @pytest.mark.parametrize("tick, verdict", [("delta", "time-based"), ("locked", "frame-locked")])
-def test_a_verdict_and_then_the_game_goes_on_as_before(box, display, tick, verdict):
+def test_a_live_probe_gives_a_verdict_and_the_game_goes_on_as_before(box, display, tick, verdict):
     with playing(box, display, TICKWARP, TICKER, f"tick={tick}", "limiter=sleep-deadline") as game:
         result = box.probe(display, "--live", "--pid", game.pid)
         assert (result["verdict"], result["own_limit_fps"]) == (verdict, 30)
@@ -108,7 +108,7 @@ def test_a_game_that_stops_drawing_gets_its_clock_back(box, display):
         assert_restored(box, 40)
 
 
-def test_choosing_the_game(box, display):
+def test_a_wrong_pid_is_refused_and_several_games_are_listed(box, display):
     assert "process 1 is not a game" in box.tickwarp("probe", "--live", "--pid", 1, status=1).stderr
     with playing(box, display, TICKER, env={"LD_PRELOAD": str(SHIM)}) as first:
         (box.path / "frames").unlink()

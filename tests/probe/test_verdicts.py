@@ -34,7 +34,8 @@ def test_a_time_based_game_with_no_limit(box, display):
     ("absolute-deadline", "sleep", False), ("condition-once", "condition", False),
     ("sleep-recheck", "sleep", True), ("select-recheck", "select", True),
     ("hybrid-recheck", "sleep-and-spin", True), ("spin-recheck", "spin", True)])
-def test_a_limiters_hold_is_not_taken_for_the_tick(box, display, limiter, kind, rechecks):
+def test_a_time_based_game_behind_a_limiter_is_not_called_frame_locked(
+        box, display, limiter, kind, rechecks):
     result = box.probe(display, *QUICK, TICKER, f"limiter={limiter}", "fps=30", "reads=3000")
     assert result["verdict"] == "time-based"
     assert result["own_limit_fps"] == pytest.approx(30, abs=0.2)
@@ -42,7 +43,7 @@ def test_a_limiters_hold_is_not_taken_for_the_tick(box, display, limiter, kind, 
     assert speeds(result)[120] == (None if rechecks else pytest.approx(1, rel=0.03))
 
 
-def test_a_rate_is_added_below_a_limit_that_bars_all_others(box, display):
+def test_a_lower_rate_is_added_when_the_games_limit_is_below_all_the_rates(box, display):
     result = box.probe(display, TICKER, "tick=locked", "limiter=spin-recheck", "fps=15")
     assert result["verdict"] == "frame-locked"
     assert speeds(result)[9] == pytest.approx(0.6, rel=0.05)
@@ -55,7 +56,7 @@ def test_a_clamped_step_is_right_only_in_a_range(box, display, clamp, low, high)
     assert [result["right_from_fps"], result["right_to_fps"]] == pytest.approx([low, high], 0.03)
 
 
-def test_a_step_that_is_rounded_to_nothing(box, display):
+def test_a_step_that_is_rounded_to_zero_gives_a_mixed_verdict(box, display):
     result = box.probe(display, "--seconds", 1.5, "--rates", "30,240", TICKER, "tick=whole")
     assert (result["verdict"], speeds(result)[240]) == ("mixed", 0)
 
@@ -94,7 +95,7 @@ def test_physics_that_drifts_at_the_right_speed(box, display):
 
 
 @pytest.mark.parametrize("more", [[], ["bar=1"]])
-def test_a_loading_screen_is_passed(box, display, more):
+def test_a_loading_screen_is_skipped(box, display, more):
     result = box.probe(display, *QUICK, TICKER, "loading=240", *more)
     assert result["verdict"] == "time-based" and result["scene_from_s"] > 3.8
 
@@ -111,7 +112,7 @@ def test_a_static_scene_is_inconclusive_even_after_a_loading_screen(box, display
 
 
 @pytest.mark.parametrize("ending", ["until=4", "frames=200"])
-def test_motion_or_a_game_that_ends_soon(box, display, ending):
+def test_a_scene_that_soon_stops_or_ends_still_gets_a_verdict(box, display, ending):
     assert box.probe(display, *QUICK, TICKER, ending)["verdict"] == "time-based"
 
 
@@ -128,7 +129,7 @@ def test_runs_that_cannot_repeat_still_get_a_verdict(box, display, tick, verdict
     assert (result["verdict"], result["method"]) == (verdict, "motion")
 
 
-def test_a_clock_out_of_reach_is_not_taken_for_a_frame_lock(box, display):
+def test_a_clock_that_the_shim_cannot_hook_is_not_taken_for_a_frame_lock(box, display):
     result = box.probe(display, TICKER, "tick=real")
     assert result["verdict"] == "inconclusive" and "cannot set" in result["reason"]
 

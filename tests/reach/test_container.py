@@ -85,7 +85,7 @@ def test_the_libraries_need_no_glibc_after_2_31(box, library):
 
 @pytest.mark.long
 @pytest.mark.skipif(os.uname().machine != "x86_64", reason="the old sysroot is for x86-64")
-def test_it_works_on_an_old_glibc(box):
+def test_the_shim_works_on_an_old_glibc(box):
     """Programs are built against that glibc, and run by its loader."""
     assert OLD_GLIBC.is_dir(), "run scripts/fetch-old-glibc, or name a sysroot in OLD_GLIBC"
     old = ["gcc", "-D_GNU_SOURCE", f"--sysroot={OLD_GLIBC}", f"-B{OLD_GLIBC}/usr/lib64",

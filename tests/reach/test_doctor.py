@@ -9,7 +9,7 @@ import pytest
 from harness import HELPERS, SHIM, TICKWARP
 
 
-def test_a_sound_installation(box):
+def test_a_working_installation_passes(box):
     report = box.tickwarp("doctor", "true").stdout
     assert re.search(rf"ok +64-bit shim +{re.escape(str(SHIM))}\n", report)
     assert re.search(r"ok +Vulkan layer +/.*tickwarp.json\n", report)
@@ -28,7 +28,7 @@ def test_what_is_missing_comes_with_its_remedy(box):
     assert re.search(r"has a space.*link in /tmp", report)
 
 
-def test_obstacles_in_a_game(box):
+def test_what_would_keep_the_shim_out_of_a_game_is_named(box):
     whole = (HELPERS / "game").read_bytes()
     foreign = bytearray(whole)
     foreign[18] ^= 0x55

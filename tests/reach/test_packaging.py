@@ -48,7 +48,7 @@ def test_fish_completes(box, line, expected):
 @pytest.mark.long
 @pytest.mark.parametrize("line, expected", CASES)
 def test_zsh_completes(box, line, expected):
-    setup = f"fpath+={COMPLETIONS}; autoload compinit; compinit -u"
+    setup = f"fpath+={COMPLETIONS}; autoload compinit; compinit -u; unsetopt beep"
     # Each zpty -r waits until the text has appeared.
     script = (f"zmodload zsh/zpty; zpty z zsh -fi; zpty -w z '{setup}; echo $((6 * 7))up'; "
               f"zpty -r z text '*42up*'; zpty -wn z $'{line}\\t'; "

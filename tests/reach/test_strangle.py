@@ -8,12 +8,12 @@ from harness import GAME
     ({"STRANGLE_FPS": "500"}, 500), ({"STRANGLE_FPS": "500:250"}, 500), ({"STRANGLE_FPS": "0"}, 0),
     ({"STRANGLE_FPS": "500", "TICKWARP_FPS": "400"}, 400),
     ({"TICKWARP_FPS": "off", "STRANGLE_FPS": "500"}, 0)])
-def test_the_cap_with_ours_taking_precedence(box, env, cap):
+def test_strangle_fps_sets_the_cap_unless_tickwarp_fps_does(box, env, cap):
     assert box.preloaded(GAME, "frames=5", env=env, log="log.csv").stderr == ""
     assert {row["cap"] for row in box.log()} == {cap}
 
 
-def test_a_flag_beats_it_and_the_short_form_has_two_rates(box):
+def test_the_short_form_takes_two_rates_and_beats_the_variable(box):
     box.tickwarp("--log", "log.csv", "400:200", GAME, "frames=5", env={"STRANGLE_FPS": "500"})
     assert {row["cap"] for row in box.log()} == {400}
 

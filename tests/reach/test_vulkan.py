@@ -37,7 +37,7 @@ def test_a_game_that_switches_modes_is_held_to_ours(box):
     assert (seen["allowed"], seen["chosen"]) == ([2, FIFO], RELAXED)
 
 
-def test_results_pass_through_and_nothing_is_left_or_invented(box):
+def test_the_layer_passes_results_on_and_leaks_no_fence(box):
     seen = values(box.preloaded(HOST, "2", fps=1000, finish=1).stdout)
     assert (seen["results_kept"], seen["idles"], seen["fences"]) == (20, 20, [1, 0])
     seen = values(box.preloaded(HOST, "2").stdout)
@@ -57,7 +57,7 @@ def test_the_bare_preload_turns_the_layer_on_and_time_options_apply(box, display
     assert "llvmpipe" in (box.path / "log.csv").read_text().splitlines()[1]
 
 
-def test_it_is_clean_under_the_validation_layer(box, display):
+def test_the_layer_is_clean_under_the_validation_layer(box, display):
     env = {"DISPLAY": display, "VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation",
            "VK_LOADER_DEBUG": "layer"}
     done = box.tickwarp("--fps", 200, "--uncap", "--finish", *CUBE, "--c", 60, env=env)
@@ -66,9 +66,11 @@ def test_it_is_clean_under_the_validation_layer(box, display):
     assert "Validation" not in done.stdout + done.stderr
 
 
-def test_it_is_not_loaded_unless_tickwarp_is_in_use(box, display):
+def test_the_layer_is_not_loaded_unless_tickwarp_is_in_use(box, display):
     env = {"DISPLAY": display, "XDG_DATA_DIRS": f"/usr/share:{BUILD}/share", "LD_DEBUG": "files"}
     assert "libtickwarp" not in box.run(*CUBE, "--c", 3, env=env).stderr
+    env["ENABLE_VK_LAYER_TICKWARP"] = "1"
+    assert "libtickwarp" in box.run(*CUBE, "--c", 3, env=env).stderr
 
 
 def test_another_installations_manifest_leads_to_the_preloaded_shim(box, display):

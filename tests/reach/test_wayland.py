@@ -42,10 +42,10 @@ def test_a_wayland_game_gets_the_compositors_rate_and_is_never_in_the_background
         assert game.status()["cap"] == 30 and "background-fps has no effect" in game.said()
 
 
-def test_under_xwayland_the_rate_is_exact_and_keys_and_focus_work(box, display):
+def test_under_xwayland_the_rate_is_exact_and_keys_and_focus_work(box, new_display):
     """weston shows on Xvfb here, since without a keyboard it gives no window the focus."""
-    outer = Desktop(box, display)
-    box.env["DISPLAY"] = display
+    outer = Desktop(box, new_display)
+    box.env["DISPLAY"] = new_display
     with weston(box, "--backend=x11-backend.so", "--xwayland") as env:
         log = box.path / "weston.log"
         env["DISPLAY"] = wait_until(lambda: re.search(r"display (:\d+)", log.read_text()))[1]

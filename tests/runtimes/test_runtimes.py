@@ -26,7 +26,8 @@ SHARES_WINE = pytest.mark.xdist_group("wine")
 @pytest.fixture(scope="module")
 def home(tmp_path_factory, display):
     box = Box(tmp_path_factory.mktemp("runtimes"))
-    box.env |= {"DISPLAY": display, "WINEDEBUG": "-all", "WINEDLLOVERRIDES": "mscoree,mshtml="}
+    box.env |= {"DISPLAY": display, "WINEDEBUG": "-all", "WINEDLLOVERRIDES": "mscoree,mshtml=",
+                "LP_NUM_THREADS": "0"}
     return box
 
 

@@ -124,7 +124,7 @@ def test_other_threads_and_old_timers_follow_a_new_speed(box, how):
     assert 8e6 < statistics.median(gaps(beats)) < 20e6
 
 
-def test_notches_and_the_cycle(box):
+def test_the_words_that_raise_lower_and_cycle_the_cap_and_speed(box):
     with running(box, fps=60) as game:
         seen = []
         for word in ("higher", "lower", "lower", "cycle=90,off",
@@ -169,7 +169,7 @@ def test_two_launches_are_listed_and_do_not_affect_each_other(box):
     assert table[str(two.pid)][2:4] == ["200", "1"]
 
 
-def test_a_hundred_calls_at_once_all_count(box):
+def test_a_hundred_simultaneous_changes_all_apply(box):
     with running(box, fps=100, log="log.csv") as game:
         words = [TICKWARP, "ctl", "--pid", str(game.pid), "fps=+1", "speed=+0.01", "toggle"]
         calls = [subprocess.Popen(words, env=box.env) for _ in range(100)]
@@ -182,7 +182,7 @@ def test_a_hundred_calls_at_once_all_count(box):
 
 
 @pytest.mark.parametrize("bare", [False, True])
-def test_a_game_that_outlives_its_script_can_be_steered_and_takes_its_page_along(box, bare):
+def test_a_game_that_outlives_its_script_can_be_steered_and_removes_its_page(box, bare):
     script = (f"{' '.join(map(str, ENDLESS))} quits=handler & "
               "until [ -e leave ]; do sleep 0.05; done")
     with running(box, "sh", "-c", script, bare=bare, fps=100, speed=2) as game:

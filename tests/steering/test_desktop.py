@@ -88,7 +88,7 @@ def test_caps_follow_the_exact_refresh_rate(box, desk):
         assert runs_of(game.log(), "cap") == [29.97, 59.94, 116.88]
 
 
-def test_what_cannot_be_known_is_said_once(box):
+def test_options_that_need_a_display_warn_once_without_one(box):
     done = box.tickwarp("--fps", "refresh", "--background-fps", 5, "--key-pause", "F4", "--log",
                         "log.csv", GAME, "frames=300", "sleep_us=2000")
     for remark in ("refresh rate cannot be known", "background-fps has no", "hotkeys do not work"):
@@ -96,9 +96,10 @@ def test_what_cannot_be_known_is_said_once(box):
     assert {row["cap"] for row in box.log()} == {0}
 
 
-def test_a_game_with_no_x_window_or_no_manager_is_never_in_the_background(box, desk, display):
+def test_a_game_with_no_x_window_or_no_manager_is_never_in_the_background(box, desk, new_display):
+    bare_x = {"DISPLAY": new_display}
     with running(box, env=desk.env, fps=100, background_fps=5) as windowless, \
-            running(box, *GEARS, env={"DISPLAY": display}, fps=100, background_fps=5) as unmanaged:
+            running(box, *GEARS, env=bare_x, fps=100, background_fps=5) as unmanaged:
         wait_until(lambda: "no X11 or XWayland window" in windowless.said())
         wait_until(lambda: "no window manager" in unmanaged.said())
         assert windowless.status()["cap"] == unmanaged.status()["cap"] == 100

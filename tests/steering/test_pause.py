@@ -92,7 +92,7 @@ def test_a_game_with_a_slower_limiter_of_its_own_steps(box, limiter):
         assert game.status()["frames"] == first + 5
 
 
-def test_time_stands_for_other_threads_too_for_as_long_as_it_takes(box):
+def test_a_long_pause_stops_the_clock_of_other_threads_too(box):
     beats = box.path / "heartbeat"
     with running(box, *ENDLESS, "heartbeat=sleep", fps=100) as game:
         game.ctl("pause")
@@ -113,7 +113,8 @@ def test_no_change_makes_time_go_back_for_any_thread(box, first):
              "step", "reset", "max-dt=2ms", "pause", "reset"]
     with running(box, *ENDLESS, "readers=3", bare=True, fps=200) as game:
         for word in words:
-            game.ctl(word, status=None)
+            game.ctl(word)
+        game.draw()
         assert game.process.poll() is None, game.said()
 
 

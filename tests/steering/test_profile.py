@@ -35,19 +35,19 @@ PROTON = ["SteamLaunch", "AppId=400", "--", "/steam/_v2-entry-point", "--verb=wa
     ([*PROTON, r"C:\Games\Game.exe", "My Game.exe"], {}, "20"),
     ([GAME], {"SteamAppId": "620"}, "40"), (["AppId=620", GAME], {}, "40"),
     ([GAME], {"SteamAppId": "6200"}, "20"), ([GAME], {"SteamAppId": "70"}, None)])
-def test_the_most_particular_section_wins(box, words, env, fps):
+def test_the_most_specific_section_wins(box, words, env, fps):
     write_profile(box, PROFILE)
     seen = options(box, *words, env=env)
     assert (seen.get("fps"), seen["pace"]) == (fps, "smooth")
 
 
-def test_values_are_no_programs_but_an_interpreters_files_are(box):
+def test_a_section_matches_an_interpreters_file_but_not_a_flags_value(box):
     write_profile(box, "battery-fps = 20\n[yes]\nfps = 1\n[my.jar]\nfps = 60:30")
     (box.path / "my.jar").touch()
     assert options(box, "-jar", "my.jar", "--window", "yes") == {"fps": "60:30"}
 
 
-def test_flags_and_variables_beat_it_and_verbose_says_so(box):
+def test_flags_and_variables_beat_the_profile_and_verbose_says_so(box):
     path = write_profile(box, "fps = 10\nspeed = 2\nvsync = on\n[game]\npace = smooth\nload = 1ms")
     env = {"TICKWARP_SPEED": "3", "TICKWARP_FPS": "15", "STRANGLE_VSYNC": "0"}
     said = box.tickwarp("--verbose", "--fps", 500, GAME, "frames=2", env=env).stderr
@@ -59,7 +59,7 @@ def test_flags_and_variables_beat_it_and_verbose_says_so(box):
                                            "load": "1ms"}
 
 
-def test_it_is_under_xdg_config_home_and_not_for_a_disabled_launch(box):
+def test_the_profile_follows_xdg_config_home_and_a_disabled_launch_ignores_it(box):
     write_profile(box, "fps = 10").parent.parent.rename(box.path / "other")
     env = {"XDG_CONFIG_HOME": str(box.path / "other")}
     assert options(box) == {} and options(box, env=env) == {"fps": "10"}

@@ -30,7 +30,7 @@ def terminal(box):
     opened.tmux("kill-server")
 
 
-def test_it_shows_and_steers_a_game_at_any_size(box, terminal):
+def test_top_shows_and_steers_a_game_at_any_size(box, terminal):
     with running(box, fps=60, hitch="100ms@0.5s") as game:
         terminal.type(f"stty -g >before; {TICKWARP} top --pid {game.pid}; stty -g >after", "Enter")
         lines = terminal.shows("game GLX", "cap 60", "1% low", "█", "longest 1")
@@ -52,7 +52,7 @@ def test_it_shows_and_steers_a_game_at_any_size(box, terminal):
     assert (box.path / "after").read_text() == (box.path / "before").read_text()
 
 
-def test_it_survives_ctrl_z_and_ends_with_its_game(box, terminal):
+def test_top_survives_ctrl_z_and_ends_with_its_game(box, terminal):
     with running(box, fps=60) as game:
         terminal.type(f"{TICKWARP} top --pid {game.pid}", "Enter")
         terminal.shows("cap 60")
@@ -63,5 +63,5 @@ def test_it_survives_ctrl_z_and_ends_with_its_game(box, terminal):
     terminal.shows("the game has ended")
 
 
-def test_it_needs_a_terminal(box):
+def test_top_needs_a_terminal(box):
     assert "needs a terminal" in box.tickwarp("top", status=1).stderr

@@ -70,14 +70,14 @@ def test_running_waits_and_timers_follow_a_change(box, before, after, span_ms):
         assert real_ns < span_ms * MS / after + 3000 * MS, way
 
 
-def test_no_reader_sees_a_change_of_speed_as_a_step(box):
+def test_the_clock_never_jumps_when_the_speed_changes(box):
     script = f"{STEER} flip 1 & {HAZARDS} race 1000; wait"
     seen = values(box.preloaded("sh", "-c", script, speed=2).stdout)
     assert (seen["steps_back"], seen["jumps"]) == (0, 0)
     assert seen["in_handler"] > 0
 
 
-def test_a_writer_that_is_killed_hangs_nobody(box):
+def test_a_process_killed_while_changing_the_speed_blocks_no_other(box):
     script = f"{STEER} die; {STEER} at 0 5; {CLOCKS} 200"
     readings = values(box.preloaded("sh", "-c", script, speed=2).stdout)
     assert clock_rate(readings) == pytest.approx(5, rel=0.1)

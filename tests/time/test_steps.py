@@ -25,7 +25,7 @@ def test_dt_is_exact_whatever_the_frame_takes(box, words):
 
 
 @pytest.mark.parametrize("limiter", ["sleep-recheck", "ms-recheck", "spin-recheck"])
-def test_a_limiter_that_insists_gets_its_time(box, limiter):
+def test_dt_grows_to_the_period_of_a_limiter_that_rechecks_the_clock(box, limiter):
     seen = play(box, "frames=20", f"limiter={limiter}", dt="1/60")
     assert seen["least_dt_ns"] >= 33 * MS
     assert peak_fps(box.swap_times()) > 10
@@ -46,20 +46,20 @@ def test_frames_that_wait_for_a_worker_or_a_timer_keep_coming(box, each):
     assert median_fps(box.swap_times()[10:]) > 10
 
 
-def test_a_profiler_does_not_free_the_clock(box):
+def test_a_profilers_clock_reads_are_not_taken_for_a_spin(box):
     seen = play(box, "frames=20", "each=profile", dt="50ms", load="80ms", log="log.csv")
     assert statistics.median(row["game_dt"] for row in box.log()) == 50
     assert seen["most_dt_ns"] < 70 * MS
 
 
-def test_what_outlives_the_frames_goes_on(box):
+def test_waits_still_end_after_the_game_has_stopped_drawing(box):
     env = {"LD_PRELOAD": f"{SHIM}:{HELPERS}/libfake-ntsync.so"}
     done = box.preloaded("sh", "-c", f"{GAME} >/dev/null; {HELPERS}/waits 100", dt="1/30", env=env)
     for way, (timed_out, real_ns, game_ns, cpu_ns, _) in values(done.stdout).items():
         assert timed_out and game_ns >= 100 * MS and real_ns < 6e9 and cpu_ns < 100 * MS, way
 
 
-def test_other_threads_and_processes_wait_in_frames(box):
+def test_under_dt_another_process_sleeps_for_a_number_of_frames(box):
     """The sleep is 200 frames long. In real time it would outlast the game."""
     script = f"{GAME} frames=2000 >/dev/null & sleep 20; echo woke; wait"
     env = {"LD_PRELOAD": str(SHIM), **variables(dt="100ms", fps=200)}
