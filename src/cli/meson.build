@@ -5,7 +5,6 @@ endif
 cli_libraries = [libm, threads, dependency('libpng', version: '>=1.6.22', include_type: 'system')]
 foreach name : [
   'glib-2.0',
-  'inih',
   'libcjson',
   'wayland-client',
   'xcb',

@@ -7,10 +7,8 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "cli/util/utf8.h"
 #include "options/values.h"
-
-/* inih keeps no more of a section's name. */
-#define SECTION_KEPT 49
 
 static bool is_number(const char *text)
 {
@@ -82,13 +80,34 @@ static bool is_app(const struct game_names *names, const char *section)
     return false;
 }
 
+/* Returns a form of the text in which neither case nor the way that accents are encoded matters. */
+static char *fold(const char *text)
+{
+    g_autofree char *normal = g_utf8_normalize(text, -1, G_NORMALIZE_ALL);
+    return g_utf8_casefold(normal, -1);
+}
+
+/* A name that is not UTF-8 matches its own bytes, and also the form in which `status` shows it. */
+static bool is_same_name(const char *name, size_t length, const char *section)
+{
+    if (text_same_name(name, length, section))
+        return true;
+    if (!g_utf8_validate(section, -1, NULL))
+        return false;
+    g_autofree char *whole = g_strndup(name, length);
+    g_autofree char *shown = utf8_clean(whole);
+    g_autofree char *folded_name = fold(shown);
+    g_autofree char *folded_section = fold(section);
+    return strcmp(folded_name, folded_section) == 0;
+}
+
 static bool is_program(const char *path, const char *section)
 {
     const char *name = text_program_name(path);
     size_t length = strlen(name);
-    return text_same_name(name, (size_t)min64((int64_t)length, SECTION_KEPT), section) ||
-           (is_exe(name) && text_same_name(name, length - 4, section)) ||
-           text_same_name(path, strlen(path), section);
+    return is_same_name(name, length, section) ||
+           (is_exe(name) && is_same_name(name, length - strlen(".exe"), section)) ||
+           is_same_name(path, strlen(path), section);
 }
 
 int game_names_rank(const struct game_names *names, const char *section)

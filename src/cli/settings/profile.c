@@ -1,8 +1,9 @@
+/* The lines are read here and not by an INI library. Those end a section's name at the first ']',
+ * cut long names and lines, and do not tell where in the file a value lies, which saving needs. */
 #include "cli/settings/profile.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ini.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -11,13 +12,12 @@
 #include "cli/settings/values.h"
 #include "cli/util/say.h"
 
-/* A no-break space becomes a space and this, which keeps every offset, and is dropped later. */
+/* A no-break space is two bytes long. It is replaced by a space and this filler, so that offsets in
+ * the line stay true, and the filler is dropped from names and values. */
 #define FILLER '\v'
 #define BLANKS " \t\v"
 #define BOM "\xef\xbb\xbf"
 #define NO_BREAK_SPACE "\xc2\xa0"
-/* Of a line, as much as any build of inih takes at once. */
-#define INIH_LINE 180
 
 char *profile_path(void)
 {
@@ -41,7 +41,8 @@ static size_t trimmed_length(const char *text, size_t length)
     return length;
 }
 
-/* Returns what is between the quotes that `text` starts with, as a new string, and their end. */
+/* If `text` starts with a quotation, this returns its contents as a new string, and sets `end` to
+ * just after it. Otherwise it returns NULL. */
 static char *unquote(const char *text, const char **end)
 {
     static const char *const pairs[][2] = {{"\"", "\""}, {"'", "'"}, {"“", "”"}, {"‘", "’"}};
@@ -57,7 +58,7 @@ static char *unquote(const char *text, const char **end)
     return NULL;
 }
 
-/* A comment needs a blank before it only in a path, which may hold its characters. */
+/* A path may hold '#' and ';', so in a path they start a comment only after a blank. */
 static size_t length_before_comment(const char *text, bool is_path)
 {
     size_t length = strcspn(text, ";#");
@@ -77,8 +78,9 @@ static char *drop_fillers(char *text)
     return text;
 }
 
-/* `text` without blanks, quotes and comment, as a new string. */
-static char *plain(const char *text, bool is_path, const char **end)
+/* Returns `text` without its quotes, its comment and trailing blanks, as a new string, and sets
+ * `end` to where it ends. */
+static char *read_value(const char *text, bool is_path, const char **end)
 {
     char *value = unquote(text, end);
     if (value && length_before_comment(*end, false) == 0)
@@ -88,70 +90,105 @@ static char *plain(const char *text, bool is_path, const char **end)
     return drop_fillers(format("%.*s", (int)(*end - text), text));
 }
 
-struct names {
-    char *section;
-    char *key;
-};
-
-static int keep_names(void *data, const char *section, const char *key, const char *value)
+static bool is_blank_or_comment(const char *text)
 {
-    struct names *names = data;
-    const char *end;
-    free(names->section);
-    free(names->key);
-    names->section = plain(section + strspn(section, BLANKS), true, &end);
-    names->key = plain(key, false, &end);
-    return 1;
+    return length_before_comment(text, false) == 0;
 }
 
-/* inih cuts long lines, and comments inside quotes. So the value is taken from the line itself. */
-static void read_setting(struct entry *entry, const char *key, const char *line, size_t offset)
+/* Returns the ']' that closes a section's line, or NULL. A program's name may hold brackets, '#'
+ * and ';' itself, so this is the first one that has nothing but a comment after it, and preferably
+ * one that leaves no bracket open. */
+static const char *find_closing_bracket(const char *text)
 {
+    const char *unbalanced = NULL;
+    for (int depth = 1; *text; text++) {
+        depth += (*text == '[') - (*text == ']');
+        if (*text != ']' || !is_blank_or_comment(text + 1))
+            continue;
+        if (depth <= 0)
+            return text;
+        unbalanced = unbalanced ? unbalanced : text;
+    }
+    return unbalanced;
+}
+
+/* Returns false if the line is not a section's. */
+static bool read_section(struct entry *entry, const char *line)
+{
+    const char *start = line + 1 + strspn(line + 1, BLANKS);
+    const char *after_quotes = start;
+    g_autofree char *name = unquote(start, &after_quotes);
+    const char *close = find_closing_bracket(after_quotes);
+    if (!close)
+        return false;
+    if (!name || close != after_quotes + strspn(after_quotes, BLANKS)) {
+        free(name);
+        name = format("%.*s", (int)trimmed_length(start, (size_t)(close - start)), start);
+    }
+    if (!*drop_fillers(name))
+        return false;
+    entry->kind = ENTRY_SECTION;
+    entry->section = entry->text = g_steal_pointer(&name);
+    return true;
+}
+
+/* Takes over `value`, and checks it. */
+static void set_value(struct entry *entry, const char *key, char *value)
+{
+    char *why = *value ? values_check(entry->spec, key, value) : NULL;
+    entry->kind = why ? ENTRY_BAD : ENTRY_SETTING;
+    entry->text = why ? why : value;
+    if (why)
+        free(value);
+}
+
+/* Returns false unless the line is the name of an option that can stand alone. `offset` is the
+ * line's place in the file. */
+static bool read_bare_option(struct entry *entry, const char *line, size_t offset)
+{
+    size_t length = length_before_comment(line, false);
+    const struct option_spec *spec = values_find_option(line, length);
+    if (!spec || !spec->bare)
+        return false;
+    entry->spec = spec;
+    entry->is_bare = true;
+    entry->value_from = entry->value_to = offset + length;
+    set_value(entry, spec->name, format("%s", spec->bare));
+    return true;
+}
+
+/* Returns false unless the line has a key, and '=' or ':' after it. */
+static bool read_setting(struct entry *entry, const char *line, size_t offset)
+{
+    size_t separator = strcspn(line, "=:");
+    if (separator >= length_before_comment(line, true))
+        return false;
+    const char *end;
+    g_autofree char *written_key = format("%.*s", (int)separator, line);
+    g_autofree char *key = read_value(written_key, false, &end);
+    if (!*key)
+        return false;
     entry->spec = values_find_option(key, strlen(key));
     if (!entry->spec) {
         entry->kind = ENTRY_UNKNOWN;
         entry->text = format("unknown key '%.80s' is ignored; did you mean %s?", key,
                              option_nearest(key, strlen(key))->name);
-        return;
+        return true;
     }
-    const char *start =
-        line + (entry->is_bare ? length_before_comment(line, false) : strcspn(line, "=:") + 1);
-    start += entry->is_bare ? 0 : strspn(start, BLANKS);
-    const char *end = start;
-    char *value = entry->is_bare ? format("%s", entry->spec->bare)
-                                 : plain(start, values_is_path(entry->spec), &end);
-    char *why = *value ? values_check(entry->spec, key, value) : NULL;
-    entry->kind = why ? ENTRY_BAD : ENTRY_SETTING;
-    entry->text = why ? why : value;
+    const char *start = line + separator + 1 + strspn(line + separator + 1, BLANKS);
+    set_value(entry, key, read_value(start, values_is_path(entry->spec), &end));
     entry->value_from = offset + (size_t)(start - line);
     entry->value_to = offset + (size_t)(end - line);
-    if (why)
-        free(value);
+    return true;
 }
 
-/* inih reads one line at a time, so that every mistake is found and each entry has its place. */
 static void read_line(struct entry *entry, const char *line, size_t offset)
 {
-    struct names names = {0};
-    size_t length = length_before_comment(line, false);
-    const struct option_spec *alone = values_find_option(line, length);
-    entry->is_bare = alone && alone->bare;
-    char *input = entry->is_bare ? format("%s=", alone->name)
-                                 : format("%.*s%s", INIH_LINE, line, *line == '[' ? "\n=" : "");
-    bool is_read = ini_parse_string(input, keep_names, &names) == 0 && names.key;
-    if (is_read && *line == '[' && *names.section &&
-        length_before_comment(strchr(line, ']') + 1, false) == 0) {
-        entry->kind = ENTRY_SECTION;
-        entry->section = entry->text = format("%s", names.section);
-    } else if (is_read && *line != '[' && *names.key) {
-        read_setting(entry, names.key, line, offset);
-    } else {
-        entry->kind = ENTRY_BROKEN;
-        entry->text = format("'%.80s' is neither KEY = VALUE nor [SECTION]", line);
-    }
-    free(names.section);
-    free(names.key);
-    free(input);
+    if (*line == '[' ? read_section(entry, line)
+                     : read_bare_option(entry, line, offset) || read_setting(entry, line, offset))
+        return;
+    entry->kind = ENTRY_BROKEN;
+    entry->text = format("'%.80s' is neither KEY = VALUE nor [SECTION]", line);
 }
 
 void profile_parse(struct profile *profile, char *text)
@@ -162,8 +199,7 @@ void profile_parse(struct profile *profile, char *text)
     size_t at = text_starts_with(text, BOM) ? strlen(BOM) : 0;
     for (int number = 1; at < profile->size; number++) {
         size_t length = strcspn(text + at, "\r\n");
-        char *line = memcpy(allocate(NULL, length + 1, 1), text + at, length);
-        line[length] = '\0';
+        g_autofree char *line = g_strndup(text + at, length);
         for (char *space = line; (space = strstr(space, NO_BREAK_SPACE));)
             memcpy(space, (char[]){' ', FILLER}, 2);
         size_t indent = strspn(line, BLANKS);
@@ -176,7 +212,6 @@ void profile_parse(struct profile *profile, char *text)
             read_line(entry, line + indent, at + indent);
             section = entry->section;
         }
-        free(line);
         at += length + (text_starts_with(text + at + length, "\r\n") ? 2 : 1);
     }
 }
