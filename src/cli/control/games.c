@@ -64,6 +64,14 @@ static pid_t find_presenter(const char *name, pid_t own_pid)
     return found;
 }
 
+bool game_identify(struct game *game)
+{
+    game->pid = find_presenter(game->page_name, page_presenter(game->page));
+    if (game->pid)
+        read_name(game);
+    return game->pid != 0;
+}
+
 static void visit(const char *name, void *data)
 {
     const struct search *search = data;
@@ -80,15 +88,13 @@ static void visit(const char *name, void *data)
         return;
     }
     page_guard(page);
-    pid_t pid = find_presenter(name, page_presenter(page));
-    if (!pid || (search->pid && search->pid != pid && !shm_is_used_by(name, search->pid, false))) {
+    struct game game = {.page = page};
+    g_strlcpy(game.page_name, name, sizeof(game.page_name));
+    if (game_identify(&game) &&
+        (!search->pid || search->pid == game.pid || shm_is_used_by(name, search->pid, false)))
+        games->list[games->count++] = game;
+    else
         close_page(page);
-        return;
-    }
-    struct game *game = &games->list[games->count++];
-    *game = (struct game){.page = page, .pid = pid};
-    snprintf(game->page_name, sizeof(game->page_name), "%s", name);
-    read_name(game);
 }
 
 static int by_pid(const void *a, const void *b)

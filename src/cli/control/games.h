@@ -33,6 +33,10 @@ void games_say_refused(const struct games *games);
 /* Returns false, having said why, unless games_find finds exactly one game. */
 bool games_pick(struct game *game, pid_t pid);
 
+/* Fills in the pid and the name, from the page and its name. Returns false if no process that has
+ * drawn is alive. */
+bool game_identify(struct game *game);
+
 /* Returns a variable that the game started with, as a new string, or NULL. */
 char *game_variable(const struct game *game, const char *name);
 

@@ -10,6 +10,15 @@
 #include "cli/util/utf8.h"
 #include "options/values.h"
 
+/* The presenter ranks below the command line, because several games may share one engine. */
+enum {
+    RANK_OTHER_GAME = -1,
+    RANK_DEFAULTS,
+    RANK_PRESENTER,
+    RANK_FIRST_PROGRAM,
+    RANK_APP_ID = RANK_FIRST_PROGRAM + NAMES_MAX,
+};
+
 static bool is_number(const char *text)
 {
     return *text && !text[strspn(text, "0123456789")];
@@ -114,11 +123,12 @@ int game_names_rank(const struct game_names *names, const char *section)
 {
     if (!*section || text_is(section, "default") || text_is(section, "defaults") ||
         text_is(section, "*"))
-        return 0;
+        return RANK_DEFAULTS;
     if (is_app(names, section))
-        return NAMES_MAX + 1;
-    int rank = names->count;
-    while (rank > 0 && !is_program(names->programs[rank - 1], section))
-        rank--;
-    return rank ? rank : -1;
+        return RANK_APP_ID;
+    for (int i = names->count - 1; i >= 0; i--) {
+        if (is_program(names->programs[i], section))
+            return RANK_FIRST_PROGRAM + i;
+    }
+    return is_program(names->presenter, section) ? RANK_PRESENTER : RANK_OTHER_GAME;
 }

@@ -10,6 +10,7 @@ struct game_names {
     char app_id[PAGE_APP_ID_MAX];    /* Steam's id, which may be empty */
     const char *programs[NAMES_MAX]; /* paths, from the outermost wrapper on */
     int count;
+    char presenter[PAGE_NAME_MAX]; /* the process that draws; empty until one has */
 };
 
 /* Finds the names in a launch's words and in Steam's variables. The words must stay valid. */

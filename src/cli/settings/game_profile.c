@@ -53,8 +53,9 @@ static void explain(const struct game_profile *game_profile)
     }
 }
 
-/* To the shim, "off" is the name of a log file. But if the profile has a log for this game, `--log
- * off` can only mean that there should be none. */
+/* To the shim, "off" is the name of a log file. But if the profile has a log, `--log off` can only
+ * mean that there should be none. Any section counts, since the name of the process that will draw
+ * is not known yet. */
 static void let_log_be_off(const struct game_profile *game_profile, struct options *options)
 {
     const struct option_spec *log = &option_specs[OPTION_LOG];
@@ -63,8 +64,7 @@ static void let_log_be_off(const struct game_profile *game_profile, struct optio
         return;
     free(profile_load(&profile, game_profile->path));
     for (size_t i = 0; i < profile.count; i++) {
-        if (profile.entries[i].spec == log &&
-            game_names_rank(&game_profile->names, profile.entries[i].section) >= 0) {
+        if (profile.entries[i].spec == log) {
             options->log = NULL;
             unsetenv(log->variable);
         }
@@ -86,7 +86,7 @@ bool game_profile_apply(struct game_profile *game_profile, char *const *words,
         return false;
     game_profile->read_as = game_profile->seen_as = profile_stat(game_profile->path);
     if (!profile_values_read(&game_profile->launched, game_profile->path, &game_profile->names,
-                             game_profile->taken))
+                             game_profile->taken, true))
         return false;
     for (int i = 0; i < OPTION_COUNT; i++) {
         const char *value = game_profile->launched.values[i];

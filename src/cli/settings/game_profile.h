@@ -14,9 +14,10 @@ struct game_profile {
     struct profile_values launched;
     struct profile_values latest;
     bool is_verbose;
-    bool is_edited; /* The file has been reloaded, so `latest` is in use. */
-    struct stat read_as;
-    struct stat seen_as;
+    bool is_reloaded;    /* The file has been reloaded, so `latest` is in use. */
+    struct stat read_as; /* the file when it was last read */
+    struct stat seen_as; /* the file at the last poll */
+    pid_t presenter;     /* the process whose name is in `names`, as the page knows it */
 };
 
 /* In a launch inside another, this unsets the variables that the outer one took from the profile,

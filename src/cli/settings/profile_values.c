@@ -8,23 +8,31 @@
 
 #define COMPLAINTS_MAX 20
 
+static bool is_fatal(const struct entry *entry, const struct game_names *names,
+                     struct option_set taken)
+{
+    return entry->kind == ENTRY_BROKEN ||
+           (entry->kind == ENTRY_BAD && game_names_rank(names, entry->section) >= 0 &&
+            !taken.has[option_id(entry->spec)]);
+}
+
 /* Says what is wrong in the profile, and returns false if any of it must stop the game. Those
- * mistakes are said first, so that many others cannot hide them. */
+ * mistakes are said in a first pass, so that many others cannot hide them. */
 static bool complain(const struct profile *profile, const char *path,
-                     const struct game_names *names, struct option_set taken)
+                     const struct game_names *names, struct option_set taken, bool warns)
 {
     int count = 0;
     bool fine = true;
-    for (size_t i = 0; i < 2 * profile->count; i++) {
-        const struct entry *entry = &profile->entries[i % profile->count];
-        if (entry->kind == ENTRY_SECTION || entry->kind == ENTRY_SETTING)
-            continue;
-        bool is_fatal = entry->kind == ENTRY_BROKEN ||
-                        (entry->kind == ENTRY_BAD && game_names_rank(names, entry->section) >= 0 &&
-                         !taken.has[option_id(entry->spec)]);
-        fine &= !is_fatal;
-        if (is_fatal == (i < profile->count) && count++ < COMPLAINTS_MAX)
-            say("%s:%d: %s", path, entry->line, entry->text);
+    for (int pass = 0; pass < (warns ? 2 : 1); pass++) {
+        for (size_t i = 0; i < profile->count; i++) {
+            const struct entry *entry = &profile->entries[i];
+            if (entry->kind == ENTRY_SECTION || entry->kind == ENTRY_SETTING)
+                continue;
+            bool fatal = is_fatal(entry, names, taken);
+            fine &= !fatal;
+            if (fatal == (pass == 0) && count++ < COMPLAINTS_MAX)
+                say("%s:%d: %s", path, entry->line, entry->text);
+        }
     }
     if (count > COMPLAINTS_MAX)
         say("%s has %d more mistakes", path, count - COMPLAINTS_MAX);
@@ -49,7 +57,7 @@ static bool take(struct profile_values *chosen, const struct entry *entry, const
 }
 
 bool profile_values_read(struct profile_values *chosen, const char *path,
-                         const struct game_names *names, struct option_set taken)
+                         const struct game_names *names, struct option_set taken, bool warns)
 {
     struct profile profile;
     *chosen = (struct profile_values){0};
@@ -71,7 +79,7 @@ bool profile_values_read(struct profile_values *chosen, const char *path,
     if (best[OPTION_FPS] && strchr(best[OPTION_FPS]->text, ':') &&
         ranks[OPTION_FPS] > ranks[OPTION_BATTERY_FPS])
         best[OPTION_BATTERY_FPS] = NULL;
-    bool fine = complain(&profile, path, names, taken);
+    bool fine = complain(&profile, path, names, taken, warns);
     for (int i = 0; i < OPTION_COUNT; i++)
         fine &= !best[i] || take(chosen, best[i], path);
     profile_free(&profile);

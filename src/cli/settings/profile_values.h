@@ -11,10 +11,11 @@ struct profile_values {
     char *origins[OPTION_COUNT]; /* the file, line and section */
 };
 
-/* Reads the file, and says what is wrong in it. It leaves out the options in `taken`. Returns false
- * if the game's values are in doubt. Call profile_values_free in both cases. */
+/* Reads the file, and says what is wrong with the game's values, or with `warns` all that is wrong.
+ * It leaves out the options in `taken`. Returns false if the game's values are in doubt. Call
+ * profile_values_free in both cases. */
 bool profile_values_read(struct profile_values *chosen, const char *path,
-                         const struct game_names *names, struct option_set taken);
+                         const struct game_names *names, struct option_set taken, bool warns);
 void profile_values_free(struct profile_values *chosen);
 
 #endif
