@@ -24,7 +24,7 @@ static const struct verb_name {
     {"higher", VERB_HIGHER, NULL, NULL},
     {"lower", VERB_LOWER, NULL, NULL},
     {"cycle", VERB_CYCLE, &option_specs[OPTION_FPS_LIST], FPS_LIST_DEFAULT},
-    {"toggle-log", VERB_TOGGLE_LOG, &option_specs[OPTION_LOG], "."},
+    {"toggle-log", VERB_TOGGLE_LOG, &option_specs[OPTION_LOG_TO], "."},
 };
 
 static char *parse_steps(struct change *change, const char *count)

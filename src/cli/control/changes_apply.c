@@ -154,11 +154,12 @@ static char *cycle(struct live_options *live, const char *list)
     return *first ? set(live, spec, *next && !follows ? next : first) : unknown_refresh();
 }
 
-static char *toggle_log(struct live_options *live, const struct change *change)
+static char *toggle_log(struct live_options *live, const char *path)
 {
-    const char *asked = overrides_get(&live->overrides, AUTHOR_COMMAND, change->spec);
+    const struct option_spec *log = &option_specs[OPTION_LOG];
+    const char *asked = overrides_get(&live->overrides, AUTHOR_COMMAND, log);
     bool is_on = asked ? *asked != '\0' : page_readings(live->page).is_logging;
-    return set(live, change->spec, is_on ? "" : change->value);
+    return set(live, log, is_on ? "" : path);
 }
 
 static char *apply_one(struct live_options *live, const struct change *change)
@@ -182,7 +183,7 @@ static char *apply_one(struct live_options *live, const struct change *change)
     case VERB_CYCLE:
         return cycle(live, change->value);
     case VERB_TOGGLE_LOG:
-        return toggle_log(live, change);
+        return toggle_log(live, change->value);
     default:
         return NULL;
     }

@@ -12,7 +12,8 @@
 #include "base/file.h"
 #include "cli/launch/executable.h"
 #include "cli/launch/preload.h"
-#include "cli/settings/profile.h"
+#include "cli/settings/profile_values.h"
+#include "cli/settings/values.h"
 #include "cli/util/say.h"
 #include "cli/util/utf8.h"
 #include "config.h"
@@ -103,24 +104,51 @@ static void check_page(void)
     report(FINE, "/dev/shm", "writable");
 }
 
+/* Returns whether there was nothing to say. */
+static bool check_entry(const char *path, const struct entry *entry)
+{
+    if (entry->kind == ENTRY_SECTION)
+        return true;
+    g_autofree char *value = NULL;
+    g_autofree char *why = entry->kind == ENTRY_SETTING ? profile_values_settle(entry, &value)
+                                                        : format("%s", entry->text);
+    if (why)
+        report(entry->kind == ENTRY_UNKNOWN ? NOTE : PROBLEM, "profile", "%s:%d: %s", path,
+               entry->line, why);
+    else if (value && values_is_path(entry->spec) && values_may_mean_directory(value))
+        report(NOTE, "profile",
+               "%s:%d: there is no directory %s, so the log will be a file of that name", path,
+               entry->line, value);
+    else
+        return true;
+    return false;
+}
+
 static void check_profile(void)
 {
     struct profile profile;
     g_autofree char *path = profile_path();
     g_autofree char *why = profile_load(&profile, path);
-    bool is_sound = !why;
-    for (const struct entry *entry = profile.entries; entry < profile.entries + profile.count;
-         entry++) {
-        if (entry->kind > ENTRY_SETTING)
-            report(entry->kind == ENTRY_UNKNOWN ? NOTE : PROBLEM, "profile", "%s:%d: %s", path,
-                   entry->line, entry->text);
-        is_sound &= entry->kind <= ENTRY_SETTING;
-    }
+    bool is_sound = true;
+    for (size_t i = 0; i < profile.count; i++)
+        is_sound &= check_entry(path, &profile.entries[i]);
     if (why)
         report(PROBLEM, "profile", "%s", why);
     else if (is_sound && path)
         report(FINE, "profile", "%s%s", profile.text ? "" : "none yet; it would be ", path);
     profile_free(&profile);
+}
+
+static void check_variables(void)
+{
+    for (const struct option_spec *spec = option_specs; spec->name; spec++) {
+        const char *value = getenv(spec->variable);
+        g_autofree char *settled = NULL;
+        g_autofree char *why =
+            value && *value ? values_settle(spec, spec->variable, value, &settled) : NULL;
+        if (why)
+            report(PROBLEM, "variable", "%s", why);
+    }
 }
 
 static void check_sleep(void)
@@ -208,6 +236,7 @@ int doctor_main(char **words)
     check_installation();
     check_page();
     check_profile();
+    check_variables();
     check_sleep();
     if (*words)
         check_game(*words);

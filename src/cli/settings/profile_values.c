@@ -39,21 +39,24 @@ static bool complain(const struct profile *profile, const char *path,
     return fine;
 }
 
+char *profile_values_settle(const struct entry *entry, char **out)
+{
+    if (!*entry->text || (values_is_path(entry->spec) && text_is(entry->text, "off")))
+        return NULL;
+    return values_settle(entry->spec, entry->spec->name, entry->text, out);
+}
+
 static bool take(struct profile_values *chosen, const struct entry *entry, const char *path)
 {
-    const struct option_spec *spec = entry->spec;
-    const char *value = entry->text;
-    if (!*value || (values_is_path(spec) && text_is(value, "off")))
-        return true;
-    g_autofree char *why = values_settle(spec, spec->name, value, &chosen->values[option_id(spec)]);
-    if (why) {
+    enum option_id id = option_id(entry->spec);
+    g_autofree char *why = profile_values_settle(entry, &chosen->values[id]);
+    if (why)
         say("%s:%d: %s", path, entry->line, why);
-        return false;
-    }
-    chosen->origins[option_id(spec)] =
-        *entry->section ? format("%s:%d, [%s]", path, entry->line, entry->section)
-                        : format("%s:%d", path, entry->line);
-    return true;
+    else if (chosen->values[id])
+        chosen->origins[id] = *entry->section
+                                  ? format("%s:%d, [%s]", path, entry->line, entry->section)
+                                  : format("%s:%d", path, entry->line);
+    return !why;
 }
 
 bool profile_values_read(struct profile_values *chosen, const char *path,

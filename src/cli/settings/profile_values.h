@@ -18,4 +18,8 @@ bool profile_values_read(struct profile_values *chosen, const char *path,
                          const struct game_names *names, struct option_set taken, bool warns);
 void profile_values_free(struct profile_values *chosen);
 
+/* Checks and settles the value of one ENTRY_SETTING as a launch would, and as values_settle does.
+ * It leaves `out` alone if the entry turns the option off. */
+char *profile_values_settle(const struct entry *entry, char **out);
+
 #endif

@@ -59,6 +59,11 @@ static int check_log_place(const char *path)
     return error;
 }
 
+bool values_may_mean_directory(const char *path)
+{
+    return access(path, F_OK) != 0 && !strchr(text_basename(path), '.');
+}
+
 static char *absolute(const char *path)
 {
     const char *home = getenv("HOME");
@@ -85,6 +90,10 @@ char *values_settle(const struct option_spec *spec, const char *spelling, const 
     if (error)
         return format("bad value '%s' for %s: %s; %s takes %s", value, spelling, strerror(error),
                       spec->name, spec->accepts);
+    if (option_id(spec) == OPTION_LOG_TO && values_may_mean_directory(settled))
+        return format("bad value '%s' for %s: there is no such directory. Create it, or for a file "
+                      "give a name with an ending such as .csv",
+                      value, spelling);
     why = values_check(spec, spelling, settled);
     if (!why)
         *out = g_steal_pointer(&settled);

@@ -17,6 +17,9 @@ char *values_check(const struct option_spec *spec, const char *spelling, const c
 
 bool values_is_path(const struct option_spec *spec);
 
+/* Whether nothing is at this path, and its name has no ending that would mark it as a file's. */
+bool values_may_mean_directory(const char *path);
+
 /* Checks as values_check does, and also that a log can be written at a path. A good value is copied
  * to `out` as a new string. A path becomes absolute, since the game may have another working
  * directory. */
