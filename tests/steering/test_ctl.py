@@ -141,7 +141,7 @@ def test_a_bad_word_changes_nothing(box):
              ("sped=2", 2, "did you mean speed="), ("paws", 2, "did you mean pause"),
              ("step=0", 2, "whole number"), ("step=1.5", 2, "whole number"),
              ("dt", 2, "needs a value"), ("log=no/where", 2, "No such"),
-             ("--fps", 2, "no option"), ("speed=x1000", 1, "would make speed 2000"),
+             ("--pdi", 2, "no option"), ("speed=x1000", 1, "would make speed 2000"),
              ("fps=-30", 1, "the least"), ("battery-fps=+1", 1, "is off"),
              ("background-fps=5", 1, "needs the launcher"), ("fps=refresh", 1, "cannot be known")]
     with running(box, bare=True, fps=100) as game:

@@ -3,10 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/settings/flags.h"
 #include "cli/settings/values.h"
 #include "cli/util/args.h"
 #include "cli/util/say.h"
 #include "ipc/pause.h"
+#include "options/values.h"
 
 static const struct verb_name {
     const char *name;
@@ -16,6 +18,8 @@ static const struct verb_name {
 } verbs[] = {
     {"pause", VERB_PAUSE, NULL, NULL},
     {"resume", VERB_RESUME, NULL, NULL},
+    {"unpause", VERB_RESUME, NULL, NULL},
+    {"continue", VERB_RESUME, NULL, NULL},
     {"toggle", VERB_TOGGLE, NULL, NULL},
     {"step", VERB_STEP, NULL, NULL},
     {"reset", VERB_RESET, NULL, NULL},
@@ -64,6 +68,14 @@ static bool is_adjustable(const struct option_spec *spec)
            id == OPTION_SPEED;
 }
 
+/* Returns the "2" of a speed written "2x", as a new string, or NULL for any other value. */
+static char *speed_without_x(const struct option_spec *spec, const char *value)
+{
+    struct ratio number;
+    const char *rest = spec->parse == value_speed ? text_read_ratio(value, &number) : NULL;
+    return rest && text_is(rest, "x") ? format("%.*s", (int)(rest - value), value) : NULL;
+}
+
 static char *parse_setting(struct change *change, const char *value)
 {
     const struct option_spec *spec = change->spec;
@@ -74,8 +86,9 @@ static char *parse_setting(struct change *change, const char *value)
     bool is_none = option_id(spec) == OPTION_LOG && (text_is(value, "off") || !*value);
     bool adjusts = is_adjustable(spec) && *value && strchr("+-xX*/", *value) &&
                    args_read_number(&change->amount, value + 1, 1e-6, FPS_MAX);
+    g_autofree char *factor = speed_without_x(spec, value);
     if (!is_none && !adjusts)
-        return values_settle(spec, spec->name, value, &change->value);
+        return values_settle(spec, spec->name, factor ? factor : value, &change->value);
     change->verb = adjusts ? VERB_ADJUST : VERB_SET;
     change->value = format("%s", adjusts ? value : "");
     return NULL;
@@ -96,19 +109,45 @@ static char *complain_unknown(const char *word, size_t length)
                   (int)min64((int64_t)length, 80), word, nearest, tail);
 }
 
+static const struct verb_name *find_verb(const char *word, size_t length)
+{
+    for (size_t i = 0; i < COUNT_OF(verbs); i++) {
+        if (text_distance(word, length, verbs[i].name) == 0)
+            return &verbs[i];
+    }
+    return NULL;
+}
+
+/* Whether the word after an option's name is its value, as in "--fps 30", and not the next change.
+ */
+static bool is_value_of(const struct option_spec *spec, const char *word)
+{
+    if (!word || text_starts_with(word, "--"))
+        return false;
+    if (spec->bare)
+        return values_accepts(spec, word);
+    size_t length = strcspn(word, "=");
+    return !values_find_option(word, length) && !find_verb(word, length);
+}
+
 static char *parse_one(struct change *change, char *const **words)
 {
     const char *word = *(*words)++;
+    if (flags_is_rate(word)) {
+        *change = (struct change){.spec = &option_specs[OPTION_FPS]};
+        return parse_setting(change, word);
+    }
+    if (text_starts_with(word, "--"))
+        word += strlen("--");
     size_t length = strcspn(word, "=");
     const char *value = word[length] ? word + length + 1 : NULL;
     *change = (struct change){.spec = values_find_option(word, length)};
+    if (change->spec && !value && is_value_of(change->spec, **words))
+        value = *(*words)++;
     if (change->spec)
         return parse_setting(change, value);
-    for (size_t i = 0; i < COUNT_OF(verbs); i++) {
-        if (text_distance(word, length, verbs[i].name) == 0)
-            return parse_verb(change, &verbs[i], value, words);
-    }
-    return complain_unknown(word, length);
+    const struct verb_name *verb = find_verb(word, length);
+    return verb ? parse_verb(change, verb, value, words) : complain_unknown(word, length);
 }
 
 char *changes_parse(struct changes *changes, char *const *words)

@@ -26,7 +26,9 @@ static const char help[] =
     "Changes:\n"
     "  NAME=VALUE         Any option that tickwarp --help lists: fps=30 speed=0.5 log=run.csv.\n"
     "                     Also log=off; and for rates and the speed, +10, -10, x2 and /2.\n"
+    "                     --fps 30, fps 30 and 30 all mean fps=30, and speed=2x means speed=2.\n"
     "  pause, resume      Frames and game time both stand still. toggle does one or the other.\n"
+    "                     unpause and continue mean resume.\n"
     "  step [FRAMES]      Show one more frame, or this many, and pause.\n"
     "  reset[=NAME]       Go back to the options of the launch, and resume; or only to that one.\n"
     "  faster, slower     Move the speed by a notch.\n"
@@ -114,7 +116,7 @@ int ctl_main(char **words)
 {
     static const struct arg args[] = {{"--pid", ARG_PID, offsetof(struct ctl, pid)}, {0}};
     static struct ctl ctl;
-    words = args_gather(&(struct command){"ctl", help, args}, words, &ctl);
+    words = args_gather_known(&(struct command){"ctl", help, args}, words, &ctl);
     if (words && !*words)
         say("nothing to change. Usage: tickwarp ctl [--pid PID] fps=30 speed=0.5; --help says "
             "more");

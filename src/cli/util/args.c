@@ -26,10 +26,15 @@ static const struct arg *find(const struct command *command, const char *word)
     return NULL;
 }
 
+static bool is_help(const char *word)
+{
+    return text_is(word, "--help") || text_is(word, "-h");
+}
+
 static bool take_one(const struct command *command, char ***words, void *settings)
 {
     const char *word = *(*words)++;
-    if (text_is(word, "--help") || text_is(word, "-h")) {
+    if (is_help(word)) {
         fputs(command->help, stdout);
         exit(EXIT_SUCCESS);
     }
@@ -59,7 +64,18 @@ char **args_take(const struct command *command, char **words, void *settings)
     return words + (*words && strcmp(*words, "--") == 0);
 }
 
-char **args_gather(const struct command *command, char **words, void *settings)
+/* A flag that is one typing mistake away counts too, so that the user hears of the right one. */
+static bool is_own_flag(const struct command *command, const char *word)
+{
+    for (const struct arg *arg = command->args; arg->name; arg++) {
+        if (text_distance(word, strcspn(word, "="), arg->name) <= 1)
+            return true;
+    }
+    return is_help(word);
+}
+
+static char **gather(const struct command *command, char **words, void *settings,
+                     bool keeps_unknown)
 {
     char **first = words;
     char **kept = words;
@@ -67,7 +83,8 @@ char **args_gather(const struct command *command, char **words, void *settings)
         if (takes_flags && strcmp(*words, "--") == 0) {
             takes_flags = false;
             words++;
-        } else if (!takes_flags || **words != '-' || !(*words)[1]) {
+        } else if (!takes_flags || **words != '-' || !(*words)[1] ||
+                   (keeps_unknown && !is_own_flag(command, *words))) {
             *kept++ = *words++;
         } else if (!take_one(command, &words, settings)) {
             return NULL;
@@ -75,6 +92,16 @@ char **args_gather(const struct command *command, char **words, void *settings)
     }
     *kept = NULL;
     return first;
+}
+
+char **args_gather(const struct command *command, char **words, void *settings)
+{
+    return gather(command, words, settings, false);
+}
+
+char **args_gather_known(const struct command *command, char **words, void *settings)
+{
+    return gather(command, words, settings, true);
 }
 
 bool args_read_number(double *out, const char *text, double low, double high)

@@ -25,6 +25,9 @@ char **args_take(const struct command *command, char **words, void *settings);
 /* Takes flags from anywhere among the words, and returns the others as args_take does. */
 char **args_gather(const struct command *command, char **words, void *settings);
 
+/* Does the same, but leaves flags that are not in the table among the other words. */
+char **args_gather_known(const struct command *command, char **words, void *settings);
+
 bool args_read_number(double *out, const char *text, double low, double high);
 
 /* These fill in a bool, a pid_t, and the path of a file that can be written. */
