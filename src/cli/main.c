@@ -48,9 +48,9 @@ static bool is_subcommand(const char *word)
 static char **take_options(char **words)
 {
     static const char *const own_flags[] = {"help", "version", NULL};
-    for (bool has_rate = false; *words;) {
+    for (bool has_rate = false; words && *words;) {
         if (strcmp(*words, "--") == 0)
-            return words + 1;
+            return flags_take_assignments(words + 1);
         if (strcmp(*words, "--help") == 0 || strcmp(*words, "-h") == 0) {
             help_print();
             exit(EXIT_SUCCESS);
@@ -63,6 +63,8 @@ static char **take_options(char **words)
             has_rate = true;
             if (!flags_set_rate(*words++))
                 return NULL;
+        } else if (flags_is_assignment(*words)) {
+            words = flags_take_assignments(words);
         } else if (**words != '-') {
             if (is_subcommand(*words))
                 exit(find_subcommand(*words)(words + 1));

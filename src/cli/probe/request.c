@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "cli/settings/flags.h"
 #include "cli/util/args.h"
 #include "cli/util/say.h"
 
@@ -107,6 +108,7 @@ bool probe_request_read(struct probe_request *request, char **words)
     *request =
         (struct probe_request){.rates = {20, 30, 60, 120, 240}, .rate_count = 5, .timeout_s = 20};
     words = args_take(&(struct command){"probe", HELP, args}, words, request);
+    words = words ? flags_take_assignments(words) : NULL;
     if (!words)
         return false;
     request->game = *words ? words : NULL;

@@ -47,13 +47,45 @@ static bool program_exists(const char *name)
     return path != NULL;
 }
 
+bool flags_is_assignment(const char *word)
+{
+    size_t length = strspn(word, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_");
+    bool has_name = length > 0 && word[length] == '=' && !g_ascii_isdigit(word[0]);
+    return (has_name || (strchr(word, '=') && option_find(word, strcspn(word, "=")))) &&
+           !program_exists(word);
+}
+
+static bool assign(const char *word)
+{
+    g_autofree char *name = g_strndup(word, strcspn(word, "="));
+    const char *value = word + strlen(name) + 1;
+    const struct option_spec *named = option_find(name, strlen(name));
+    if (named)
+        return set(named, value);
+    /* A flag beats a variable, whichever comes first. */
+    for (const struct option_spec *spec = option_specs; spec->name; spec++) {
+        if (flags_has_set(spec) && strcmp(name, spec->variable) == 0)
+            return true;
+    }
+    return setenv(name, value, 1) == 0;
+}
+
+char **flags_take_assignments(char **words)
+{
+    for (; *words && flags_is_assignment(*words); words++) {
+        if (!assign(*words))
+            return NULL;
+    }
+    return words;
+}
+
 /* A flag that can stand alone is followed either by its value or by the game. This tells which. A
  * bad value still counts as a value if a game or another flag follows it, so that the user hears of
  * the mistake. */
 static bool is_meant_as_value(const struct option_spec *spec, char *const *words,
                               word_test *is_subcommand)
 {
-    if (!words[0] || words[0][0] == '-')
+    if (!words[0] || words[0][0] == '-' || flags_is_assignment(words[0]))
         return false;
     if (values_accepts(spec, words[0]))
         return words[1] || !program_exists(words[0]);

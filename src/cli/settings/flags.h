@@ -13,6 +13,14 @@ typedef bool word_test(const char *word);
  * that `is_subcommand` accepts is never taken for a bad value; that function may be NULL. */
 bool flags_take(char ***words, const char *const *own_flags, word_test *is_subcommand);
 
+/* Whether a word has the form NAME=VALUE, and is not the name of a program. */
+bool flags_is_assignment(const char *word);
+
+/* Sets a variable for each such word at the start, as env does, and returns the words that are
+ * left. A NAME that is an option's, as in fps=60, sets that option. Returns NULL, having said why,
+ * if its value is bad. */
+char **flags_take_assignments(char **words);
+
 /* Whether a word is meant as the short form of --fps, as in "tickwarp 60 game". */
 bool flags_is_rate(const char *word);
 bool flags_set_rate(const char *word);

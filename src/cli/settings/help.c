@@ -25,6 +25,7 @@ void help_print(void)
          "\n"
          "Usage:\n"
          "  tickwarp [OPTIONS] [--] GAME [ARGS]\n"
+         "  tickwarp NAME=VALUE GAME [ARGS]         set a variable for the game\n"
          "  tickwarp 60 GAME [ARGS]                 short for --fps 60\n"
          "  tickwarp ctl fps=30 | pause | step      change a running game; see ctl --help\n"
          "  tickwarp status, tickwarp top           list running games, or watch one\n"
