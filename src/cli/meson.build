@@ -62,6 +62,7 @@ cli_sources = files(
   'runner/descendants.c',
   'runner/restart.c',
   'runner/runner.c',
+  'runner/watchdog.c',
   'settings/flags.c',
   'settings/game_names.c',
   'settings/game_profile.c',

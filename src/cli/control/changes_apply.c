@@ -37,7 +37,7 @@ static uint32_t query_refresh(const struct game *game)
                                         "XDG_RUNTIME_DIR"};
     bool has_display = getenv("DISPLAY") || getenv("WAYLAND_DISPLAY");
     for (size_t i = 0; i < COUNT_OF(names) && !has_display; i++) {
-        g_autofree char *value = game_variable(game, names[i]);
+        g_autofree char *value = game_variable(game->pid, names[i]);
         if (value)
             setenv(names[i], value, 0);
     }

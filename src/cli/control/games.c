@@ -142,9 +142,9 @@ bool games_pick(struct game *game, pid_t pid)
     return games.count == 1;
 }
 
-char *game_variable(const struct game *game, const char *name)
+char *game_variable(pid_t pid, const char *name)
 {
-    g_autofree char *path = format("/proc/%d/environ", (int)game->pid);
+    g_autofree char *path = format("/proc/%d/environ", (int)pid);
     FILE *file = fopen(path, "re");
     g_autofree char *entry = NULL;
     char *value = NULL;

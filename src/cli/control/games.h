@@ -37,7 +37,7 @@ bool games_pick(struct game *game, pid_t pid);
  * drawn is alive. */
 bool game_identify(struct game *game);
 
-/* Returns a variable that the game started with, as a new string, or NULL. */
-char *game_variable(const struct game *game, const char *name);
+/* Returns a variable that a process started with, as a new string, or NULL. */
+char *game_variable(pid_t pid, const char *name);
 
 #endif

@@ -136,7 +136,7 @@ static void find_names(struct game_names *names, const struct game *game)
     const char *program = record.program;
     *names = (struct game_names){.programs = {*program ? program : game->name}, .count = 1};
     g_strlcpy(names->presenter, game->name, sizeof(names->presenter));
-    g_autofree char *own_id = game_variable(game, "SteamAppId");
+    g_autofree char *own_id = game_variable(game->pid, "SteamAppId");
     game_names_offer_app_id(names, *program ? record.app_id : own_id);
 }
 

@@ -60,13 +60,13 @@ static bool is_descendant(pid_t pid)
     return false;
 }
 
-static void list_living(struct processes *processes)
+static void list_living(struct processes *processes, process_test *is_wanted)
 {
     DIR *dir = opendir("/proc");
     int count = 0;
     for (const struct dirent *entry; dir && count < PROCESSES_MAX && (entry = readdir(dir));) {
         pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
-        if (is_descendant(pid) && !status_of(pid).is_dead)
+        if (pid > 0 && is_wanted(pid) && !status_of(pid).is_dead)
             processes->pids[count++] = pid;
     }
     processes->count = count;
@@ -76,14 +76,14 @@ static void list_living(struct processes *processes)
 
 void descendants_track(void)
 {
-    list_living(&earlier_children);
+    list_living(&earlier_children, is_descendant);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
 }
 
 bool descendants_exist(void)
 {
     struct processes processes;
-    list_living(&processes);
+    list_living(&processes, is_descendant);
     return processes.count > 0;
 }
 
@@ -91,7 +91,7 @@ bool descendants_have_mapped(const char *part)
 {
     struct processes processes;
     bool found = false;
-    list_living(&processes);
+    list_living(&processes, is_descendant);
     for (int i = 0; i < processes.count && !found; i++) {
         char line[4096];
         snprintf(line, sizeof(line), "/proc/%d/maps", (int)processes.pids[i]);
@@ -104,17 +104,27 @@ bool descendants_have_mapped(const char *part)
     return found;
 }
 
-void descendants_kill(pid_t spared)
+static void kill_all(process_test *is_wanted, pid_t spared)
 {
     for (int try = 0, left = 1; left > 0 && try < KILL_TRIES; try++) {
         struct processes processes;
-        list_living(&processes);
+        list_living(&processes, is_wanted);
         left = 0;
         for (int i = 0; i < processes.count; i++)
             left += processes.pids[i] != spared && kill(processes.pids[i], SIGKILL) == 0;
         if (left > 0)
             usleep(KILL_PAUSE_US);
     }
+}
+
+void descendants_kill(pid_t spared)
+{
+    kill_all(is_descendant, spared);
     while (waitpid(-1, NULL, WNOHANG) > 0) {
     }
+}
+
+void descendants_kill_orphans(process_test *is_orphan)
+{
+    kill_all(is_orphan, 0);
 }

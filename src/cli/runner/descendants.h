@@ -17,4 +17,10 @@ bool descendants_have_mapped(const char *part);
 /* Kills all of them except `spared`, which may be 0, and returns when they are dead. */
 void descendants_kill(pid_t spared);
 
+typedef bool process_test(pid_t pid);
+
+/* Kills the descendants of a process that has died. Their parents no longer tell which they are, so
+ * `is_orphan` must. */
+void descendants_kill_orphans(process_test *is_orphan);
+
 #endif

@@ -14,6 +14,7 @@
 #include "cli/launch/summary.h"
 #include "cli/runner/descendants.h"
 #include "cli/runner/restart.h"
+#include "cli/runner/watchdog.h"
 #include "cli/util/interrupt.h"
 #include "cli/util/say.h"
 #include "cli/util/utf8.h"
@@ -62,7 +63,6 @@ bool runner_open(struct runner *runner, char *const *game, double timeout_s)
     runner->date_ns = clock_read_ns(CLOCK_REALTIME) / NS_PER_S * NS_PER_S;
     if (!is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") && !xvfb_start())
         return false;
-    descendants_track();
     shm_sweep();
     runner->page = page_create(runner->page_name, 1.0);
     runner->film = runner->page ? film_file_create(runner->film_name) : NULL;
@@ -72,6 +72,12 @@ bool runner_open(struct runner *runner, char *const *game, double timeout_s)
     }
     if (!set_environment(runner))
         return false;
+    if (!watchdog_start(runner->page_name, runner->film_name)) {
+        say("cannot start a process: %m");
+        return false;
+    }
+    descendants_track();
+    runner->is_tracking = true;
     runner->output = restart_prepare(game);
     if (runner->output < 0)
         say("cannot make a file in memory: %m");
@@ -80,10 +86,11 @@ bool runner_open(struct runner *runner, char *const *game, double timeout_s)
 
 void runner_close(struct runner *runner)
 {
-    if (runner->page) {
+    if (runner->is_tracking)
         descendants_kill(0);
+    watchdog_stop();
+    if (runner->page)
         shm_remove(runner->page_name);
-    }
     if (runner->film)
         shm_remove(runner->film_name);
     preload_clean_up();
@@ -120,6 +127,7 @@ void runner_start(struct runner *runner)
         kill(runner->root, SIGCONT);
     else
         runner->root = (pid_t)max64(restart_spawn(), 0);
+    watchdog_note_session(runner->root);
     film->restarts = runner->root;
     runner->status = runner->root ? 0 : W_EXITCODE(EXIT_NOT_RUNNABLE, 0);
     runner->frames = 0;

@@ -24,6 +24,7 @@ struct runner {
     char film_name[SHM_NAME_MAX];
     char page_name[SHM_NAME_MAX];
     int64_t date_ns;
+    bool is_tracking; /* descendants_track has been called. */
     int output;
     pid_t root; /* the process that was started, or 0 once it is gone */
     int status; /* its wait status, once it is gone */
