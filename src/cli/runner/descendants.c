@@ -124,7 +124,19 @@ void descendants_kill(pid_t spared)
     }
 }
 
+static process_test *is_marked;
+
+static bool descends_from_marked(pid_t pid)
+{
+    for (int depth = 0; depth < DEPTH_MAX && pid > 1; depth++, pid = status_of(pid).parent) {
+        if (is_marked(pid))
+            return true;
+    }
+    return false;
+}
+
 void descendants_kill_orphans(process_test *is_orphan)
 {
-    kill_all(is_orphan, 0);
+    is_marked = is_orphan;
+    kill_all(descends_from_marked, 0);
 }

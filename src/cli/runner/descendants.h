@@ -20,7 +20,7 @@ void descendants_kill(pid_t spared);
 typedef bool process_test(pid_t pid);
 
 /* Kills the descendants of a process that has died. Their parents no longer tell which they are, so
- * `is_orphan` must. */
+ * `is_orphan` must. Whatever those have started is killed too. */
 void descendants_kill_orphans(process_test *is_orphan);
 
 #endif
