@@ -46,6 +46,11 @@ def test_a_section_applies_to_its_own_program_and_no_other(box, line, name, othe
     assert (cap_for(box, name), cap_for(box, other)) == ("20", "")
 
 
+def test_a_section_in_another_encoding_gets_a_warning(box):
+    path = write_profile(box, "[Café]\nfps = 20\n".encode("cp1252"))
+    assert f"{path}:1: [Caf?] is not UTF-8" in box.tickwarp(GAME, "frames=1").stderr
+
+
 def test_the_probe_saves_under_a_name_that_reads_back(box, display):
     game = shutil.copy(TICKER, box.path / "Game [GOG] #2")
     box.probe(display, "--save", "--rates", "30,60", "--seconds", 1, game, "tick=locked",

@@ -113,7 +113,7 @@ static bool check_entry(const char *path, const struct entry *entry)
     g_autofree char *why = entry->kind == ENTRY_SETTING ? profile_values_settle(entry, &value)
                                                         : format("%s", entry->text);
     if (why)
-        report(entry->kind == ENTRY_UNKNOWN ? NOTE : PROBLEM, "profile", "%s:%d: %s", path,
+        report(entry->kind == ENTRY_WARNING ? NOTE : PROBLEM, "profile", "%s:%d: %s", path,
                entry->line, why);
     else if (value && values_is_path(entry->spec) && values_may_mean_directory(value))
         report(NOTE, "profile",

@@ -170,7 +170,7 @@ static bool read_setting(struct entry *entry, const char *line, size_t offset)
         return false;
     entry->spec = values_find_option(key, strlen(key));
     if (!entry->spec) {
-        entry->kind = ENTRY_UNKNOWN;
+        entry->kind = ENTRY_WARNING;
         entry->text = format("unknown key '%.80s' is ignored; did you mean %s?", key,
                              option_nearest(key, strlen(key))->name);
         return true;
@@ -191,11 +191,23 @@ static void read_line(struct entry *entry, const char *line, size_t offset)
     entry->text = format("'%.80s' is neither KEY = VALUE nor [SECTION]", line);
 }
 
+/* A section in another encoding would silently fit no game, so a warning follows it. */
+static void add_entry(GArray *entries, struct entry entry)
+{
+    g_array_append_val(entries, entry);
+    if (entry.kind != ENTRY_SECTION || g_utf8_validate(entry.section, -1, NULL))
+        return;
+    entry.kind = ENTRY_WARNING;
+    entry.text = format("[%.80s] is not UTF-8, so it may not fit its game; save the file as UTF-8",
+                        entry.section);
+    g_array_append_val(entries, entry);
+}
+
 void profile_parse(struct profile *profile, char *text)
 {
     *profile = (struct profile){.text = text, .size = strlen(text)};
     const char *section = "";
-    size_t room = 0;
+    GArray *entries = g_array_new(false, false, sizeof(struct entry));
     size_t at = text_starts_with(text, BOM) ? strlen(BOM) : 0;
     for (int number = 1; at < profile->size; number++) {
         size_t length = strcspn(text + at, "\r\n");
@@ -204,16 +216,15 @@ void profile_parse(struct profile *profile, char *text)
             memcpy(space, (char[]){' ', FILLER}, 2);
         size_t indent = strspn(line, BLANKS);
         if (!strchr(";#", line[indent])) {
-            if (profile->count == room)
-                profile->entries =
-                    allocate(profile->entries, room = 2 * room + 16, sizeof(struct entry));
-            struct entry *entry = &profile->entries[profile->count++];
-            *entry = (struct entry){.line = number, .section = section, .line_end = at + length};
-            read_line(entry, line + indent, at + indent);
-            section = entry->section;
+            struct entry entry = {.line = number, .section = section, .line_end = at + length};
+            read_line(&entry, line + indent, at + indent);
+            add_entry(entries, entry);
+            section = entry.section;
         }
         at += length + (text_starts_with(text + at + length, "\r\n") ? 2 : 1);
     }
+    profile->count = entries->len;
+    profile->entries = (struct entry *)g_array_free(entries, false);
 }
 
 static const char *read_whole(int fd, char *text)

@@ -11,7 +11,7 @@
 enum entry_kind {
     ENTRY_SECTION,
     ENTRY_SETTING,
-    ENTRY_UNKNOWN, /* a key that is no option */
+    ENTRY_WARNING, /* something that does not stop a game, such as an unknown key */
     ENTRY_BAD,     /* an option with a bad value */
     ENTRY_BROKEN,  /* neither a key nor a section, which puts the lines after it in doubt */
 };
