@@ -85,17 +85,16 @@ versions = configure_file(
 )
 
 # Fortified headers, or a wider time_t, would redefine the very functions that the libraries export.
-library_args = ['-U_FORTIFY_SOURCE', '-U_TIME_BITS', '-DTICKWARP_LIBRARY']
-# Small, except for the few files that say otherwise: a guest should take little room.
-library_args += ['-ffunction-sections', '-fdata-sections']
-library_args += get_option('optimization') in ['2', '3'] ? ['-Os'] : []
+library_args = ['-U_FORTIFY_SOURCE', '-U_TIME_BITS']
 library = {
   'include_directories': src,
   'gnu_symbol_visibility': 'hidden',
   'override_options': ['b_lto=false'],
   'install': true,
 }
-shim_link_args = ['-Wl,-Bsymbolic-functions', '-Wl,-z,nodelete', '-Wl,--gc-sections', '-Wl,-z,noseparate-code']
+# Before glibc 2.34 some of the functions that the shim passes calls on to were in these libraries.
+old_glibc_libraries = ['-Wl,--no-as-needed', '-l:libdl.so.2', '-l:libpthread.so.0', '-l:librt.so.1', '-Wl,--as-needed']
+shim_link_args = ['-Wl,-Bsymbolic-functions', '-Wl,-z,nodelete'] + old_glibc_libraries
 
 # All four are defined here so that they lie side by side in the build tree.
 shim = shared_library(
@@ -112,7 +111,6 @@ entropy = shared_library(
   'tickwarp-entropy',
   entropy_sources,
   c_args: library_args,
-  link_args: '-Wl,--gc-sections',
   dependencies: threads,
   kwargs: library,
 )

@@ -30,6 +30,7 @@ common_sources = files(
   'time/pacer.c',
   'time/probe_clock.c',
   'time/samples.c',
+  'time/spin.c',
   'time/stepper.c',
   'time/timeline.c',
 )

@@ -6,7 +6,7 @@
 
 #include "base/units.h"
 
-/* Makes a system call by default. The shim points it at a function that does not. */
+/* By default this makes a system call. The shim points it at the kernel's vDSO, which is quicker. */
 extern int (*clock_source)(clockid_t clock, struct timespec *out);
 
 static inline int64_t clock_read_ns(clockid_t clock)

@@ -38,6 +38,10 @@ size_t object_number(const struct object *object, int tag)
 static void read_dynamic(struct object *object)
 {
     const ElfW(Dyn) *soname = NULL;
+    object->symbols = NULL;
+    object->strings = NULL;
+    object->versions = NULL;
+    object->gnu_hash = object->sysv_hash = NULL;
     for (const ElfW(Dyn) *entry = object->dynamic; entry && entry->d_tag != DT_NULL; entry++) {
         if (entry->d_tag == DT_SYMTAB)
             object->symbols = dynamic_address(object, entry);
@@ -52,8 +56,7 @@ static void read_dynamic(struct object *object)
         else if (entry->d_tag == DT_SONAME)
             soname = entry;
     }
-    object->name = soname && object->strings ? object->strings + soname->d_un.d_val
-                                             : text_basename(object->path);
+    object->name = soname && object->strings ? object->strings + soname->d_un.d_val : NULL;
 }
 
 struct walk {
@@ -89,6 +92,8 @@ static int walk_step(struct dl_phdr_info *info, size_t size, void *data)
             object.end = start + header->p_memsz;
     }
     read_dynamic(&object);
+    if (!object.name)
+        object.name = text_basename(object.path);
     return walk->visit(&object, walk->data);
 }
 
@@ -163,6 +168,15 @@ struct object object_root(struct object object)
     return object;
 }
 
+bool symbol_names_equal(const char *a, const char *b)
+{
+    while (*a && *a == *b) {
+        a++;
+        b++;
+    }
+    return *a == *b;
+}
+
 enum sought {
     FUNCTION,
     OLD_FUNCTION,
@@ -176,7 +190,7 @@ static void *symbol_if(const struct object *object, uint32_t index, const char *
     bool hidden = object->versions && (object->versions[index] & VERSION_HIDDEN);
     if (symbol->st_shndx == SHN_UNDEF || hidden != (sought == OLD_FUNCTION) ||
         (ELF32_ST_TYPE(symbol->st_info) == STT_OBJECT) != (sought == VARIABLE) ||
-        strcmp(object->strings + symbol->st_name, name) != 0)
+        !symbol_names_equal(object->strings + symbol->st_name, name))
         return NULL;
     void *address = (void *)(object->base + symbol->st_value);
     if (ELF32_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC)
@@ -191,7 +205,9 @@ static void *find_by_gnu_hash(const struct object *object, const char *name, enu
     uint32_t first_symbol = header[1];
     const uint32_t *buckets = (const uint32_t *)((const uintptr_t *)(header + 4) + header[2]);
     const uint32_t *chain = buckets + bucket_count;
-    uint32_t hash = text_hash(name);
+    uint32_t hash = 5381;
+    for (const char *c = name; *c; c++)
+        hash = hash * 33 + (unsigned char)*c;
     uint32_t index = bucket_count ? buckets[hash % bucket_count] : 0;
     if (index == 0 || index < first_symbol)
         return NULL;
@@ -241,6 +257,23 @@ void *object_old_symbol(const struct object *object, const char *name)
 bool object_has_variable(const struct object *object, const char *name)
 {
     return find_symbol(object, name, VARIABLE);
+}
+
+void *objects_find_early(const char *name)
+{
+    const struct link_map *map = _r_debug.r_map;
+    while (map && map->l_ld != _DYNAMIC)
+        map = map->l_next;
+    void *address = NULL;
+    while (!address && map && (map = map->l_next)) {
+        /* An initializer for the whole struct could become a call to memset. */
+        struct object object;
+        object.base = map->l_addr;
+        object.dynamic = map->l_ld;
+        read_dynamic(&object);
+        address = object_symbol(&object, name);
+    }
+    return address;
 }
 
 struct census {

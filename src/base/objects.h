@@ -1,5 +1,5 @@
-/* Looks symbols up in the loaded objects without the dl functions, which may allocate, always
- * reset dlerror, and are themselves hooked. */
+/* Looks symbols up in the loaded ELF objects. It does not use the dl functions, because they may
+ * allocate, always reset dlerror, and are hooked themselves. */
 #ifndef TICKWARP_BASE_OBJECTS_H
 #define TICKWARP_BASE_OBJECTS_H
 
@@ -64,5 +64,15 @@ struct definition {
 
 /* The definitions in the objects loaded after number `after`, whatever their scope. */
 struct definition objects_find(const char *name, int after);
+
+/* A sanitizer calls dlsym to bind its own strcmp, dl_iterate_phdr and so on, and they crash until
+ * it has. So the next two functions call nothing outside this file, and use no instrumented memory.
+ */
+
+/* Returns the first definition after the calling library. It takes no lock, so it is only for the
+ * start of a process. */
+void *objects_find_early(const char *name);
+
+bool symbol_names_equal(const char *a, const char *b);
 
 #endif

@@ -122,7 +122,7 @@ void text_copy_printable(char *out, const char *text, size_t size)
 
 uint32_t text_hash(const char *text)
 {
-    uint32_t hash = 5381; /* as in ELF's GNU hash table, whose lookup relies on this */
+    uint32_t hash = 5381;
     for (; *text; text++)
         hash = hash * 33 + (unsigned char)*text;
     return hash;

@@ -1,4 +1,5 @@
-/* Numbers and words as text. Nothing here allocates or depends on the locale. */
+/* Numbers and words as text. Nothing here allocates or depends on the locale, because the shim may
+ * run inside an allocator, and the locale is the game's. */
 #ifndef TICKWARP_BASE_TEXT_H
 #define TICKWARP_BASE_TEXT_H
 
@@ -26,7 +27,8 @@ int64_t text_number(const char *text);
 /* Whether `text` is the lower-case `word`, in any case and with any blanks around it. */
 bool text_is(const char *text, const char *word);
 
-/* Edits between two names, a swap counting as one. Blind to case, and to '-' for '_'. */
+/* Returns how many edits turn one name into the other. Swapping two letters is one edit. It ignores
+ * case, and takes '-' and '_' to be the same. */
 size_t text_distance(const char *a, size_t a_length, const char *b);
 
 /* Writes value / 10^decimals with a dot, unterminated, and returns the end: at most 21 bytes. */
@@ -44,10 +46,10 @@ bool text_starts_with(const char *text, const char *prefix);
 bool text_equals(const char *a, size_t length, const char *b);
 bool text_same_name(const char *a, size_t length, const char *b);
 
-/* What follows the last slash. */
+/* Returns what follows the last slash. */
 const char *text_basename(const char *path);
 
-/* The same, or the last backslash: Wine's programs have Windows paths. */
+/* Returns what follows the last slash or backslash, since Wine's programs have Windows paths. */
 const char *text_program_name(const char *path);
 
 #endif

@@ -23,7 +23,7 @@ entropy_i386 = shared_library(
   'tickwarp-entropy',
   entropy_sources,
   c_args: library_args + i386_args,
-  link_args: ['-m32', '-Wl,--gc-sections'],
+  link_args: '-m32',
   install_dir: libdir32,
   kwargs: library,
 )

@@ -2,9 +2,11 @@
 
 #include <stddef.h>
 
+/* The film moves to another window after this many presents in a row there. */
 #define STRAYS_MAX 4
-/* A limiter that is faster than USUAL_FPS shows only while frames are instant. */
-#define UNHELD_FRAMES 8
+/* A natural take uses instant steps until this many frames have not waited, because a limiter that is
+ * faster than USUAL_FPS would not show otherwise. */
+#define FREE_FRAMES 8
 
 _Static_assert(offsetof(struct film, shots) % 8 == 0 && sizeof(struct shot) % 8 == 0 &&
                    sizeof(struct still) % 8 == 0 && offsetof(struct film, window) % 8 == 0,
@@ -50,22 +52,22 @@ int64_t film_frame(struct film *film, struct probe_clock_frame frame, struct rea
 {
     const struct take *take = film_take(film);
     struct shot *shot = film_next_shot(film);
-    int64_t held_ns = frame.drawn.ns - frame.start.ns;
+    int64_t waited_ns = frame.drawn.ns - frame.start.ns;
     if (shot) {
         shot->game_ns = frame.drawn.ns;
-        shot->held_ns = held_ns;
+        shot->waited_ns = waited_ns;
         shot->real_ns = now.ns;
         shot->number = film->frames;
         shot->take = (uint16_t)film->take;
-        shot->holds = (uint16_t)frame.holds;
+        shot->wait_kinds = (uint16_t)frame.wait_kinds;
         film->shot_count++;
     }
     film->frames++;
     film->take_frames++;
-    film->unheld = held_ns < HOLD_MIN_NS ? film->unheld + 1 : 0;
+    film->free_frames = waited_ns < HOLD_MIN_NS ? film->free_frames + 1 : 0;
     if (!take || take->kind != TAKE_NATURAL)
         return take ? clamp64(take->step_ns, NS_PER_US, NS_PER_S) : 0;
-    return film->unheld > UNHELD_FRAMES ? NS_PER_S / USUAL_FPS : STEP_INSTANT_NS;
+    return film->free_frames > FREE_FRAMES ? NS_PER_S / USUAL_FPS : STEP_INSTANT_NS;
 }
 
 static bool has_ended(const struct film *film, const struct take *take,

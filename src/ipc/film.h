@@ -1,6 +1,9 @@
-/* What the probe and a game share: a script of takes, which says how to play each frame, and the
- * shots that the game leaves. The script is finite and the game follows it alone, so it recovers
- * whatever becomes of the probe. The layout is the same in 32 and 64 bits. */
+/* A film is what the probe and a game share. The probe writes a script, which is a list of takes. A
+ * take is a stretch of frames that are all played in one way. For each frame the game leaves a shot,
+ * which has its times and a thumbnail, and now and then a larger still for the probe's page.
+ *
+ * The script is finite and the game follows it by itself, so the game recovers whatever becomes of
+ * the probe. The layout is the same in 32 and 64 bits. */
 #ifndef TICKWARP_IPC_FILM_H
 #define TICKWARP_IPC_FILM_H
 
@@ -11,24 +14,24 @@
 #define FILM_SHOTS 3072
 #define FILM_STILLS 10
 #define FILM_PATH_MAX 64
-/* A window is known by this much of its handle, with the pid above. */
+/* A window is identified by its process, and by this many low bits of its handle. */
 #define FILM_WINDOW_BITS 40
 
-/* The step of a machine so fast that only the game's own limiter holds it. */
+/* With so short a step, only the game's own limiter decides how long a frame lasts. */
 #define STEP_INSTANT_NS NS_PER_MS
-/* For a game with no limit of its own. */
+/* A game that has no limit of its own is played at this rate. */
 #define USUAL_FPS 60
-/* A game that waits less than this in a frame is being polite, not limiting. */
+/* A game that waits less than this in a frame only yields the processor, and has no limiter. */
 #define HOLD_MIN_NS (2500 * NS_PER_US)
 
 enum take_kind {
-    TAKE_NATURAL, /* at the game's own limit, or at USUAL_FPS if it shows none */
-    TAKE_HEED,    /* its waits move the clock, so a frame may last longer than the step */
-    TAKE_SKIP,    /* they do not, unless it insists */
-    TAKE_REPAY,   /* likewise, and only until the clock has passed every wait that was skipped */
+    TAKE_NATURAL, /* The game runs at its own limit, or at USUAL_FPS if it shows none. */
+    TAKE_HEED,    /* Its waits move the clock, so a frame may last longer than the step. */
+    TAKE_SKIP,    /* Its waits do not move the clock, unless it goes on waiting. */
+    TAKE_REPAY,   /* The same, until the clock has passed every wait that was skipped. */
 };
 
-/* It ends after `frames` or `length_ns` of game time, whichever is set and comes first. */
+/* A take ends after `frames` or `length_ns` of game time, whichever is set and comes first. */
 struct take {
     int64_t step_ns;
     int64_t length_ns;
@@ -36,17 +39,17 @@ struct take {
     int64_t still_ns; /* the game time between stills, or 0 for none */
     uint32_t frames;
     uint32_t kind;
-    uint32_t shoots;   /* each frame leaves a shot */
-    uint32_t pictures; /* with its thumbnail */
+    uint32_t shoots;   /* Each frame leaves a shot. */
+    uint32_t pictures; /* Each shot has a thumbnail. */
 };
 
 struct shot {
     int64_t game_ns; /* when the frame was handed over */
-    int64_t held_ns; /* how far the game's own waits had moved the clock since the last */
+    int64_t waited_ns; /* how far the game's own waits had moved the clock in this frame */
     int64_t real_ns;
     uint32_t number; /* of frames before it */
     uint16_t take;
-    uint16_t holds;
+    uint16_t wait_kinds; /* as in struct probe_clock_frame */
     struct thumb thumb;
 };
 
@@ -58,24 +61,24 @@ enum film_state {
 
 enum film_trouble {
     TROUBLE_NONE,
-    TROUBLE_UNREADABLE, /* the last frame that was to be read could not be */
-    TROUBLE_VULKAN,     /* it was drawn through Vulkan */
-    TROUBLE_OWN_TIME,   /* the process keeps a timeline of its own */
+    TROUBLE_UNREADABLE, /* The last picture could not be read. */
+    TROUBLE_VULKAN,     /* The game draws through Vulkan. */
+    TROUBLE_OWN_TIME,   /* The process keeps a timeline of its own. */
 };
 
 struct film {
-    /* From the probe. */
+    /* The probe writes these. */
     uint32_t version;
     int32_t probe;    /* its pid, if it started the game for this film; 0 for a live one */
     int32_t restarts; /* the process that is to run `restart_path` at the end */
     uint32_t take_count;
-    _Atomic uint32_t cut; /* takes before this one are to end now */
+    _Atomic uint32_t cut; /* The takes before this one are to end now. */
     uint32_t unused;
     int64_t give_up_ns; /* a real time at which the script ends, if not 0 */
     char restart_path[FILM_PATH_MAX];
     struct take takes[FILM_TAKES];
 
-    /* From the game. */
+    /* The game writes these. */
     _Atomic uint32_t busy; /* a thread is presenting */
     _Atomic uint32_t state;
     _Atomic uint32_t trouble;
@@ -83,8 +86,8 @@ struct film {
     _Atomic uint32_t shot_count;
     _Atomic uint32_t take;
     uint32_t take_frames;
-    uint32_t unheld;  /* frames in a row in which the game did not hold itself back */
-    uint32_t in_debt; /* the uncapper has left it owing sleep, so no wait can be heeded */
+    uint32_t free_frames;  /* frames in a row in which the game did not wait */
+    uint32_t in_debt; /* `uncap` has left the game owing sleep, so its waits must be skipped. */
     uint32_t still_count;
     uint32_t take_stills;
     uint32_t strays; /* presents in a row to other windows than `window` */

@@ -46,9 +46,8 @@ bool layer_extend_dirs(const char *shim, const char *dirs, char *entry, size_t s
 {
     char home[PATH_MAX];
     dirs = dirs && *dirs ? dirs : "/usr/local/share:/usr/share";
-    /* Under /run lies the host of a container, which has imported the manifest; and the host's
-     * other manifests would not work there. Ours comes last, so that it hides none of the game's
-     * data. */
+    /* A container mounts its host under /run. It has imported our manifest already, and the host's other
+ * manifests would not work inside it. Our directory comes last, so that it hides none of the game's. */
     return layer_find_home(shim, home) && !is_listed(dirs, home) &&
            !text_starts_with(home, "/run/host/") && !text_starts_with(home, "/run/parent/") &&
            (size_t)snprintf(entry, size, LAYER_DIRS "=%s:%s", dirs, home) < size;

@@ -18,7 +18,7 @@ enum {
 struct pause {
     _Atomic uint32_t state;
     /* The game writes the rest. It keeps moving the two real times on while it is paused, so they
-     * run out if it dies. See shim/control/pause.h. */
+     * run out if it dies. See shim/control/pause_point.h. */
     _Atomic uint32_t steps_taken;
     _Atomic int64_t confirmed_until_ns;
     _Atomic int64_t leader_until_ns;

@@ -1,8 +1,6 @@
-#include "base/fast.h"
-
 #include "ipc/picture.h"
 
-#include <string.h>
+
 
 #include "base/units.h"
 
@@ -18,32 +16,25 @@ struct span {
     int to;
 };
 
-/* One of `parts` of a side. It has a pixel even if the side has fewer than that. */
-static inline struct span span_of(int side, int part, int parts)
+/* Returns one of the `parts` of a side. Each part has at least one pixel, however short the side is. */
+static struct span span_of(int side, int part, int parts)
 {
     int from = part * side / parts;
     return (struct span){from, (int)max64((part + 1) * side / parts, from + 1)};
 }
 
-static inline struct colour sum_cell(const struct picture *picture, struct span columns,
+static struct colour sum_cell(const struct picture *picture, struct span columns,
                                      struct span rows)
 {
     struct colour sum = {.pixels = (uint32_t)((columns.to - columns.from) * (rows.to - rows.from))};
     for (int y = rows.from; y < rows.to; y++) {
         const uint8_t *line =
             picture->rgba + (size_t)(picture->height - 1 - y) * (size_t)picture->width * 4;
-        /* Two channels to an addition. A row of a cell is too short to overflow 16 bits. */
-        uint32_t red_blue = 0;
-        uint32_t green = 0;
         for (size_t x = (size_t)columns.from; x < (size_t)columns.to; x++) {
-            uint32_t pixel;
-            memcpy(&pixel, line + 4 * x, sizeof(pixel));
-            red_blue += pixel & 0xff00ff;
-            green += pixel & 0xff00;
-        }
-        sum.red += red_blue & 0xffff;
-        sum.green += green >> 8;
-        sum.blue += red_blue >> 16;
+sum.red += line[4 * x];
+sum.green += line[4 * x + 1];
+sum.blue += line[4 * x + 2];
+}
     }
     return sum;
 }

@@ -7,7 +7,8 @@
 #define THUMB_WIDTH 64
 #define THUMB_HEIGHT 48
 #define THUMB_CELLS 3072
-/* One of a pixel's 255 levels. The fine scale keeps a dot in a large window from being lost. */
+/* One of a pixel's 255 levels is this much in a thumbnail. The scale is so fine that a single dot
+ * in a large window still changes its cell. */
 #define THUMB_LEVEL 72
 
 #define STILL_WIDTH 320
@@ -16,7 +17,7 @@
 
 /* As OpenGL reads it: RGBA bytes, the bottom row first. */
 struct picture {
-    const uint8_t *rgba;
+    uint8_t *rgba;
     int width;
     int height;
 };

@@ -17,7 +17,7 @@ struct recent {
 
 #define RECENT_TICK_NS 100
 
-/* In the order of the stores, and without the cost of a locked instruction. */
+/* The count is stored last, so that a reader never sees it before the frame that it counts. */
 static inline void recent_add(struct recent *recent, int64_t frametime_ns, struct real_time now)
 {
     uint64_t count = atomic_load_explicit(&recent->count, memory_order_relaxed);

@@ -137,8 +137,8 @@ void shm_each(void (*visit)(const char *name, void *data), void *data)
     closedir(dir);
 }
 
-/* The owner's pid covers the moment of an exec, when it maps nothing; the lock covers its orphans
- * and other pid namespaces. */
+/* A file is dead when its creator has ended and nobody maps it. The first test is needed because a
+ * process maps nothing during an exec, and the second for orphans and other pid namespaces. */
 static void remove_if_dead(const char *name, void *unused)
 {
     const char *digits = name + strlen(SHM_PREFIX);

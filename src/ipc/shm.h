@@ -17,13 +17,13 @@ void *shm_map(const char *name, size_t size);
 /* Whether any process maps it. */
 bool shm_is_used(const char *name);
 
-/* Returns a descriptor whose closing ends the turn, or -1 with errno set: EAGAIN while another has
- * it. A process that dies gives its turn up. */
+/* Takes the lock that writers share. Returns a descriptor, whose closing releases it, or -1 with errno
+ * set, which is EAGAIN while another process has the lock. */
 int shm_lock_for_writing(const char *name);
 
 void shm_remove(const char *name);
 
-/* Whether that process maps it; `otherwise` if there is no telling. */
+/* Whether that process maps it. Returns `otherwise` if its maps cannot be read. */
 bool shm_is_used_by(const char *name, pid_t pid, bool otherwise);
 
 /* Calls `visit` with the name of every file that may be one of ours. */

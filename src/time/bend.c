@@ -14,7 +14,8 @@ void bend_timeline(struct timeline *timeline)
         return;
     int64_t epoch_ns[EPOCH_COUNT] = {[EPOCH_MONOTONIC] = 0};
     for (int i = EPOCH_MONOTONIC + 1; i < EPOCH_COUNT; i++) {
-        /* In this order the error, the time between the reads, moves the clock forward. */
+        /* The time between the two reads is an error. In this order it can only move the clock
+ * forward, and the smallest of a few tries is kept. */
         epoch_ns[i] = INT64_MAX;
         for (int try = 0; try < 3; try++) {
             struct real_time base = clock_now();

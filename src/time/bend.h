@@ -4,7 +4,7 @@
 
 #include "time/timeline.h"
 
-/* Which epoch a clock counts from, or EPOCH_COUNT if it stays real, as CPU clocks do. */
+/* Returns the epoch that a clock counts from, or EPOCH_COUNT if it stays real, as CPU clocks do. */
 static inline enum epoch clock_epoch(clockid_t clock)
 {
     switch (clock) {

@@ -3,22 +3,23 @@
 /* No limiter holds a game below 8 FPS. */
 #define PERIOD_MAX_NS (125 * NS_PER_MS)
 #define ALLOWANCE_SLACK_NS (2 * NS_PER_MS)
-/* A limiter shows in at least this many of the last LIMITER_HISTORY frames. */
+/* A kind of wait counts as a limiter once it has timed out in this many recent frames. */
 #define RECURRENCE 3
-
-/* A wait this many times longer than those cut so far is no repeat of them. */
+/* A wait that is this many times longer than any cut so far in its frame is a different wait. */
 #define STANDS_OUT 4
-/* A frame held for this long, with sleep owed, is taken to be waiting the debt out. */
+/* If a game that owes sleep loses this much time in one frame, it is waiting out its debt. */
 #define FROZEN_NS NS_PER_S
-
-#define SPIN_GAP_NS (100 * NS_PER_US)
-#define SPIN_READS 32
+/* While warping, each read of a spin moves the clock by this much. */
 #define SPIN_STEP_NS (100 * NS_PER_US)
-
-#define HELD_MIN_NS NS_PER_MS
+/* Skipping has failed in a frame that loses this much time, and a fifth of its work, to the limiter.
+ * After EVIDENCE_FRAMES such frames warping is tried, and as many good frames confirm it. */
+#define LOST_MIN_NS NS_PER_MS
 #define EVIDENCE_FRAMES 8
-#define TRIAL_DOUBTS 2
-#define PATIENCE_MAX 12
+#define TRIAL_FAILURES 2
+#define BACKOFF_MAX 12
+
+/* A spin is suspected early, because a trial checks it before the game runs fast for long. */
+static const struct spin_rule spin_rule = {.gap_ns = 100 * NS_PER_US, .reads = 32};
 
 static bool may_warp(const struct limiter *limiter)
 {
@@ -30,7 +31,7 @@ static bool is_warping(const struct limiter *limiter)
     return may_warp(limiter) && limiter->stage != STAGE_SKIPPING;
 }
 
-/* It saw that a wait which we cut took no time, and is waiting again. */
+/* Whether the game has read the clock since a wait was cut, and so knows that it took no time. */
 static bool is_rechecking(const struct limiter *limiter)
 {
     return limiter->cut_ns > 0 && limiter->read_since_wait;
@@ -43,7 +44,7 @@ static void note_reach(struct limiter *limiter, enum wait_kind kind, int64_t rea
         *sample = (int32_t)reach_ns;
 }
 
-/* The longest reach that recurs, or 0. */
+/* Returns the longest reach that RECURRENCE recent frames had, or 0. */
 static int64_t usual_reach(const struct limiter_trace *trace)
 {
     int64_t usual_ns = 0;
@@ -57,8 +58,8 @@ static int64_t usual_reach(const struct limiter_trace *trace)
     return usual_ns;
 }
 
-/* A limiter that keeps a running deadline asks for every sleep that it was denied, again. */
-static bool repays(const struct limiter *limiter, const struct limiter_debt *debt,
+/* Whether this wait asks for the sleep that the game owes, and about one frame more. */
+static bool asks_for_debt(const struct limiter *limiter, const struct limiter_debt *debt,
                    enum wait_kind kind, struct game_time now, struct game_time deadline)
 {
     int64_t debt_ns = debt->until.ns - now.ns;
@@ -67,7 +68,7 @@ static bool repays(const struct limiter *limiter, const struct limiter_debt *deb
         return false;
     if (debt_ns <= PERIOD_MAX_NS)
         return beyond_ns > 0 && beyond_ns <= limiter->traces[kind].allowance_ns;
-    /* Generous once the debt is long, since a miss would freeze the game for all of it. */
+    /* A long debt gets a wide tolerance, because missing it would freeze the game for that long. */
     int64_t tolerance_ns = debt_ns > 4 * FROZEN_NS ? debt_ns / 2 : PERIOD_MAX_NS;
     return beyond_ns >= -min64(tolerance_ns, debt_ns / 2) && beyond_ns <= tolerance_ns;
 }
@@ -77,27 +78,27 @@ enum wait_plan limiter_plan(const struct limiter *limiter, enum wait_kind kind,
 {
     if (deadline.ns <= now.ns)
         return PLAN_WAIT;
-    bool is_debt = repays(limiter, &limiter->debts[0], kind, now, deadline) ||
-                   repays(limiter, &limiter->debts[1], kind, now, deadline);
+    bool is_debt = asks_for_debt(limiter, &limiter->debt, kind, now, deadline) ||
+                   asks_for_debt(limiter, &limiter->old_debt, kind, now, deadline);
     if (limiter->mode == UNCAP_OFF)
         return is_debt ? PLAN_WARP : PLAN_WAIT;
-    /* A loop of waits uses up the frame's allowance, but that does not shield a limiter after it.
-     */
+    /* A loop of short waits uses up the frame's allowance. A long wait after it is still cut. */
     int64_t allowance_ns = limiter->traces[kind].allowance_ns;
     bool has_room = limiter->cut_ns < allowance_ns ||
                     deadline.ns - now.ns >= STANDS_OUT * limiter->longest_cut_ns;
     if (!is_debt && !(has_room && deadline.ns - limiter->frame_start.game.ns <= allowance_ns))
         return PLAN_WAIT;
-    /* Even then auto skips first, so that it stops warping where the game stops re-checking. */
+    /* `auto` always skips a frame's first wait, so warping ends if the game stops re-checking. */
     bool warps = limiter->mode == UNCAP_WARP || (is_warping(limiter) && is_rechecking(limiter));
     return warps ? PLAN_WARP : PLAN_SKIP;
 }
 
-/* A game that slept once a frame may later wait for the same deadline in a loop, as when paused. */
+/* A game that owes sleep may later wait for its deadline in a loop, as in a pause menu. Returns how
+ * far the clock must move to end that. */
 static int64_t debt_to_forgive(const struct limiter *limiter, struct game_time now)
 {
-    bool frozen = may_warp(limiter) && limiter->held_ns > FROZEN_NS;
-    return frozen ? max64(limiter->debts[0].until.ns - now.ns, 0) : 0;
+    bool frozen = may_warp(limiter) && limiter->lost_ns > FROZEN_NS;
+    return frozen ? max64(limiter->debt.until.ns - now.ns, 0) : 0;
 }
 
 int64_t limiter_expired(struct limiter *limiter, enum wait_kind kind, enum wait_plan plan,
@@ -108,13 +109,13 @@ int64_t limiter_expired(struct limiter *limiter, enum wait_kind kind, enum wait_
         return 0;
     int64_t reach_ns = deadline.ns - limiter->frame_start.game.ns;
     if (plan != PLAN_WAIT && reach_ns > PERIOD_MAX_NS)
-        reach_ns = min64(deadline.ns - limiter->debts[0].until.ns, PERIOD_MAX_NS);
+        reach_ns = min64(deadline.ns - limiter->debt.until.ns, PERIOD_MAX_NS);
     note_reach(limiter, kind, reach_ns);
 
-    bool in_debt = limiter->debts[0].until.ns - deadline.ns > PERIOD_MAX_NS;
+    bool in_debt = limiter->debt.until.ns - deadline.ns > PERIOD_MAX_NS;
     if (plan == PLAN_WAIT && span_ns <= PERIOD_MAX_NS &&
         (is_rechecking(limiter) || (in_debt && limiter->read_since_wait)))
-        limiter->held_ns += waited_ns;
+        limiter->lost_ns += waited_ns;
     if (plan != PLAN_WAIT) {
         limiter->cut_ns += span_ns;
         limiter->longest_cut_ns = max64(limiter->longest_cut_ns, span_ns);
@@ -127,17 +128,11 @@ int64_t limiter_expired(struct limiter *limiter, enum wait_kind kind, enum wait_
 
 int64_t limiter_clock_read(struct limiter *limiter, struct moment now)
 {
-    int64_t gap_ns = now.real.ns - limiter->last_read.ns;
-    limiter->last_read = now.real;
     limiter->read_since_wait = true;
-    if (gap_ns > SPIN_GAP_NS)
-        limiter->reads_in_row = 0;
-    if (limiter->reads_in_row < SPIN_READS) {
-        limiter->reads_in_row++;
-        return 0;
-    }
+if (!spin_note_read(&limiter->spin, &spin_rule, now.real))
+return 0;
     int64_t reach_ns = now.game.ns - limiter->frame_start.game.ns;
-    limiter->held_ns += gap_ns;
+    limiter->lost_ns += limiter->spin.last_gap_ns;
     note_reach(limiter, WAIT_SPIN, reach_ns);
     bool is_limiter = reach_ns < limiter->traces[WAIT_SPIN].allowance_ns;
     return is_limiter && is_warping(limiter) ? SPIN_STEP_NS : debt_to_forgive(limiter, now.game);
@@ -146,39 +141,39 @@ int64_t limiter_clock_read(struct limiter *limiter, struct moment now)
 static void enter_stage(struct limiter *limiter, enum limiter_stage stage)
 {
     limiter->stage = stage;
-    limiter->streak = 0;
-    limiter->doubts = 0;
+    limiter->evidence = 0;
+    limiter->failures = 0;
 }
 
 static void weigh_skipping(struct limiter *limiter, int64_t length_ns, int64_t work_ns)
 {
-    if (length_ns > PERIOD_MAX_NS || limiter->held_ns < max64(HELD_MIN_NS, work_ns / 5)) {
-        limiter->streak -= limiter->streak > 0;
+    if (length_ns > PERIOD_MAX_NS || limiter->lost_ns < max64(LOST_MIN_NS, work_ns / 5)) {
+        limiter->evidence -= limiter->evidence > 0;
         return;
     }
-    limiter->before_ns =
-        limiter->streak ? min64(limiter->before_ns, limiter->held_ns) : limiter->held_ns;
-    if (++limiter->streak >= EVIDENCE_FRAMES << limiter->patience)
+    limiter->lost_before_trial_ns =
+        limiter->evidence ? min64(limiter->lost_before_trial_ns, limiter->lost_ns) : limiter->lost_ns;
+    if (++limiter->evidence >= EVIDENCE_FRAMES << limiter->backoff)
         enter_stage(limiter, STAGE_TRIAL);
 }
 
-/* Code that polls a worker or profiles itself looks like a limiter that re-checks the clock. But
- * moving the clock does not end it, so warping stays only for as long as it does end the wait. */
+/* Code that polls a worker, or profiles itself, looks like a limiter that re-checks the clock. Moving
+ * the clock does not make such code any quicker, so warping goes on only while it saves time. */
 static bool weigh_warping(struct limiter *limiter)
 {
     bool on_trial = limiter->stage == STAGE_TRIAL;
-    if (limiter->held_ns > limiter->before_ns / 2) {
-        if (++limiter->doubts >= (on_trial ? TRIAL_DOUBTS : EVIDENCE_FRAMES)) {
-            limiter->patience = (int)min64(limiter->patience + 2, PATIENCE_MAX);
+    if (limiter->lost_ns > limiter->lost_before_trial_ns / 2) {
+        if (++limiter->failures >= (on_trial ? TRIAL_FAILURES : EVIDENCE_FRAMES)) {
+            limiter->backoff = (int)min64(limiter->backoff + 2, BACKOFF_MAX);
             enter_stage(limiter, STAGE_SKIPPING);
         }
         return false;
     }
     if (!on_trial)
-        limiter->doubts = 0;
-    if (!on_trial || ++limiter->streak < EVIDENCE_FRAMES)
+        limiter->failures = 0;
+    if (!on_trial || ++limiter->evidence < EVIDENCE_FRAMES)
         return false;
-    limiter->patience = 0;
+    limiter->backoff = 0;
     enter_stage(limiter, STAGE_WARPING);
     return true;
 }
@@ -204,14 +199,14 @@ bool limiter_frame(struct limiter *limiter, enum uncap mode, struct moment now, 
     limiter->mode = mode;
     limiter->frame_start = now;
     if (limiter->skipped.until.ns) {
-        if (limiter->skipped.until.ns < limiter->debts[0].until.ns - PERIOD_MAX_NS)
-            limiter->debts[1] = limiter->debts[0];
-        limiter->debts[0] = limiter->skipped;
+        if (limiter->skipped.until.ns < limiter->debt.until.ns - PERIOD_MAX_NS)
+            limiter->old_debt = limiter->debt;
+        limiter->debt = limiter->skipped;
     }
     limiter->skipped.until.ns = 0;
     limiter->cut_ns = 0;
     limiter->longest_cut_ns = 0;
-    limiter->held_ns = 0;
-    limiter->reads_in_row = 0;
+    limiter->lost_ns = 0;
+    spin_reset(&limiter->spin);
     return proved;
 }

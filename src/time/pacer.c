@@ -1,12 +1,17 @@
 #include "time/pacer.h"
 
+/* The spin before a deadline covers all recent oversleeps except this many. */
 #define SPIN_OUTLIERS 4
+/* The prediction covers all recent frames' work except this many, and adds a margin. */
 #define WORK_SPIKES 4
 #define WORK_MARGIN_NS (150 * NS_PER_US)
 #define WORK_MARGIN_MAX_NS (500 * NS_PER_US)
+/* The load is a mean over about this many frames, none of which counts as more than four periods. */
 #define LOAD_FRAMES 16
 #define LOAD_PERIODS_MAX 4
+/* This many slow frames in a row are a slow scene, and not a hitch. */
 #define SLOW_SCENE_FRAMES 16
+/* The GPU is asked whether it has finished no more often than this. */
 #define LOOK_STEP_MIN_NS (150 * NS_PER_US)
 
 void pacer_set_cap(struct pacer *pacer, struct ratio fps)
@@ -25,17 +30,16 @@ void pacer_set_cap(struct pacer *pacer, struct ratio fps)
 
 static int64_t usual_work_ns(const struct pacer *pacer)
 {
-    return window_longest(&pacer->work, WINDOW_SIZE);
+    return samples_longest(&pacer->work, SAMPLES_MAX);
 }
 
-/* Covers the tail of work that varies, but not rare spikes: to be ready for those would add their
- * lag to every frame. The margin grows with the tail, whose end is less likely to have been seen.
- */
+/* The prediction allows for work that varies, but not for rare spikes, since being ready for those would
+ * add lag to every frame. The more the work varies, the wider is the margin. */
 static int64_t predicted_work_ns(const struct pacer *pacer)
 {
-    int64_t bulk_ns = window_longest(&pacer->work, WORK_SPIKES);
+    int64_t bulk_ns = samples_longest(&pacer->work, WORK_SPIKES);
     int64_t spread_ns = bulk_ns - usual_work_ns(pacer);
-    int64_t longest_ns = min64(window_longest(&pacer->work, 1), bulk_ns + spread_ns / 2);
+    int64_t longest_ns = min64(samples_longest(&pacer->work, 1), bulk_ns + spread_ns / 2);
     return longest_ns + min64(WORK_MARGIN_NS + spread_ns / 8, WORK_MARGIN_MAX_NS);
 }
 
@@ -54,7 +58,7 @@ static void note_load(struct pacer *pacer, int64_t took_ns)
 static void restart_grid(struct pacer *pacer, enum pace pace, int64_t present_ns)
 {
     pacer->deadline_ns = present_ns;
-    /* Here the grid is for the starts of frames; the next present is to be a period away. */
+    /* In this mode the grid marks the starts of frames, and the next present is to be a period away. */
     if (pace == PACE_LATENCY)
         pacer->deadline_ns += max64(pacer->period_ns - usual_work_ns(pacer), 0);
 }
@@ -78,15 +82,17 @@ void pacer_restart(struct pacer *pacer, struct real_time now)
     pacer->deadline_ns = now.ns + pacer->period_ns;
 }
 
-/* Lateness is made up for, which keeps the mean rate, unless that would show as a burst. */
+/* The next frames make up for a late one, which keeps the mean rate. They do not if that would show as
+ * a burst. In a slow scene the grid follows the game, so that no quick frames follow its end. A game
+ * that mixes slow and quick frames may run a period behind, as it needs the quick ones for its rate. */
 static void handle_lateness(struct pacer *pacer, enum pace pace, int64_t now_ns)
 {
     bool whole_period = now_ns - pacer->deadline_ns >= pacer->period_ns;
     bool too_slow = pacer->load_ns > pacer->period_ns && pacer->mixed_for > 0;
     if (pacer->slow_streak == SLOW_SCENE_FRAMES)
-        pacer->deadline_ns = now_ns; /* no quick frames to lose; and none too quick when it ends */
+        pacer->deadline_ns = now_ns; 
     else if (whole_period && too_slow)
-        pacer->deadline_ns = now_ns - pacer->period_ns; /* it needs its quick frames */
+        pacer->deadline_ns = now_ns - pacer->period_ns; 
     else if (whole_period)
         restart_grid(pacer, pace, now_ns);
 }
@@ -122,7 +128,7 @@ void pacer_drawn(struct pacer *pacer, struct real_time now, bool in_time)
     if (pacer->period_ns == 0 || pacer->released_ns == 0)
         return;
     int64_t work_ns = now.ns - pacer->released_ns;
-    window_add(&pacer->work, in_time ? work_ns : work_ns * 5 / 4);
+    samples_add(&pacer->work, in_time ? work_ns : work_ns * 5 / 4);
     pacer->gpu_floor_ns = min64(now.ns - pacer->ready_ns, pacer->gpu_floor_ns + LOOK_STEP_MIN_NS);
 }
 
@@ -152,10 +158,10 @@ struct real_time pacer_presented(struct pacer *pacer, enum pace pace, struct rea
 struct real_time pacer_wake_time(const struct pacer *pacer, struct real_time until)
 {
     return (struct real_time){
-        until.ns - min64(window_longest(&pacer->oversleep, SPIN_OUTLIERS), PACER_SPIN_MAX_NS)};
+        until.ns - min64(samples_longest(&pacer->oversleep, SPIN_OUTLIERS), PACER_SPIN_MAX_NS)};
 }
 
 void pacer_woke(struct pacer *pacer, int64_t late_ns)
 {
-    window_add(&pacer->oversleep, late_ns);
+    samples_add(&pacer->oversleep, late_ns);
 }

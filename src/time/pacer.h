@@ -1,4 +1,5 @@
-/* When one window's frames are due. All times are real; the caller does the waiting.
+/* The pacer works out when one window's frames are due. All its times are real, and the caller does
+ * the waiting. Deadlines lie on a grid, one period apart.
  *
  * Each frame calls pacer_ready, pacer_drawn and pacer_presented, in that order. */
 #ifndef TICKWARP_TIME_PACER_H
@@ -20,25 +21,31 @@ enum pace {
 
 /* All zero is a pacer with no cap. */
 struct pacer {
-    struct ratio fps;
-    int64_t period_ns;
-    int64_t period_rest; /* in 1/fps.num of a nanosecond, as is `carry` */
-    int64_t carry;
-    int64_t deadline_ns; /* of the frame being made */
-    int64_t released_ns; /* when the game was to start on it; 0 before the first frame */
-    int64_t ready_ns;
-    int64_t due_ns;
-    int64_t swap_ns;
-    int64_t load_ns;      /* a running mean of what a frame takes without our waits */
-    int mixed_for;        /* counts down from a quick frame in a game that is too slow on average */
-    int slow_streak;      /* frames in a row that took longer than a period */
-    int64_t gpu_floor_ns; /* about the least that the GPU has lately needed after that */
-    /* From release until drawn. It leaves out the swap, so waiting for vsync does not feed it. */
-    struct window work;
-    struct window oversleep;
+struct ratio fps;
+int64_t period_ns;
+/* A period is seldom a whole number of nanoseconds. These count the rest, in units of 1/fps.num. */
+int64_t period_rest;
+int64_t carry;
+
+/* These are about the frame that is being made. */
+int64_t deadline_ns;
+int64_t released_ns; /* when the game was let start on it, or 0 before the first frame */
+int64_t ready_ns;    /* when the game handed it to the GPU */
+int64_t due_ns;      /* when it is to be presented */
+
+int64_t swap_ns;      /* how long the last present took */
+int64_t load_ns;      /* a running mean of what a frame takes without our waits */
+int mixed_for;        /* It counts down from a quick frame in a game that is slow on average. */
+int slow_streak;      /* frames in a row that took longer than a period */
+int64_t gpu_floor_ns; /* about the least time that the GPU has lately needed for a ready frame */
+
+/* A frame's work lasts from its release until the GPU has drawn it. The present is left out, so that
+ * a wait for vsync does not count as work. */
+struct samples work;
+struct samples oversleep;
 };
 
-/* May be called every frame. A new cap applies from the frame being made. */
+/* It may be called in every frame. A new cap applies from the frame being made. */
 void pacer_set_cap(struct pacer *pacer, struct ratio fps);
 
 /* The cap changes during a wait that was to last until `until`. Returns the wait's new end. */
@@ -54,13 +61,13 @@ struct real_time pacer_ready(struct pacer *pacer, enum pace pace, struct real_ti
 /* The GPU is still drawing it. Returns when to look again. */
 struct real_time pacer_next_look(const struct pacer *pacer, struct real_time now);
 
-/* The GPU was seen to have drawn it; or, with `in_time` false, time ran out first. */
+/* The GPU has drawn it. If `in_time` is false, the frame became due before that was seen. */
 void pacer_drawn(struct pacer *pacer, struct real_time now, bool in_time);
 
 /* The present has returned. Returns when to let the game go on, which may be past. */
 struct real_time pacer_presented(struct pacer *pacer, enum pace pace, struct real_time now);
 
-/* A wait that must be exact sleeps until this, which may be past, and spins for the rest. */
+/* An exact wait sleeps until the time that this returns, which may be past, and then spins. */
 struct real_time pacer_wake_time(const struct pacer *pacer, struct real_time until);
 
 /* Reports how late such a sleep ended. */

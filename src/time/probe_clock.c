@@ -1,55 +1,66 @@
 #include "time/probe_clock.h"
 
-/* Game time is the timeline's ceiling, with its line this far above. */
+/* The timeline's line is kept this far above its ceiling, so that game time is always the ceiling. */
 #define HEADROOM_NS (INT64_C(1000000) * NS_PER_S)
+/* This stands in a sleeper's deadline while it is awake. */
 #define AWAKE (-1)
 
+/* No limiter waits longer than this. */
 #define LIMITER_WAIT_MAX_NS (260 * NS_PER_MS)
-/* A frame may hold a few unrelated waits. One that goes on waiting needs the time. */
+/* A frame may hold a few unrelated waits, which are skipped. After this many, a thread that reads the
+ * clock between its waits gets its time. One that never reads it gets it after the second number. */
 #define FREE_WAITS 4
 #define FREE_BLIND_WAITS 200
-#define EXPIRIES_TRUSTED 3
-/* Longer sleeps are for something else to happen, so they keep a part of their real length. */
+/* A wait that could end early takes no real time once its kind has timed out this often in a row. */
+#define TIMEOUTS_TRUSTED 3
+/* A frame that has waited this long is loading. Its sleeps then keep a quarter of their real length,
+ * because the game is waiting for something else to happen. */
 #define LOADING_NS (400 * NS_PER_MS)
-#define LOADING_HASTE 4
+#define LOADING_SPEEDUP 4
 
-/* Code that reads the clock for each of its objects looks like a spin, but ends by itself. So a
- * spin has to prove itself for a few frames, and again from time to time. Likewise a block. */
+/* Code that reads the clock for each of its objects looks like a spin, but ends by itself. So a spin
+ * must meet a strict rule for a few frames, and again from time to time, before an easy one applies.
+ * The same holds for a presenter that seems to be blocked. */
 #define PROOF_FRAMES 3
 #define PROOF_PERIOD 128
-#define SPIN_READS_MIN 200
-#define SPIN_READS 5000
-#define SPIN_DOUBT 30
-/* For slow loops. It outlasts SPIN_READS bare reads, so that the processor's speed has no say. */
-#define SPIN_NS (5 * NS_PER_MS)
-#define SPIN_DOUBTED_NS (30 * NS_PER_MS)
-#define SPIN_GAP_NS (200 * NS_PER_US)
-#define SPIN_SLOW_NS NS_PER_S
+/* Each read of a spin moves the clock by this much. Fewer steps than the minimum only make up for the
+ * rounding of a wait, and are not reported as a spin. */
 #define SPIN_STEP_NS (25 * NS_PER_US)
-/* Fewer steps only make up for the rounding of a wait. */
 #define SPIN_STEPS_MIN 16
 
+/* A sleeper looks at the clock this often in real time, when its deadline is near or far. */
 #define LOOK_NEAR_NS (100 * NS_PER_US)
 #define LOOK_FAR_NS (2 * NS_PER_MS)
 #define NEAR_NS (50 * NS_PER_MS)
+/* The presenter gives up on a sleeper that has been silent for this long, and sooner on one that has
+ * let it down MISSES_MAX times. The sleeper's entry is given away after SLOT_KEPT_NS. */
 #define GONE_NS (50 * NS_PER_MS)
-#define SLOT_KEPT_NS (2 * NS_PER_S)
 #define MISSES_MAX 2
+#define SLOT_KEPT_NS (2 * NS_PER_S)
 #define WAKINGS_MAX 256
 
+/* Another thread may move the clock when the presenter has been asleep for this long: at first, and
+ * once that is proven. It may after STUCK_NS even if the presenter is running. */
 #define BLOCKED_NS (100 * NS_PER_MS)
 #define BLOCKED_AGAIN_NS NS_PER_MS
-#define UNHEARD_NS (2 * NS_PER_S)
+#define STUCK_NS (2 * NS_PER_S)
+
+/* The times are for slow loops. They are longer than that many bare reads take, so that the speed of
+ * the processor does not decide what is a spin. */
+#define SPIN_RULE(busy, count) \
+    {.gap_ns = 200 * NS_PER_US, .survives_gaps = true, .reads = 200, .busy_ns = (busy), .certain_reads = (count), .certain_age_ns = NS_PER_S}
+static const struct spin_rule strict_spin = SPIN_RULE(30 * NS_PER_MS, 150000);
+static const struct spin_rule proven_spin = SPIN_RULE(5 * NS_PER_MS, 5000);
 
 static bool is_proven(unsigned frames)
 {
     return frames >= PROOF_FRAMES && frames % PROOF_PERIOD != 0;
 }
 
-static bool drives(const struct probe_clock_user *user)
+static bool is_presenter(const struct probe_clock_user *user)
 {
-    int32_t driver = user->clock->driver;
-    return driver ? driver == user->id : user->is_main;
+    int32_t presenter = user->clock->presenter;
+    return presenter ? presenter == user->id : user->is_main;
 }
 
 static int64_t time_ns(const struct probe_clock_user *user)
@@ -67,18 +78,18 @@ static void raise_to(struct timeline *timeline, int64_t ns)
 
 void probe_clock_start(struct probe_clock *clock, struct timeline *timeline, real_clock now)
 {
-    timeline_stop(timeline, now);
+    timeline_ensure_ceiling(timeline, now);
     timeline_warp(timeline, HEADROOM_NS);
     clock->frame_ns = timeline_read(timeline, now).game.ns;
     clock->owed_ns = 0;
-    clock->heard_ns = now().ns;
+    clock->moving_until_ns = now().ns;
     clock->on = 1;
 }
 
 void probe_clock_start_at(struct probe_clock *clock, struct timeline *timeline,
                           struct game_time time)
 {
-    timeline->may_hold = 1;
+    
     timeline->offset_ns = time.ns + HEADROOM_NS;
     timeline->ceiling_ns = clock->frame_ns = time.ns;
     clock->on = 1;
@@ -107,7 +118,8 @@ static struct probe_clock_sleeper *first_due(const struct probe_clock_user *user
     return first;
 }
 
-/* Its wait may have ended early, and once awake it may not wait again; both show as silence. */
+/* Moves the clock to a sleeper's deadline, and waits until that thread sleeps again. It may never do
+ * so, or its wait may have ended early, so a long silence ends this too. */
 static void wake(const struct probe_clock_user *user, struct probe_clock_sleeper *sleeper)
 {
     int64_t deadline_ns = sleeper->deadline_ns;
@@ -129,22 +141,22 @@ static void advance(const struct probe_clock_user *user, int64_t to_ns)
 {
     struct probe_clock_sleeper *sleeper;
     for (int i = 0; i < WAKINGS_MAX && (sleeper = first_due(user, to_ns)); i++) {
-        user->clock->heard_ns = user->now().ns;
+        user->clock->moving_until_ns = user->now().ns;
         wake(user, sleeper);
     }
     raise_to(user->timeline, to_ns);
-    user->clock->heard_ns = user->now().ns;
+    user->clock->moving_until_ns = user->now().ns;
 }
 
 struct probe_clock_frame probe_clock_present(const struct probe_clock_user *user)
 {
     struct probe_clock *clock = user->clock;
     struct probe_clock_frame frame = {
-        {clock->frame_ns}, {time_ns(user)}, atomic_exchange(&clock->holds, 0)};
-    clock->driver = user->id;
-    clock->heard_ns = user->now().ns + NS_PER_S;
-    clock->blocked = frame.holds & HOLD_ELSEWHERE ? clock->blocked + 1 : 0;
-    user->thread->spun = user->thread->spin_steps ? user->thread->spun + 1 : 0;
+        {clock->frame_ns}, {time_ns(user)}, atomic_exchange(&clock->wait_kinds, 0)};
+    clock->presenter = user->id;
+    clock->moving_until_ns = user->now().ns + NS_PER_S;
+    clock->blocked = frame.wait_kinds & WAITED_ELSEWHERE ? clock->blocked + 1 : 0;
+    user->thread->spin_frames = user->thread->spin_steps ? user->thread->spin_frames + 1 : 0;
     return frame;
 }
 
@@ -158,56 +170,48 @@ struct game_time probe_clock_step(const struct probe_clock_user *user, int64_t s
     return (struct game_time){user->clock->frame_ns};
 }
 
-/* If the driver is blocked until this thread's time has come, it has to come. */
-static void relieve(const struct probe_clock_user *user, int64_t to_ns)
+/* The presenter may be blocked until this thread's wait has ended. If it seems to be, this thread
+ * moves the clock itself. */
+static void unblock_presenter(const struct probe_clock_user *user, int64_t to_ns)
 {
     struct probe_clock *clock = user->clock;
     int64_t now_ns = user->now().ns;
     int64_t needed_ns = is_proven(clock->blocked) ? BLOCKED_AGAIN_NS : BLOCKED_NS;
-    int64_t unheard_ns = now_ns - clock->heard_ns;
-    if (unheard_ns < needed_ns / 2)
+    int64_t idle_ns = now_ns - clock->moving_until_ns;
+    if (idle_ns < needed_ns / 2)
         return;
-    if (clock->driver && user->is_at_work(clock->driver))
-        clock->busy_ns = now_ns;
-    if (min64(unheard_ns, now_ns - clock->busy_ns) < needed_ns && unheard_ns < UNHEARD_NS)
+    if (clock->presenter && user->is_running(clock->presenter))
+        clock->running_ns = now_ns;
+    if (min64(idle_ns, now_ns - clock->running_ns) < needed_ns && idle_ns < STUCK_NS)
         return;
-    clock->holds |= HOLD_ELSEWHERE;
+    clock->wait_kinds |= WAITED_ELSEWHERE;
     raise_to(user->timeline, to_ns);
 }
 
 static bool is_spinning(struct probe_clock_thread *thread, struct moment now)
 {
-    if (now.game.ns != thread->still_ns) {
-        thread->still_ns = now.game.ns;
-        thread->still_since = now.real;
-        thread->reads = 0;
-        thread->run_ns = 0;
-    }
-    int64_t gap_ns = now.real.ns - thread->last_read.ns;
-    thread->last_read = now.real;
-    thread->run_ns += gap_ns < SPIN_GAP_NS ? gap_ns : 0;
-    thread->reads = (int)min64(thread->reads + 1, (int64_t)SPIN_READS * SPIN_DOUBT);
-    bool proven = is_proven(thread->spun);
-    return thread->reads >= SPIN_READS_MIN &&
-           (thread->reads >= SPIN_READS * (proven ? 1 : SPIN_DOUBT) ||
-            thread->run_ns >= (proven ? SPIN_NS : SPIN_DOUBTED_NS) ||
-            now.real.ns - thread->still_since.ns >= SPIN_SLOW_NS);
+if (now.game.ns != thread->spin_game_ns)
+spin_reset(&thread->spin);
+thread->spin_game_ns = now.game.ns;
+return spin_note_read(&thread->spin, is_proven(thread->spin_frames) ? &proven_spin : &strict_spin, now.real);
 }
 
-void probe_clock_read(const struct probe_clock_user *user, struct moment now, uintptr_t site)
+void probe_clock_read(const struct probe_clock_user *user, struct moment now, struct call_site site)
 {
     struct probe_clock_thread *thread = user->thread;
     thread->read_since_wait = true;
-    if (drives(user)) {
-        if (!(thread->spin_steps && site == thread->spin_site) && !is_spinning(thread, now))
+    if (is_presenter(user)) {
+        /* Once a spin is found, each of its reads moves the clock. The frame's other reads do not. */
+bool is_known_spin = thread->spin_steps && site.stack == thread->spin_site.stack && site.return_address == thread->spin_site.return_address;
+if (!is_known_spin && !is_spinning(thread, now))
             return;
         thread->spin_site = site;
         thread->spin_steps = (int)min64(thread->spin_steps + 1, SPIN_STEPS_MIN);
-        user->clock->holds |= thread->spin_steps == SPIN_STEPS_MIN ? 1 << WAIT_SPIN : 0;
+        user->clock->wait_kinds |= thread->spin_steps == SPIN_STEPS_MIN ? 1 << WAIT_SPIN : 0;
         advance(user, now.game.ns + SPIN_STEP_NS);
     } else if (is_spinning(thread, now)) {
-        relieve(user, now.game.ns + SPIN_STEP_NS);
-        thread->still_ns = time_ns(user);
+        unblock_presenter(user, now.game.ns + SPIN_STEP_NS);
+        thread->spin_game_ns = time_ns(user);
     }
 }
 
@@ -231,7 +235,7 @@ static struct probe_clock_sleeper *sleeper_of(const struct probe_clock_user *use
     return NULL;
 }
 
-static void post(const struct probe_clock_user *user, struct real_time now, int64_t deadline_ns)
+static void note_sleeper(const struct probe_clock_user *user, struct real_time now, int64_t deadline_ns)
 {
     struct probe_clock_sleeper *sleeper = sleeper_of(user, now);
     if (!sleeper)
@@ -251,17 +255,19 @@ struct real_time probe_clock_wait_begin(const struct probe_clock_user *user, enu
                                         struct moment now, struct game_time deadline)
 {
     int64_t span_ns = max64(deadline.ns - now.game.ns, 0);
-    if (!drives(user) || span_ns == 0)
+    if (!is_presenter(user) || span_ns == 0)
         return (struct real_time){now.real.ns + span_ns};
-    int *expiries = &user->thread->expiries[kind];
-    *expiries = *expiries % 2 ? 1 : *expiries + 1;
-    bool is_trusted = kind == WAIT_SLEEP || *expiries / 2 >= EXPIRIES_TRUSTED;
+    struct probe_clock_thread *thread = user->thread;
+if (thread->is_waiting[kind])
+thread->timeouts[kind] = 0; /* The previous wait ended early. */
+thread->is_waiting[kind] = true;
+bool is_trusted = kind == WAIT_SLEEP || thread->timeouts[kind] >= TIMEOUTS_TRUSTED;
     if (!could_be_limiter(user, now.game.ns, deadline.ns))
-        span_ns /= kind == WAIT_SLEEP ? LOADING_HASTE : 1;
+        span_ns /= kind == WAIT_SLEEP ? LOADING_SPEEDUP : 1;
     else
         span_ns = is_trusted ? 0 : min64(span_ns, LIMITER_WAIT_MAX_NS);
     if (kind == WAIT_SLEEP)
-        user->clock->heard_ns = now.real.ns + span_ns;
+        user->clock->moving_until_ns = now.real.ns + span_ns;
     return (struct real_time){now.real.ns + span_ns};
 }
 
@@ -271,23 +277,24 @@ int64_t probe_clock_wait_span(const struct probe_clock_user *user, struct moment
     int64_t left_ns = deadline.ns - now.game.ns;
     if (left_ns <= 0)
         return 0;
-    if (drives(user))
+    if (is_presenter(user))
         return clamp64(due.ns - now.real.ns, 0, LOOK_FAR_NS);
-    post(user, now.real, deadline.ns);
+    note_sleeper(user, now.real, deadline.ns);
     return left_ns < NEAR_NS ? LOOK_NEAR_NS : LOOK_FAR_NS;
 }
 
-static void pass_over(const struct probe_clock_user *user, enum wait_kind kind, int64_t now_ns,
+static void skip_or_advance(const struct probe_clock_user *user, enum wait_kind kind, int64_t now_ns,
                       int64_t deadline_ns)
 {
     struct probe_clock *clock = user->clock;
     struct probe_clock_thread *thread = user->thread;
-    thread->expiries[kind] = (int)min64(thread->expiries[kind] / 2 + 1, EXPIRIES_TRUSTED) * 2;
+    thread->is_waiting[kind] = false;
+thread->timeouts[kind] = (int)min64(thread->timeouts[kind] + 1, TIMEOUTS_TRUSTED);
     thread->waits = (int)min64(thread->waits + 1, FREE_BLIND_WAITS);
     bool insists = thread->waits > FREE_WAITS &&
                    (thread->read_since_wait || thread->waits == FREE_BLIND_WAITS);
     thread->read_since_wait = false;
-    clock->holds |= 1U << kind;
+    clock->wait_kinds |= 1U << kind;
     if (clock->skips && !insists && could_be_limiter(user, now_ns, deadline_ns)) {
         clock->owed_ns = max64(clock->owed_ns, deadline_ns);
         return;
@@ -301,15 +308,15 @@ bool probe_clock_wait_expire(const struct probe_clock_user *user, enum wait_kind
 {
     struct moment now = timeline_read(user->timeline, user->now);
     bool is_overdue = now.real.ns >= due.ns;
-    if (drives(user)) {
+    if (is_presenter(user)) {
         if (is_overdue && now.game.ns < deadline.ns)
-            pass_over(user, kind, now.game.ns, deadline.ns);
+            skip_or_advance(user, kind, now.game.ns, deadline.ns);
         return is_overdue || now.game.ns >= deadline.ns;
     }
     if (is_overdue && now.game.ns < deadline.ns)
-        relieve(user, deadline.ns);
+        unblock_presenter(user, deadline.ns);
     if (time_ns(user) < deadline.ns)
         return false;
-    post(user, now.real, AWAKE);
+    note_sleeper(user, now.real, AWAKE);
     return true;
 }

@@ -1,104 +1,113 @@
-/* The probe's virtual clock. It stands still while the game works, and moves only by a frame's step
- * or over a wait, so the same game sees the same times on any machine and under any load.
+/* The probe's virtual clock. It stands still while the game works, and moves only by a frame's step or
+ * over a wait. So the same game sees the same times on any machine and under any load.
  *
- * The thread that presents is the driver: it moves the clock, and its waits take no real time.
- * Every other thread's wait is a sleeper, which the driver wakes, and waits for, on its way past.
- * A struct probe_clock may be shared between processes; all zero is off. */
+ * The presenter, which is the thread that presents, moves the clock, and its waits take no real time.
+ * Any other thread that waits is a sleeper. When the clock passes a sleeper's deadline, the presenter
+ * stops there until that thread has woken and is waiting again.
+ *
+ * A struct probe_clock may be shared between processes. It is off when it is all zero. */
 #ifndef TICKWARP_TIME_PROBE_CLOCK_H
 #define TICKWARP_TIME_PROBE_CLOCK_H
 
-#include "time/limiter.h"
+#include "time/spin.h"
+#include "time/timeline.h"
+#include "time/wait_kind.h"
 
 #define PROBE_CLOCK_SLEEPERS 32
 
-/* What held a frame back, as bits. The low ones are 1 << enum wait_kind. */
+/* A frame's `wait_kinds` has the bit 1 << kind for each kind of wait that held it back. It has this
+ * bit if the presenter was blocked until a timer or another thread's wait ended. */
 enum {
-    HOLD_ELSEWHERE = 1 << WAIT_KIND_COUNT, /* blocked on a timer or another thread's wait */
+    WAITED_ELSEWHERE = 1 << WAIT_KIND_COUNT,
 };
 
 struct probe_clock_sleeper {
     _Atomic int32_t thread;
-    _Atomic int32_t misses;      /* times in a row that it was woken and did not wait again */
-    _Atomic int64_t deadline_ns; /* 0 if it has none, negative while it is awake */
-    _Atomic int64_t seen_ns;
+    _Atomic int32_t misses;      /* how often in a row it was woken and did not wait again */
+    _Atomic int64_t deadline_ns; /* 0 if it has none, and negative while it is awake */
+    _Atomic int64_t seen_ns;     /* the real time at which it last looked at the clock */
 };
 
 struct probe_clock {
     _Atomic uint32_t on;
-    _Atomic uint32_t skips;   /* the driver's waits are to end with the clock where it was */
-    _Atomic int32_t driver;   /* 0 before the first frame */
-    _Atomic uint32_t holds;   /* in this frame */
-    _Atomic uint32_t blocked; /* frames in a row with HOLD_ELSEWHERE */
+    _Atomic uint32_t skips;      /* The presenter's waits end without moving the clock. */
+    _Atomic int32_t presenter;   /* 0 before the first frame */
+    _Atomic uint32_t wait_kinds; /* in this frame */
+    _Atomic uint32_t blocked;    /* frames in a row with WAITED_ELSEWHERE */
     uint32_t unused;
-    _Atomic int64_t frame_ns; /* the game time after the last present */
-    _Atomic int64_t owed_ns;  /* the latest deadline that was skipped */
-    _Atomic int64_t heard_ns; /* the real time until which the driver was moving the clock */
-    _Atomic int64_t busy_ns;  /* and at which it was last found at work */
+    _Atomic int64_t frame_ns;   /* the game time after the last present */
+    _Atomic int64_t owed_ns;    /* the latest deadline that was skipped */
+    _Atomic int64_t moving_until_ns; /* the real time until which the presenter was moving the clock */
+    _Atomic int64_t running_ns; /* the real time at which it was last found running */
     struct probe_clock_sleeper sleepers[PROBE_CLOCK_SLEEPERS];
 };
 
-/* One for each thread; all zero is its start. */
-struct probe_clock_thread {
-    int64_t still_ns; /* the game time at which `reads` began */
-    struct real_time still_since;
-    struct real_time last_read;
-    int64_t run_ns; /* real time in reads that came back to back */
-    int reads;
-    int spin_steps; /* in this frame */
-    uintptr_t spin_site;
-    bool read_since_wait;
-    int waits;                     /* in this frame */
-    int64_t waited_ns;             /* the game time of those that moved the clock */
-    unsigned spun;                 /* frames in a row that spun */
-    int expiries[WAIT_KIND_COUNT]; /* waits in a row that ran out; odd while one is under way */
+/* The place from which a game reads the clock. The return address alone does not tell places apart,
+ * because most games read through one function such as SDL_GetTicks. The depth of the stack does. */
+struct call_site {
+    const void *return_address;
+    const void *stack;
 };
 
-/* A thread's view of the clock, and what the rules need from the system. */
+/* Each thread has one of these, which starts as all zero. */
+struct probe_clock_thread {
+    struct spin spin;
+    int64_t spin_game_ns;       /* the game time that the reads in `spin` gave */
+    int spin_steps;             /* how often a spin has moved the clock in this frame */
+    struct call_site spin_site; /* where that spin reads the clock */
+    unsigned spin_frames;       /* frames in a row that spun */
+    bool read_since_wait;
+    int waits;         /* in this frame */
+    int64_t waited_ns; /* the game time of those that moved the clock */
+    /* For each kind of wait: whether one has begun and not timed out, and how many in a row did. */
+    bool is_waiting[WAIT_KIND_COUNT];
+    int timeouts[WAIT_KIND_COUNT];
+};
+
+/* One thread's view of the clock, with what the rules need from the system. */
 struct probe_clock_user {
     struct probe_clock *clock;
     struct timeline *timeline;
     struct probe_clock_thread *thread;
     int32_t id;
-    bool is_main; /* a process's first thread, which drives until some thread presents */
+    bool is_main; /* A process's first thread counts as the presenter until some thread presents. */
     real_clock now;
     void (*nap)(void);
-    bool (*is_at_work)(int32_t thread);
+    bool (*is_running)(int32_t thread);
 };
 
 struct probe_clock_frame {
     struct game_time start; /* after the previous present */
     struct game_time drawn; /* at this one */
-    unsigned holds;
+    unsigned wait_kinds;
 };
 
-/* Takes over a timeline, or hands it back to real time. Game time does not jump, except forward
- * over sleep that is still owed. Both need the timeline's turn. */
+/* These take over a timeline, and hand it back to real time. Game time does not jump, except forward
+ * over sleep that is still owed. Both need the timeline's lock. */
 void probe_clock_start(struct probe_clock *clock, struct timeline *timeline, real_clock now);
 void probe_clock_stop(struct probe_clock *clock, struct timeline *timeline, real_clock now);
 
-/* Starts on a timeline that nobody has read yet, at a time of the caller's choice. */
-void probe_clock_start_at(struct probe_clock *clock, struct timeline *timeline,
-                          struct game_time time);
+/* Takes over a timeline that nobody has read yet, at a time of the caller's choice. */
+void probe_clock_start_at(struct probe_clock *clock, struct timeline *timeline, struct game_time time);
 
-/* The thread is about to present, and so becomes the driver. */
+/* The thread is about to present, and so becomes the presenter. */
 struct probe_clock_frame probe_clock_present(const struct probe_clock_user *user);
 
-/* It has presented. The frame lasts at least `step_ns`. Returns the time of the next. */
+/* The thread has presented a frame that is to last at least `step_ns`. Returns when the next starts. */
 struct game_time probe_clock_step(const struct probe_clock_user *user, int64_t step_ns);
 
-/* The thread read the clock. Reads from one place in its code have the same `site`. */
-void probe_clock_read(const struct probe_clock_user *user, struct moment now, uintptr_t site);
+/* The thread has read the clock. */
+void probe_clock_read(const struct probe_clock_user *user, struct moment now, struct call_site site);
 
-/* A timed wait begins. Returns the real time until which it is to be given the chance to end
- * early. */
+/* A timed wait begins. Returns the real time until which it gets the chance to end early. */
 struct real_time probe_clock_wait_begin(const struct probe_clock_user *user, enum wait_kind kind,
                                         struct moment now, struct game_time deadline);
 
-/* How long the next try at that wait may take, in real time. */
+/* Returns how long the next try at that wait may take, in real time. */
 int64_t probe_clock_wait_span(const struct probe_clock_user *user, struct moment now,
                               struct game_time deadline, struct real_time due);
 
-/* A try timed out. Returns whether the wait has. */
+/* A try has timed out. Returns whether the whole wait has. */
 bool probe_clock_wait_expire(const struct probe_clock_user *user, enum wait_kind kind,
                              struct game_time deadline, struct real_time due);
 

@@ -2,30 +2,30 @@
 
 #include "base/units.h"
 
-void window_add(struct window *window, int64_t ns)
+void samples_add(struct samples *samples, int64_t ns)
 {
     int32_t sample = (int32_t)clamp64(ns, 0, INT32_MAX);
-    int32_t *sorted = window->by_size;
+    int32_t *sorted = samples->by_size;
     int gap = 0;
-    if (window->count < WINDOW_SIZE) {
-        gap = window->count++;
-        window->by_age[gap] = sample;
+    if (samples->count < SAMPLES_MAX) {
+        gap = samples->count++;
+        samples->by_age[gap] = sample;
     } else {
-        while (sorted[gap] != window->by_age[window->oldest])
+        while (sorted[gap] != samples->by_age[samples->oldest])
             gap++;
-        window->by_age[window->oldest] = sample;
-        window->oldest = (window->oldest + 1) % WINDOW_SIZE;
+        samples->by_age[samples->oldest] = sample;
+        samples->oldest = (samples->oldest + 1) % SAMPLES_MAX;
     }
     for (; gap > 0 && sorted[gap - 1] > sample; gap--)
         sorted[gap] = sorted[gap - 1];
-    for (; gap + 1 < window->count && sorted[gap + 1] < sample; gap++)
+    for (; gap + 1 < samples->count && sorted[gap + 1] < sample; gap++)
         sorted[gap] = sorted[gap + 1];
     sorted[gap] = sample;
 }
 
-int64_t window_longest(const struct window *window, int outliers)
+int64_t samples_longest(const struct samples *samples, int outliers)
 {
-    if (window->count == 0)
+    if (samples->count == 0)
         return 0;
-    return window->by_size[window->count - 1 - min64(outliers, window->count / 3)];
+    return samples->by_size[samples->count - 1 - min64(outliers, samples->count / 3)];
 }

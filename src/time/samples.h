@@ -1,24 +1,24 @@
-/* The last few durations of some kind, for predicting the next. */
+/* The latest durations of some kind, kept in order to predict the next one. */
 #ifndef TICKWARP_TIME_SAMPLES_H
 #define TICKWARP_TIME_SAMPLES_H
 
 #include <stdint.h>
 
-#define WINDOW_SIZE 128
+#define SAMPLES_MAX 128
 
 /* All zero is empty. */
-struct window {
-    int32_t by_age[WINDOW_SIZE];
-    int32_t by_size[WINDOW_SIZE]; /* ascending */
+struct samples {
+    int32_t by_age[SAMPLES_MAX];
+    int32_t by_size[SAMPLES_MAX]; /* ascending */
     int count;
     int oldest;
 };
 
 /* Durations saturate at about two seconds. */
-void window_add(struct window *window, int64_t ns);
+void samples_add(struct samples *samples, int64_t ns);
 
-/* The longest sample but for `outliers`, or but for a third of them if that is fewer; 0 while there
- * are none. */
-int64_t window_longest(const struct window *window, int outliers);
+/* Returns the longest sample after leaving out the `outliers` longest, or 0 if there are no samples.
+ * It never leaves out more than a third of them. */
+int64_t samples_longest(const struct samples *samples, int outliers);
 
 #endif

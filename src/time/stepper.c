@@ -2,24 +2,26 @@
 
 #include <stdlib.h>
 
-/* With no frame for this long, the game is loading or gone. */
+/* When no frame has come for this long, the game is loading or gone, and the clock may run on. */
 #define ABSENCE_NS NS_PER_S
+/* After this long it runs on even for a wait that is not due yet. */
 #define LONG_ABSENCE_NS (10 * NS_PER_S)
-#define ABSENT_READS 3
-/* Frames may themselves be waiting for a timer or a worker. Each frame that came only after such a
- * wait was let through divides the absence needed by 8; each other frame doubles it. */
-#define HASTE_STEP 3
-#define HASTE_MAX 12
-
-#define SPIN_GAP_NS (100 * NS_PER_US)
-#define SPIN_READS 200
-#define SPIN_NS NS_PER_MS
-/* Another thread's spin counts only when a frame may be waiting for it. */
+/* A thread that gets the same time this often in a row is waiting for the clock. */
+#define SAME_READS 3
+/* The frames may themselves be waiting for a timer or a worker. So each frame that came only after the
+ * clock was forced on halves these timeouts three times, and every other frame doubles them again. */
+#define HALVINGS_STEP 3
+#define HALVINGS_MAX 12
+/* A spin moves the clock by this much at a time, because a profiler looks the same. */
+#define SPIN_STEP_NS NS_PER_MS
+/* A spin on a thread other than the presenter counts when no frame has come for this long. */
 #define SPIN_ABSENCE_NS (100 * NS_PER_MS)
-
 #define SAME_DEADLINE_NS NS_PER_MS
+/* A wait that grows by so much from frame to frame belongs to a limiter with a running deadline. */
 #define GROWTH_MIN_NS (10 * NS_PER_US)
 #define GROWTH_MAX_NS (125 * NS_PER_MS)
+
+static const struct spin_rule spin_rule = {.gap_ns = 100 * NS_PER_US, .reads = 200, .busy_ns = NS_PER_MS};
 
 static void allow(struct timeline *timeline, int64_t floor_ns, int64_t ceiling_ns, real_clock clock)
 {
@@ -32,44 +34,44 @@ static void allow(struct timeline *timeline, int64_t floor_ns, int64_t ceiling_n
 static void advance(const struct stepper *stepper, struct timeline *timeline, int64_t dt_ns,
                     int64_t max_dt_ns, real_clock clock)
 {
-    timeline_stop(timeline, clock);
+    timeline_ensure_ceiling(timeline, clock);
     struct game_time start = {0};
-    if (dt_ns && timeline->frame_start_ns)
-        start.ns = timeline->frame_start_ns + (max_dt_ns ? min64(dt_ns, max_dt_ns) : dt_ns);
+    if (dt_ns && timeline->steps.frame_start_ns)
+        start.ns = timeline->steps.frame_start_ns + stepper_step_ns(dt_ns, max_dt_ns);
     start = timeline_allow(timeline, start, start, clock);
     if (!dt_ns) {
-        /* A game's dt runs from one frame's read of the clock to the next's, not between swaps. */
+        /* A game's dt runs from one frame's clock read to the next one's, not between presents. */
         int64_t from_ns = stepper->first_read.ns ? stepper->first_read.ns : start.ns;
         timeline_allow(timeline, start, (struct game_time){from_ns + max_dt_ns}, clock);
     }
-    timeline->frame_start_ns = start.ns;
-    int64_t haste = timeline->haste + (atomic_exchange(&timeline->relieved, 0) ? HASTE_STEP : -1);
-    timeline->haste = (int32_t)clamp64(haste, 0, HASTE_MAX);
+    timeline->steps.frame_start_ns = start.ns;
+    int change = atomic_exchange(&timeline->steps.was_forced, 0) ? HALVINGS_STEP : -1;
+timeline->steps.timeout_halvings = (int32_t)clamp64((int64_t)timeline->steps.timeout_halvings + change, 0, HALVINGS_MAX);
 }
 
 void stepper_frame(struct stepper *stepper, struct timeline *timeline, int64_t dt_ns,
                    int64_t max_dt_ns, real_clock clock)
 {
-    timeline->heard_ns = clock().ns;
+    timeline->steps.expected_until_ns = clock().ns;
     if (timeline_lock(timeline, clock)) {
         advance(stepper, timeline, dt_ns, max_dt_ns, clock);
         timeline_unlock(timeline);
     }
     bool grew = stepper->longest.span_ns > stepper->previous.span_ns + GROWTH_MIN_NS;
     *stepper = (struct stepper){
-        .frame = ++timeline->frames,
+        .frame = ++timeline->steps.frames,
         .max_dt_ns = dt_ns ? 0 : max_dt_ns,
         .previous = stepper->longest,
         .growths = grew ? (int)min64(stepper->growths + 1, 2) : 0,
     };
 }
 
-bool stepper_halt(struct timeline *timeline, real_clock clock)
+bool stepper_stop(struct timeline *timeline, real_clock clock)
 {
     if (!timeline_lock(timeline, clock))
         return false;
-    timeline_halt(timeline, clock);
-    timeline->frame_start_ns = timeline_read(timeline, clock).game.ns;
+    timeline_stop(timeline, clock);
+    timeline->steps.frame_start_ns = timeline_read(timeline, clock).game.ns;
     timeline_unlock(timeline);
     return true;
 }
@@ -79,8 +81,8 @@ bool stepper_release(struct stepper *stepper, struct timeline *timeline, real_cl
     if (!timeline_lock(timeline, clock))
         return false;
     timeline_allow(timeline, (struct game_time){0}, (struct game_time){NO_CEILING}, clock);
-    timeline->frame_start_ns = 0;
-    timeline->frames++;
+    timeline->steps.frame_start_ns = 0;
+    timeline->steps.frames++;
     timeline_unlock(timeline);
     *stepper = (struct stepper){0};
     return true;
@@ -88,59 +90,56 @@ bool stepper_release(struct stepper *stepper, struct timeline *timeline, real_cl
 
 static bool frames_are_absent(const struct timeline *timeline, struct real_time now, int64_t for_ns)
 {
-    return now.ns - timeline->heard_ns > for_ns >> clamp64(timeline->haste, 0, HASTE_MAX);
+    int64_t halvings = clamp64(timeline->steps.timeout_halvings, 0, HALVINGS_MAX);
+return now.ns - timeline->steps.expected_until_ns > for_ns >> halvings;
 }
 
-static bool is_spinning(struct stepper *stepper, struct moment now)
+/* Only reads that began when the clock stood at its ceiling count as a spin. */
+static bool is_spinning(struct spin *spin, struct moment now)
 {
-    bool goes_on = now.real.ns - stepper->last_read.real.ns <= SPIN_GAP_NS;
-    if (!goes_on || (stepper->spin_reads == 0 && now.held_ns == 0)) {
-        stepper->spin_reads = 0;
-        stepper->spin_start = now.real;
-        return false;
-    }
-    stepper->spin_reads = (int)min64(stepper->spin_reads + 1, SPIN_READS);
-    return stepper->spin_reads == SPIN_READS && now.real.ns - stepper->spin_start.ns > SPIN_NS;
+if (spin->reads == 0 && now.withheld_ns == 0)
+spin_reset(spin);
+return spin_note_read(spin, &spin_rule, now.real) && now.withheld_ns > 0;
 }
 
 void stepper_clock_read(struct stepper *stepper, struct timeline *timeline, struct moment now,
                         real_clock clock)
 {
-    bool drives = stepper_drives(stepper, timeline);
-    bool spins = is_spinning(stepper, now) && now.held_ns > 0;
-    bool same = now.held_ns > 0 && now.game.ns == stepper->last_read.game.ns;
-    stepper->held_reads = same ? (int)min64(stepper->held_reads + 1, ABSENT_READS) : 0;
+    bool presents = stepper_is_presenter(stepper, timeline);
+    bool spins = is_spinning(&stepper->spin, now);
+    bool same = now.withheld_ns > 0 && now.game.ns == stepper->last_read.ns;
+    stepper->same_reads = same ? (int)min64(stepper->same_reads + 1, SAME_READS) : 0;
 
-    if (stepper->held_reads == ABSENT_READS && now.real.ns - timeline->heard_ns > ABSENCE_NS) {
+    if (stepper->same_reads == SAME_READS && now.real.ns - timeline->steps.expected_until_ns > ABSENCE_NS) {
         allow(timeline, 0, NO_CEILING, clock);
-    } else if (spins && (drives || frames_are_absent(timeline, now.real, SPIN_ABSENCE_NS))) {
-        /* A little at a time, since a profiler looks the same. */
-        timeline->relieved |= !drives;
-        allow(timeline, 0, now.game.ns + (int64_t)(SPIN_NS * now.speed), clock);
-    } else if (drives && stepper->max_dt_ns && !stepper->first_read.ns) {
-        allow(timeline, 0, timeline->frame_start_ns + stepper->max_dt_ns, clock);
+    } else if (spins && (presents || frames_are_absent(timeline, now.real, SPIN_ABSENCE_NS))) {
+        
+        timeline->steps.was_forced |= !presents;
+        allow(timeline, 0, now.game.ns + (int64_t)(SPIN_STEP_NS * now.speed), clock);
+    } else if (presents && stepper->max_dt_ns && !stepper->first_read.ns) {
+        allow(timeline, 0, timeline->steps.frame_start_ns + stepper->max_dt_ns, clock);
     }
-    if (drives && !stepper->first_read.ns)
+    if (presents && !stepper->first_read.ns)
         stepper->first_read = now.game;
-    stepper->last_read = now;
+    stepper->last_read = now.game;
     stepper->read_since_wait = true;
 }
 
 void stepper_still_waiting(struct timeline *timeline, struct moment now, struct game_time deadline,
                            struct real_time due, real_clock clock)
 {
-    int64_t absent_ns = now.real.ns - timeline->heard_ns;
+    int64_t absent_ns = now.real.ns - timeline->steps.expected_until_ns;
     bool is_overdue = now.real.ns >= due.ns && frames_are_absent(timeline, now.real, ABSENCE_NS);
-    if (now.held_ns == 0 || (!is_overdue && absent_ns < LONG_ABSENCE_NS))
+    if (now.withheld_ns == 0 || (!is_overdue && absent_ns < LONG_ABSENCE_NS))
         return;
-    timeline->relieved = 1;
+    timeline->steps.was_forced = 1;
     if (absent_ns > ABSENCE_NS)
         allow(timeline, 0, NO_CEILING, clock);
     else
         allow(timeline, deadline.ns, deadline.ns, clock);
 }
 
-/* It looked at the clock after a wait fell short, and waits for the same time again. */
+/* Whether the game read the clock after a wait fell short, and now waits for the same deadline. */
 static bool is_repeat(const struct stepper *stepper, struct game_time deadline)
 {
     return stepper->shortfalls > 0 && stepper->read_since_wait &&
@@ -151,8 +150,8 @@ struct real_time stepper_wait_end(const struct stepper *stepper, struct moment n
                                   struct game_time deadline)
 {
     int64_t from_ns = now.game.ns;
-    /* A limiter with a running deadline, if it is slower than the clock's step, asks for more with
-     * every frame. It waits only for what is new. */
+    /* If a limiter with a running deadline is slower than the clock's step, it asks for a longer wait
+ * in every frame. Only the part that is new is waited for. */
     int64_t growth_ns = deadline.ns - now.game.ns - stepper->previous.span_ns;
     if (is_repeat(stepper, deadline))
         from_ns = max64(from_ns, stepper->longest.deadline.ns);
@@ -164,7 +163,7 @@ struct real_time stepper_wait_end(const struct stepper *stepper, struct moment n
 void stepper_wait_fell_short(struct stepper *stepper, struct timeline *timeline,
                              struct shortfall wait, real_clock clock)
 {
-    /* A loop of waits and reads needs the time, whatever its deadlines. */
+    /* A loop that waits and reads the clock in turn would never end unless the clock moved. */
     if (is_repeat(stepper, wait.deadline) || (stepper->shortfalls == 2 && stepper->read_since_wait))
         allow(timeline, wait.deadline.ns, wait.deadline.ns, clock);
     stepper->shortfalls = (int)min64(stepper->shortfalls + 1, 2);

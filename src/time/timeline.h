@@ -1,7 +1,7 @@
-/* Game time as a never decreasing function of real time: a line whose slope is the speed, moved up
- * by warps, and kept under a ceiling when frames drive the clock.
+/* The timeline gives game time as a function of real time that never decreases. It is a line whose
+ * slope is the speed. A warp moves the line up, and a ceiling stops game time until it is raised.
  *
- * A timeline may live in memory shared between 32-bit and 64-bit processes. Reading takes no lock
+ * A timeline may live in memory that 32-bit and 64-bit processes share. Reading it takes no lock
  * and never waits for a writer, so it is safe in a signal handler, after fork, and when a writer
  * has died half way. */
 #ifndef TICKWARP_TIME_TIMELINE_H
@@ -14,10 +14,11 @@
 
 #define SPEED_MIN 0.01
 #define SPEED_MAX 100.0
+/* A rate is a speed as a fixed-point number, in which this stands for 1. */
 #define RATE_ONE (UINT64_C(1) << 32)
 #define NO_CEILING INT64_MAX
 
-/* Clocks that have an epoch of their own. All of them advance with the one timeline. */
+/* Each of these clocks counts from an epoch of its own, and all advance with the one timeline. */
 enum epoch {
     EPOCH_MONOTONIC,
     EPOCH_REALTIME,
@@ -27,77 +28,95 @@ enum epoch {
     EPOCH_COUNT,
 };
 
-/* A line through (real_ns, game_ns), and the change of speed that ends it. */
+/* Game time went through (real_ns, game_ns) at `rate_before`, and changes to `rate` at `change_ns`.
+ */
 struct timeline_segment {
     _Atomic int64_t real_ns;
     _Atomic int64_t game_ns;
-    _Atomic uint64_t rate_before; /* a rate is a speed times RATE_ONE */
+    _Atomic uint64_t rate_before;
     _Atomic uint64_t rate;
-    /* Negative until someone reads the timeline. Were the writer to choose the instant before
-     * publishing it, readers would pass it at the old speed and then see time step back. */
+    /* The writer leaves this negative, and the first reader sets it to the present. If the writer
+     * chose the instant before it published the segment, readers could pass that instant at the old
+     * speed, and would then see time step back. */
     _Atomic int64_t change_ns;
 };
 
-struct timeline {
-    _Atomic uint32_t bent;     /* 0 for as long as game time has always been real time */
-    _Atomic uint32_t version;  /* its low bit picks the current segment */
-    _Atomic uint32_t may_hold; /* set before there is any ceiling */
-    /* The current segment, worked out, if quick_version is the version. */
-    _Atomic uint32_t quick_version;
-    _Atomic int64_t quick_change_ns;
-    _Atomic int64_t quick_turn_ns;
-    _Atomic uint64_t quick_rate;
-    _Atomic int64_t offset_ns;
-    _Atomic int64_t ceiling_ns; /* negative, like change_ns, for "wherever it is next read" */
-    struct timeline_segment segments[2];
-    _Atomic int64_t epoch_ns[EPOCH_COUNT]; /* each clock less CLOCK_MONOTONIC, when first bent */
-
-    _Atomic int64_t locked_ns;      /* when a writer took its turn, or 0 */
-    _Atomic int64_t frame_start_ns; /* in game time; 0 until frames drive the clock */
-    _Atomic int64_t heard_ns;       /* the real time until which frames were known to be coming */
-    _Atomic uint32_t frames;        /* these three are the stepper's too */
-    _Atomic uint32_t relieved;
-    _Atomic int32_t haste;
+/* The part of the timeline that belongs to time/stepper.h. */
+struct timeline_steps {
+    _Atomic int64_t frame_start_ns; /* a game time, or 0 unless frames drive the clock */
+    _Atomic int64_t
+        expected_until_ns; /* the real time until which frames were known to be coming */
+    _Atomic uint32_t frames;
+    _Atomic uint32_t was_forced;      /* Another thread made the clock move during this frame. */
+    _Atomic int32_t timeout_halvings; /* It shortens the wait for a frame before that is done. */
     uint32_t unused;
 };
 
+struct timeline {
+    _Atomic uint32_t bent;    /* It is 0 for as long as game time has always been real time. */
+    _Atomic uint32_t version; /* The current segment is segments[version % 2]. */
+    _Atomic int64_t offset_ns;
+    _Atomic int64_t ceiling_ns; /* If it is negative, the first reader sets it, like change_ns. */
+    struct timeline_segment segments[2];
+    _Atomic int64_t epoch_ns[EPOCH_COUNT]; /* each clock's lead over CLOCK_MONOTONIC */
+    _Atomic int64_t locked_ns;             /* when a writer took the lock, or 0 */
+    struct timeline_steps steps;
+};
+
+/* One reading of both clocks. */
 struct moment {
     struct real_time real;
     struct game_time game;
     double speed;
-    int64_t held_ns; /* how much further game time would be but for the ceiling */
+    int64_t withheld_ns; /* how much later game time would be without the ceiling */
 };
 
 typedef struct real_time (*real_clock)(void);
 
+#define EPOCH_UNSET INT64_MIN
+
+/* On a new timeline, game time is real time. */
+#define TIMELINE_INITIAL                                                                           \
+    {                                                                                              \
+        .ceiling_ns = NO_CEILING, .segments[0] = {.rate_before = RATE_ONE, .rate = RATE_ONE},      \
+        .epoch_ns = {                                                                              \
+            EPOCH_UNSET,                                                                           \
+            EPOCH_UNSET,                                                                           \
+            EPOCH_UNSET,                                                                           \
+            EPOCH_UNSET,                                                                           \
+            EPOCH_UNSET                                                                            \
+        }                                                                                          \
+    }
+
 void timeline_init(struct timeline *timeline);
 
-/* Fixes each clock's distance from CLOCK_MONOTONIC. Must precede every other change. Of several
- * callers, the first counts. */
+/* A timeline is bent once game time may differ from real time. This fixes each clock's epoch, and
+ * must come before every other change. If several threads call it, the first one counts. */
 void timeline_bend(struct timeline *timeline, const int64_t epoch_ns[EPOCH_COUNT]);
 
-/* Moves game time forward at once, as far as the ceiling lets it. Any thread may. */
+/* Moves game time forward at once, as far as the ceiling allows. It needs no lock. */
 void timeline_warp(struct timeline *timeline, int64_t by_ns);
 
-/* Writers take turns. One that finds the turn taken tries for a moment and then gives up; a turn
- * that has lasted a second is taken to be a dead process's. The four below need the turn. */
+/* Tries for a moment to take the writers' lock. A lock that has been held for a second is taken to
+ * belong to a dead process. The four functions after these two need the lock. */
 bool timeline_lock(struct timeline *timeline, real_clock now);
 void timeline_unlock(struct timeline *timeline);
 
 void timeline_set_speed(struct timeline *timeline, double speed, real_clock now);
 
-/* Puts a ceiling where game time is now, unless there is one. */
+/* Puts a ceiling where game time is now, unless there is a ceiling already. */
+void timeline_ensure_ceiling(struct timeline *timeline, real_clock now);
+
+/* Puts a ceiling where game time is now, even if there is a higher one. */
 void timeline_stop(struct timeline *timeline, real_clock now);
 
-/* The same, even if there is a higher one. */
-void timeline_halt(struct timeline *timeline, real_clock now);
-
-/* Lets game time go on from where it is, or from `floor` if that is later, up to `ceiling`. Never
- * lowers the ceiling. Time spent at the old one is not made up for. Returns the new game time. */
+/* Lets game time go on from where it is, or from `floor` if that is later, up to `ceiling`. It
+ * never lowers the ceiling, and does not make up for time spent at the old one. Returns the new
+ * game time. */
 struct game_time timeline_allow(struct timeline *timeline, struct game_time floor,
                                 struct game_time ceiling, real_clock now);
 
-/* The real time in which `game_ns` pass: rounded up, saturated, and zero only if none is left. */
+/* Returns the real time in which `game_ns` pass. It is rounded up, and at most NS_FOREVER. */
 int64_t timeline_real_span(int64_t game_ns, double speed);
 
 static inline bool timeline_speed_valid(double speed)
@@ -110,7 +129,6 @@ static inline bool timeline_is_bent(const struct timeline *timeline)
     return atomic_load_explicit(&timeline->bent, memory_order_acquire);
 }
 
-/* In integers, which takes a third of the time that floating point does. */
 static inline int64_t timeline_scale(int64_t span_ns, uint64_t rate)
 {
 #ifdef __SIZEOF_INT128__
@@ -122,18 +140,41 @@ static inline int64_t timeline_scale(int64_t span_ns, uint64_t rate)
 #endif
 }
 
-struct moment timeline_read(struct timeline *timeline, real_clock now);
-
-/* The same game time in half the instructions, for a timeline that never holds. Returns false if it
- * is being changed, or has come to hold. */
-static inline bool timeline_read_quickly(const struct timeline *timeline, real_clock now,
-                                         struct game_time *out)
+/* Returns the game time at a segment's change of speed, without the timeline's offset. */
+static inline int64_t timeline_at_change(const struct timeline_segment *segment, int64_t change_ns)
 {
-    uint32_t version = timeline->quick_version;
-    struct real_time real = now();
-    out->ns = timeline->quick_turn_ns + timeline->offset_ns +
-              timeline_scale(real.ns - timeline->quick_change_ns, timeline->quick_rate);
-    return timeline->version == version && !timeline->may_hold;
+    return segment->game_ns + timeline_scale(change_ns - segment->real_ns, segment->rate_before);
+}
+
+static inline struct moment timeline_read(struct timeline *timeline, real_clock now)
+{
+    for (;;) {
+        uint32_t version = timeline->version;
+        int64_t ceiling_ns = timeline->ceiling_ns;
+        int64_t offset_ns = timeline->offset_ns;
+        struct timeline_segment *segment = &timeline->segments[version % 2];
+        int64_t change_ns = segment->change_ns;
+        int64_t game_ns = timeline_at_change(segment, change_ns) + offset_ns;
+        uint64_t rate = segment->rate;
+        if (rate == 0 || rate > (uint64_t)SPEED_MAX * RATE_ONE)
+            rate = RATE_ONE;
+        struct real_time real = now();
+        if (timeline->version != version || timeline->ceiling_ns != ceiling_ns ||
+            timeline->offset_ns != offset_ns)
+            continue;
+        if (change_ns < 0) {
+            atomic_compare_exchange_strong(&segment->change_ns, &(int64_t){change_ns}, real.ns);
+            continue;
+        }
+        double speed = (double)(int64_t)rate / (double)RATE_ONE;
+        game_ns += timeline_scale(max64(real.ns - change_ns, 0), rate);
+        if (game_ns <= ceiling_ns)
+            return (struct moment){real, {game_ns}, speed, 0};
+        if (ceiling_ns >= 0)
+            return (struct moment){real, {ceiling_ns}, speed, game_ns - ceiling_ns};
+        atomic_compare_exchange_strong(&timeline->ceiling_ns, &(int64_t){ceiling_ns},
+                                       max64(game_ns, 0));
+    }
 }
 
 #endif

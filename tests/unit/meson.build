@@ -19,7 +19,8 @@ units = [
   'stats',
   'stepper',
   'timeline',
-  'vclock',
+  'probe_clock',
+  'spin',
   'verdict',
   'world',
 ]

@@ -131,7 +131,7 @@ static void a_limit_is_the_slower_of_waits_and_a_swap_interval(void **state)
     struct footage unheld = shoot(0, waves, 1000, 30, 0, 0);
     struct footage held = shoot(1, waves, 50, 30, 0, 0);
     for (size_t i = 0; i < held.count; i++)
-        films[1][i].held_ns = 20 * MS;
+        films[1][i].waited_ns = 20 * MS;
     assert_int_equal(limit_find(unheld, unheld, 0).kind, LIMIT_NONE);
     assert_true(isnan(limit_find(unheld, unheld, 1).fps));
     assert_between(limit_find(held, unheld, 2).fps, 30, 30);

@@ -191,7 +191,7 @@ static void a_new_scene_is_learnt_and_an_old_one_forgotten(void **state)
     start(PACE_AUTO, (struct ratio){60, 1}, 2 * MS);
     play(6, 9 * MS, 9 * MS);
     assert_between(play(200, 9 * MS, 9 * MS).longest_ns, 0, PERIOD_60);
-    assert_between(play(WINDOW_SIZE, 2 * MS, 2 * MS).longest_ns, 0, PERIOD_60);
+    assert_between(play(SAMPLES_MAX, 2 * MS, 2 * MS).longest_ns, 0, PERIOD_60);
     assert_between(play(10, 2 * MS, 2 * MS).oldest_ns, 2 * MS, 2.5 * MS);
 }
 

@@ -44,18 +44,18 @@ static void the_low_is_the_99th_percentile(void **state)
 static void a_window_holds_its_latest_samples_in_order(void **state)
 {
     uint64_t seed = 4;
-    struct window window = {0};
-    int64_t latest[WINDOW_SIZE];
-    assert_int_equal(window_longest(&window, 2), 0);
+    struct samples window = {0};
+    int64_t latest[SAMPLES_MAX];
+    assert_int_equal(samples_longest(&window, 2), 0);
     for (int i = 0; i < 1000; i++) {
-        int64_t sorted[WINDOW_SIZE];
-        latest[i % WINDOW_SIZE] = random_between(&seed, 0, 200);
-        window_add(&window, latest[i % WINDOW_SIZE]);
-        int count = (int)min64(i + 1, WINDOW_SIZE);
+        int64_t sorted[SAMPLES_MAX];
+        latest[i % SAMPLES_MAX] = random_between(&seed, 0, 200);
+        samples_add(&window, latest[i % SAMPLES_MAX]);
+        int count = (int)min64(i + 1, SAMPLES_MAX);
         for (int j = 0; j < count; j++)
             sorted[j] = latest[j];
         qsort(sorted, (size_t)count, sizeof(sorted[0]), ascending);
-        assert_int_equal(window_longest(&window, i % (count / 3 + 1)),
+        assert_int_equal(samples_longest(&window, i % (count / 3 + 1)),
                          sorted[count - 1 - i % (count / 3 + 1)]);
     }
 }

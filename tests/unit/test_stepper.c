@@ -131,9 +131,9 @@ static void only_the_latest_presenter_drives(void **state)
 {
     struct stepper other = {0};
     start(10 * MS, 0);
-    assert_true(stepper_drives(&presenter, &timeline) && !stepper_drives(&other, &timeline));
+    assert_true(stepper_is_presenter(&presenter, &timeline) && !stepper_is_presenter(&other, &timeline));
     stepper_frame(&other, &timeline, 10 * MS, 0, fake_now);
-    assert_true(!stepper_drives(&presenter, &timeline) && stepper_drives(&other, &timeline));
+    assert_true(!stepper_is_presenter(&presenter, &timeline) && stepper_is_presenter(&other, &timeline));
 }
 
 RUN_TESTS(TEST(dt_is_exact_and_max_dt_never_passed),

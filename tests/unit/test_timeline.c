@@ -61,9 +61,7 @@ static void changes_are_continuous(void **state)
         assert_int_equal(game_ns(), before);
         fake_ns += random_between(&seed, 0, 100 * NS_PER_S);
         assert_true(game_ns() >= before);
-        struct game_time quick;
-        assert_true(timeline_read_quickly(&timeline, fake_now, &quick));
-        assert_int_equal(quick.ns, game_ns());
+        
     }
 }
 
@@ -85,7 +83,7 @@ static void a_reader_finishes_a_dead_writers_change(void **state)
         fail();
     }
     fake_ns += NS_PER_S;
-    assert_false(timeline_read_quickly(&timeline, fake_now, &(struct game_time){0}));
+    
     assert_int_equal(game_ns(), 1010 * NS_PER_S);
     fake_ns += 10 * NS_PER_S;
     assert_between(game_ns(), 1011 * NS_PER_S - 2, 1011 * NS_PER_S + 2);
@@ -127,7 +125,7 @@ static void time_at_the_ceiling_is_not_made_up_for(void **state)
 {
     start_at(2);
     int64_t start_ns = game_ns();
-    timeline_stop(&timeline, fake_now);
+    timeline_ensure_ceiling(&timeline, fake_now);
     fake_ns += NS_PER_S;
     assert_int_equal(game_ns(), start_ns);
     allow(start_ns + 10 * MS, start_ns + 50 * MS);
@@ -148,7 +146,7 @@ static void never_steps_back_as_the_ceiling_comes_and_goes(void **state)
     start_at(3);
     pthread_create(&reader, NULL, count_steps_back, &steps);
     for (int i = 0; i < 100000; i++) {
-        timeline_stop(&timeline, ticking_now);
+        timeline_ensure_ceiling(&timeline, ticking_now);
         int64_t now_ns = timeline_read(&timeline, ticking_now).game.ns;
         allow(now_ns + random_between(&seed, -9000, 9000),
               i % 3 ? now_ns + random_between(&seed, 0, 20000) : NO_CEILING);

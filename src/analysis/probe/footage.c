@@ -17,14 +17,14 @@ struct footage footage_of_take(struct footage footage, unsigned take)
 double footage_seconds(struct footage footage, size_t shot)
 {
     const struct shot *first = footage.shots;
-    return (double)(footage.shots[shot].game_ns - first->game_ns + first->held_ns) / 1e9;
+    return (double)(footage.shots[shot].game_ns - first->game_ns + first->waited_ns) / 1e9;
 }
 
 size_t footage_at(struct footage footage, double seconds)
 {
     const struct shot *shots = footage.shots;
     size_t last = footage.count - 1;
-    double at_ns = seconds * 1e9 + (double)(shots[0].game_ns - shots[0].held_ns);
+    double at_ns = seconds * 1e9 + (double)(shots[0].game_ns - shots[0].waited_ns);
     if (!(at_ns > (double)shots[0].game_ns))
         return 0;
     if (at_ns >= (double)shots[last].game_ns)

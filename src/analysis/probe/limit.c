@@ -9,14 +9,14 @@ static bool is_usual(struct footage footage, unsigned hold)
 {
     size_t count = 0;
     for (size_t i = 0; i < footage.count; i++)
-        count += (footage.shots[i].holds & hold) != 0;
+        count += (footage.shots[i].wait_kinds & hold) != 0;
     return 2 * count > footage.count;
 }
 
 static enum limit_kind kind_of(struct footage footage)
 {
     unsigned waits = 1 << WAIT_SLEEP | 1 << WAIT_DESCRIPTOR | 1 << WAIT_SYNC;
-    if (is_usual(footage, HOLD_ELSEWHERE))
+    if (is_usual(footage, WAITED_ELSEWHERE))
         return LIMIT_ELSEWHERE;
     if (is_usual(footage, 1 << WAIT_SPIN))
         return is_usual(footage, waits) ? LIMIT_SLEEP_AND_SPIN : LIMIT_SPIN;
@@ -37,7 +37,7 @@ static bool is_held(struct footage footage)
 {
     size_t count = 0;
     for (size_t i = 0; i < footage.count; i++)
-        count += footage.shots[i].held_ns >= HOLD_MIN_NS;
+        count += footage.shots[i].waited_ns >= HOLD_MIN_NS;
     return 2 * count > footage.count;
 }
 

@@ -1,5 +1,5 @@
-/* What `status`, `top` and `ctl` read about the game. One process of a launch reports: the last to
- * open a window, or another once that has stopped drawing. */
+/* Tells `status`, `top` and `ctl` about the game. One process of a launch does so, which is the
+ * last one to open a window. Another takes over when that one has stopped drawing. */
 #ifndef TICKWARP_SHIM_CONTROL_READINGS_H
 #define TICKWARP_SHIM_CONTROL_READINGS_H
 
@@ -8,7 +8,7 @@
 /* This process reports from now on. */
 void readings_claim(const char *api);
 
-/* The same, if the one that reported has ended. */
+/* This process takes over if the one that reported has ended. */
 void readings_claim_if_orphaned(void);
 
 /* A frame was presented. */

@@ -1,18 +1,20 @@
 #include "shim/control/steering.h"
 
-#include <pthread.h>
-
 #include "base/clock.h"
+#include "ipc/page_launch.h"
+#include "ipc/page_steering.h"
 #include "shim/host/identity.h"
 #include "shim/log/log.h"
 #include "shim/session/message.h"
+#include "shim/session/setup.h"
+#include "time/bend.h"
 
-/* The rest belongs to the thread that has set this. */
+/* This flag locks the two variables after it. */
 static atomic_flag busy = ATOMIC_FLAG_INIT;
-static struct options live;
-static uint32_t live_serial;
+static struct options current;
+static uint32_t current_serial;
 
-static void forget_in_child(void)
+void steering_after_fork(void)
 {
     atomic_flag_clear(&busy);
 }
@@ -26,17 +28,16 @@ static void mention_missing_launcher(const struct options *options)
         what = "background-fps";
     if (options_use_refresh(options))
         what = "a cap by the refresh rate";
-    if (what && !session.page->has_launcher)
+    if (what && !page_has_launcher(session_page()))
         message(MESSAGE_ERROR,
                 "the shim alone cannot do %s; ignoring it. Start the game as: tickwarp GAME", what);
 }
 
 void steering_begin(void)
 {
-    live = session.options;
-    log_direct(live.log, clock_now());
-    mention_missing_launcher(&live);
-    pthread_atfork(NULL, NULL, forget_in_child);
+    current = session.options;
+    log_set_target(current.log, clock_now());
+    mention_missing_launcher(&current);
 }
 
 /* Returns false if it has to be tried again. */
@@ -44,37 +45,43 @@ static bool reload(void)
 {
     static struct overrides overrides;
     uint32_t serial;
-    if (!overrides_read(&session.page->overrides, &overrides, &serial))
+    if (!overrides_read(page_overrides(session_page()), &overrides, &serial))
         return false;
     struct options options = session.options;
     overrides_apply(&overrides, &options);
-    /* The speed is the whole launch's, so a process that alone is left out keeps it. */
+    /* The speed belongs to the whole launch, so a process that `only` or `except` leaves out keeps
+     * it. */
     double speed = options.disable ? 1 : options.speed;
     if (options.disable || !identity_is_chosen(&options))
         session_leave_alone(&options);
     options.speed = speed;
     session_limit_to_layer(&options);
     /* A command has done this already, unless the process keeps a time of its own. */
-    if (options.speed != live.speed && !bend_to_speed(session.timeline, options.speed))
+    if (options.speed != current.speed && !bend_to_speed(session_timeline(), options.speed))
         return false;
     session_adopt(&options);
-    log_direct(options.log, clock_now());
-    live = options;
-    live_serial = serial;
+    log_set_target(options.log, clock_now());
+    current = options;
+    current_serial = serial;
     return true;
 }
 
-void steering_catch_up(struct surface *surface)
+void steering_follow(struct live_options *live)
 {
-    if (!surface->is_steered)
-        surface->options = session.options;
+    uint32_t serial = page_overrides(session_page())->serial;
+    if (live->is_loaded && live->serial == serial)
+        return;
+    if (!live->is_loaded)
+        live->options = session.options;
     if (atomic_flag_test_and_set(&busy))
         return;
-    bool is_current = live_serial == session.page->overrides.serial;
-    if (!is_current && reload())
-        session.page->applied_serial = live_serial;
-    surface->options = live;
-    surface->serial = live_serial;
-    surface->is_steered = true;
+    if (current_serial != serial && reload())
+        page_set_applied_serial(session_page(), current_serial);
+    *live = (struct live_options){current, current_serial, true};
     atomic_flag_clear(&busy);
+}
+
+struct ratio steering_cap(const struct live_options *live, struct real_time now)
+{
+    return options_cap(&live->options, page_circumstances(session_page(), now));
 }

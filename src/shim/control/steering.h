@@ -1,26 +1,27 @@
-/* Takes up the options that a command or a profile has changed since the launch. */
+/* Takes up the options that a command or the profile has changed since the launch. */
 #ifndef TICKWARP_SHIM_CONTROL_STEERING_H
 #define TICKWARP_SHIM_CONTROL_STEERING_H
 
-#include "shim/frame/surface.h"
-#include "shim/session/session.h"
+#include "options/options.h"
 
-/* For the first frame of a process. */
+/* A copy of the options in force. Each window has one, so that a frame needs no lock to read them.
+ * Their strings must not be read. It starts as all zero. */
+struct live_options {
+    struct options options;
+    uint32_t serial; /* of the overrides that are in them */
+    bool is_loaded;
+};
+
+/* The first frame of a process calls this. */
 void steering_begin(void);
 
-void steering_catch_up(struct surface *surface);
+/* Brings the copy up to date. It never waits, and leaves the work to the next call if it would have
+ * to. */
+void steering_follow(struct live_options *live);
 
-/* Brings the window's options up to date, or leaves that to the next call rather than wait. Costs
- * one load if nothing has changed. */
-static inline void steering_follow(struct surface *surface)
-{
-    if (!surface->is_steered || surface->serial != session.page->overrides.serial)
-        steering_catch_up(surface);
-}
+/* Returns the cap that is in force now. */
+struct ratio steering_cap(const struct live_options *live, struct real_time now);
 
-static inline struct ratio steering_cap(const struct surface *surface, struct real_time now)
-{
-    return options_cap(&surface->options, page_circumstances(session.page, now));
-}
+void steering_after_fork(void);
 
 #endif

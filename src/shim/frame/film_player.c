@@ -2,79 +2,77 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #include "ipc/film_file.h"
-#include "shim/gl/readback.h"
+
+#include "ipc/page_probe.h"
+#include "shim/host/callers.h"
 #include "shim/host/delay.h"
 #include "shim/host/next.h"
-#include "shim/libc/clocks.h"
+#include "shim/time/game_clock.h"
 #include "shim/time/mode_probe.h"
 
-#define DEBT_NS (250 * NS_PER_MS)
 #define LOOK_NS (20 * NS_PER_MS)
 
-/* The rest belongs to the thread that has set this. */
+/* This flag locks the variables after it. */
 static atomic_flag presenting = ATOMIC_FLAG_INIT;
 static struct film *film;
 static uint32_t film_serial;
 static int64_t step_ns;
 static struct real_time last_present;
+static struct picture picture;
+
+bool film_player_is_asked(void)
+{
+    return page_film_serial(session_page());
+}
 
 static void drop_film(void)
 {
     if (film)
         film_file_unmap(film);
     film = NULL;
-    readback_end();
+    free(picture.rgba);
+    picture = (struct picture){0};
 }
 
-static void dismiss(void)
+static void withdraw_film(void)
 {
-    uint32_t serial = film_serial;
-    atomic_compare_exchange_strong(&session.page->film_serial, &serial, 0);
+    page_withdraw_film(session_page(), film_serial);
     drop_film();
 }
 
 static bool load_film(void)
 {
-    uint32_t serial = session.page->film_serial;
+    uint32_t serial = page_film_serial(session_page());
     if (film && serial == film_serial)
         return true;
     drop_film();
     char name[SHM_NAME_MAX];
-    text_copy_printable(name, session.page->film_name, sizeof(name));
+    page_film_name(session_page(), name);
     film_serial = serial;
     film = film_file_map(name);
-    if (film && session.timeline != &session.page->timeline) {
+    if (film && !session_shares_time()) {
         film->trouble = TROUBLE_OWN_TIME;
         film->state = FILM_DONE;
     }
     if (!film || film->state == FILM_DONE)
-        dismiss();
+        withdraw_film();
     return film;
 }
 
-/* Takes over the clock of a game that is running. A frame passes between the two steps, so that no
- * quick read is under way when the clock stops. Returns whether it has been done. */
+/* A game that the probe started has the virtual clock already. A live game gets it here. */
 static bool take_clock(void)
 {
-    struct timeline *timeline = session.timeline;
-    if (virtual_is_on())
+    bool in_debt;
+    if (mode_probe_is_on())
         return true;
-    if (!timeline->may_hold) {
-        timeline->may_hold = 1;
-        bend_timeline(timeline);
-    } else if (timeline_lock(timeline, clock_now)) {
-        int64_t debt_ns = this_thread.limiter.debts[0].until.ns - clocks_now().game.ns;
-        film->in_debt = this_thread.uncapping && debt_ns > DEBT_NS;
-        probe_clock_start(&session.page->probe_clock, timeline, clock_now);
-        if (film->in_debt)
-            session.page->probe_clock.owed_ns = this_thread.limiter.debts[0].until.ns;
-        timeline_unlock(timeline);
-    }
-    return virtual_is_on();
+    if (!mode_probe_start(&in_debt))
+        return false;
+    film->in_debt = in_debt;
+    return true;
 }
 
 static void shoot(struct frame *frame, struct game_time drawn)
@@ -82,7 +80,6 @@ static void shoot(struct frame *frame, struct game_time drawn)
     const struct take *take = film_take(film);
     struct shot *shot = take && take->pictures ? film_next_shot(film) : NULL;
     struct still *still = film_next_still(film, drawn);
-    struct picture picture = {0};
     if (!shot && !still)
         return;
     if (!frame->api->read_back) {
@@ -102,14 +99,14 @@ static void shoot(struct frame *frame, struct game_time drawn)
         picture_to_still(&picture, still);
 }
 
-bool probe_before_present(struct frame *frame)
+bool film_player_before_present(struct frame *frame)
 {
     if (atomic_flag_test_and_set(&presenting))
         return false;
     if (load_film() && !atomic_exchange(&film->busy, 1)) {
         if (film_follows(film, getpid(), frame->window) && take_clock()) {
             const struct take *take = film_take(film);
-            struct probe_clock_frame drawn = probe_clock_present(virtual_user());
+            struct probe_clock_frame drawn = mode_probe_present();
             film->state = FILM_ROLLING;
             if (film->frames == 0)
                 film->take_start_ns = drawn.drawn.ns;
@@ -126,47 +123,39 @@ bool probe_before_present(struct frame *frame)
     return false;
 }
 
-/* The probe started this process for one run. Becoming the probe again lets the next run have the
- * same pid. Any other process is left for the probe to end, unless that has died. */
+/* The probe started this process for one run. The process runs the probe's program again, so that
+ * the next run gets the same pid. Any other process waits for the probe to end it, unless the probe
+ * has died. */
 static _Noreturn void end_run(void)
 {
     char path[FILM_PATH_MAX];
     text_copy_printable(path, film->restart_path, sizeof(path));
     if (film->restarts == getpid())
         next.execve(path, (char *[]){FILM_RESTART_NAME, NULL}, (char *[]){NULL});
-    while (kill(film->probe, 0) == 0) {
-        struct real_time now = clock_now();
-        delay_roughly((struct real_time){now.ns + LOOK_NS}, now);
-    }
+    while (kill(film->probe, 0) == 0)
+        delay_for(LOOK_NS);
     next._exit(0);
     __builtin_unreachable();
 }
 
 static void end_film(void)
 {
-    struct timeline *timeline = session.timeline;
     if (film->probe > 0) {
         film->state = FILM_DONE;
         end_run();
     }
     film->busy = 0;
-    if (!timeline_lock(timeline, clock_now))
+    if (!mode_probe_stop(film->in_debt))
         return;
-    /* The debt goes back to the uncapper, with what has been added to it. */
-    if (film->in_debt)
-        this_thread.limiter.debts[0].until.ns =
-            atomic_exchange(&session.page->probe_clock.owed_ns, 0);
-    probe_clock_stop(&session.page->probe_clock, timeline, clock_now);
-    timeline_unlock(timeline);
-    timeline->may_hold = timeline->frame_start_ns != 0;
     film->state = FILM_DONE;
-    dismiss();
+    withdraw_film();
 }
 
-void probe_after_present(void)
+void film_player_after_present(void)
 {
-    struct game_time now = probe_clock_step(virtual_user(), step_ns);
-    film_advance(film, &session.page->probe_clock, now, clock_now());
+    mode_probe.frame_end(&(struct frame_timing){.dt_ns = step_ns});
+    struct moment now = game_clock_now();
+    film_advance(film, page_probe_clock(session_page()), now.game, now.real);
     if (film_take(film))
         film->busy = 0;
     else

@@ -1,18 +1,15 @@
-/* The game's side of `tickwarp probe`: it plays the film's script, in place of the cap and the time
- * options, and leaves its shots there. */
+/* The game's side of `tickwarp probe`. It plays the script of a film (ipc/film.h) in place of the
+ * cap and the time options, and leaves its shots there. */
 #ifndef TICKWARP_SHIM_FRAME_FILM_PLAYER_H
 #define TICKWARP_SHIM_FRAME_FILM_PLAYER_H
 
-#include "shim/frame/frame.h"
-#include "shim/session/session.h"
+#include "shim/frame/adapter.h"
 
-static inline bool probe_is_asked(void)
-{
-    return atomic_load_explicit(&session.page->film_serial, memory_order_acquire);
-}
+bool film_player_is_asked(void);
 
-/* Bracket a present, while probe_is_asked. The second is needed if the first returns true. */
-bool probe_before_present(struct frame *frame);
-void probe_after_present(void);
+/* These come before and after a present while a film is asked for. The first returns whether the
+ * frame is part of the film, and only then must the second follow. */
+bool film_player_before_present(struct frame *frame);
+void film_player_after_present(void);
 
 #endif

@@ -56,7 +56,7 @@ void surface_release(struct surface *surface)
     atomic_store_explicit(&claim->taken, false, memory_order_release);
 }
 
-void surface_forget_all(void)
+void surface_after_fork(void)
 {
     for (int i = 0; i < SURFACES; i++) {
         claims[i].used_ns = 0;

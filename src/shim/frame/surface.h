@@ -4,32 +4,30 @@
 
 #include <stdatomic.h>
 
-#include "options/variables.h"
+#include "shim/control/steering.h"
 #include "time/timeline.h"
 
 struct surface {
     struct pacer pacer;
     struct moment presented; /* real.ns is 0 before the first frame */
-    int64_t held_ns;         /* what we waited after that present */
-    bool was_paused;         /* likewise */
+    int64_t waited_after_ns; /* how long the cap or a pause held the game after that present */
+    bool was_paused;
+    struct live_options live;
 
-    struct options options; /* in force; their strings are not to be read */
-    uint32_t serial;        /* of the overrides that are in them */
-    bool is_steered;
-
+    /* The rest says which vsync mode was last applied, and under which conditions. */
     bool holds_vsync;
-    int vsync; /* the rest says when this was last applied */
+    int vsync;
     unsigned vsync_epoch;
     void *vsync_context;
     struct real_time vsync_until;
 };
 
-/* The window's record, for this thread alone until it is released. An unknown window takes the
- * place of the one unused for longest. Never waits; NULL if every record is taken. */
+/* Returns the window's record, for this thread alone until it is released. An unknown window takes
+ * the place of the one unused for longest. It never waits, and returns NULL if every record is
+ * taken. */
 struct surface *surface_acquire(const void *display, uintptr_t window);
 void surface_release(struct surface *surface);
 
-/* In the child of a fork. */
-void surface_forget_all(void);
+void surface_after_fork(void);
 
 #endif

@@ -1,8 +1,12 @@
 #include "shim/frame/vsync.h"
 
 #include "base/clock.h"
+#include "ipc/page_probe.h"
+#include "shim/host/callers.h"
 #include "shim/session/session.h"
+#include "shim/session/setup.h"
 
+/* When this changes, every window gets its swap interval set again. */
 static _Atomic unsigned vsync_epoch = 1;
 static _Atomic int own_interval = VSYNC_ON; /* as in both GLX and EGL until the game sets it */
 
@@ -12,10 +16,11 @@ bool vsync_overrides(int interval)
     if (this_thread.in_driver)
         return false;
     own_interval = interval;
-    session.page->swap_interval = interval;
+    page_set_swap_interval(session_page(), interval);
     if (session.vsync == VSYNC_UNSET)
         return false;
-    /* The game has a new window or context, most likely; unless it does this every frame. */
+    /* Unless the game makes this call in every frame, it most likely has a new window or context.
+     */
     static _Atomic int64_t last_call_ns;
     int64_t now_ns = clock_now().ns;
     if (now_ns - atomic_exchange(&last_call_ns, now_ns) > NS_PER_S / 4)
@@ -26,7 +31,7 @@ bool vsync_overrides(int interval)
 void vsync_hold(struct frame *frame)
 {
     struct surface *surface = frame->surface;
-    int vsync = options_vsync(&surface->options);
+    int vsync = options_vsync(&surface->live.options);
     unsigned epoch = vsync_epoch;
     surface->holds_vsync = vsync != VSYNC_UNSET;
     if (surface->vsync == vsync && surface->vsync_epoch == epoch &&

@@ -3,6 +3,7 @@
 #define EGL_NO_X11
 #include <EGL/egl.h>
 
+#include "shim/frame/frame.h"
 #include "shim/frame/vsync.h"
 #include "shim/gl/gl.h"
 #include "shim/gl/readback.h"
@@ -45,7 +46,8 @@ static struct frame frame_of(void *present, EGLDisplay display, EGLSurface surfa
         .api = &egl, .present = present, .display = display, .window = (uintptr_t)surface};
 }
 
-GL_HOOK(EGLBoolean, eglSwapBuffers, (EGLDisplay display, EGLSurface surface), (display, surface))
+ROUTED_HOOK(EGLBoolean, eglSwapBuffers, (EGLDisplay display, EGLSurface surface),
+            (display, surface))
 {
     if (!real)
         return EGL_FALSE;
@@ -69,33 +71,28 @@ static EGLBoolean swap_with_damage(EGLBoolean(*real) DAMAGE_PARAMETERS, EGLDispl
     return result;
 }
 
-GL_EXTENSION_HOOK(EGLBoolean, eglSwapBuffersWithDamageKHR, DAMAGE_PARAMETERS,
-                  (display, surface, rects, count))
+UNEXPORTED_HOOK(EGLBoolean, eglSwapBuffersWithDamageKHR, DAMAGE_PARAMETERS,
+                (display, surface, rects, count))
 {
     return swap_with_damage(real, display, surface, rects, count);
 }
 
-GL_EXTENSION_HOOK(EGLBoolean, eglSwapBuffersWithDamageEXT, DAMAGE_PARAMETERS,
-                  (display, surface, rects, count))
+UNEXPORTED_HOOK(EGLBoolean, eglSwapBuffersWithDamageEXT, DAMAGE_PARAMETERS,
+                (display, surface, rects, count))
 {
     return swap_with_damage(real, display, surface, rects, count);
 }
 
-GL_HOOK(EGLBoolean, eglSwapInterval, (EGLDisplay display, EGLint interval), (display, interval))
+ROUTED_HOOK(EGLBoolean, eglSwapInterval, (EGLDisplay display, EGLint interval), (display, interval))
 {
     if (!real)
         return EGL_FALSE;
     return vsync_overrides(interval) ? EGL_TRUE : real(display, interval);
 }
 
-GL_HOOK(__eglMustCastToProperFunctionPointerType, eglGetProcAddress, (const char *name), (name))
+ROUTED_HOOK(__eglMustCastToProperFunctionPointerType, eglGetProcAddress, (const char *name), (name))
 {
     void *found = real ? real(name) : NULL;
-    const struct hook *hook = name ? route_hook_among(egl_hooks, name) : NULL;
+    const struct hook *hook = name && text_starts_with(name, "egl") ? route_hook_named(name) : NULL;
     return hook ? route_wrap(hook, found) : found;
 }
-
-const struct hook *const egl_hooks[] = {
-    &eglSwapBuffers_hook,  &eglSwapBuffersWithDamageKHR_hook, &eglSwapBuffersWithDamageEXT_hook,
-    &eglSwapInterval_hook, &eglGetProcAddress_hook,           NULL,
-};

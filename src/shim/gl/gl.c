@@ -3,6 +3,7 @@
 #include <GL/gl.h>
 #include <string.h>
 
+#include "shim/host/hook.h"
 #include "shim/host/next.h"
 #include "shim/session/message.h"
 #include "shim/session/session.h"

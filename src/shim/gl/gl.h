@@ -2,7 +2,7 @@
 #ifndef TICKWARP_SHIM_GL_GL_H
 #define TICKWARP_SHIM_GL_GL_H
 
-#include "shim/frame/frame.h"
+#include "shim/frame/adapter.h"
 
 struct gl_binding {
     const char *get_proc_address;
@@ -12,7 +12,8 @@ struct gl_binding {
 /* Finds the functions below, and the frame's context. */
 void gl_prepare(struct frame *frame, const struct gl_binding *binding);
 
-/* Another function of the library that presents this frame, or NULL. Slow; follows gl_prepare. */
+/* Returns another function of the library that presents this frame, or NULL. It is slow, and must
+ * follow gl_prepare. */
 void *gl_function(const char *name);
 
 struct gl_version {

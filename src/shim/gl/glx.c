@@ -2,12 +2,15 @@
 #include <GL/glx.h>
 #include <string.h>
 
+#include "shim/frame/frame.h"
 #include "shim/frame/vsync.h"
 #include "shim/gl/gl.h"
 #include "shim/gl/readback.h"
+#include "shim/host/callers.h"
 #include "shim/host/next.h"
 #include "shim/link/route.h"
 #include "shim/session/message.h"
+#include "shim/session/session.h"
 
 static void prepare(struct frame *frame)
 {
@@ -15,7 +18,7 @@ static void prepare(struct frame *frame)
     gl_prepare(frame, &binding);
 }
 
-/* NULL if the library cannot say. */
+/* Returns NULL if the library cannot say. */
 static const char *extensions_of(const struct frame *frame)
 {
     __typeof__(glXQueryContext) *query_context = gl_function("glXQueryContext");
@@ -46,7 +49,7 @@ static int drop_own_error(Display *display, XErrorEvent *error)
     return this_thread.in_driver || !game_error_handler ? 0 : game_error_handler(display, error);
 }
 
-/* The drawable may be a pbuffer, and Xlib ends the process on the BadWindow that that earns. */
+/* The drawable may be a pbuffer, and Xlib ends the process on the BadWindow error that follows. */
 static void set_interval_guarded(const struct frame *frame, PFNGLXSWAPINTERVALEXTPROC set,
                                  int interval)
 {
@@ -102,7 +105,7 @@ static const struct frame_api glx = {.name = "GLX",
                                      .read_back = read_back,
                                      GL_FRAME_API};
 
-GL_HOOK(void, glXSwapBuffers, (Display * display, GLXDrawable drawable), (display, drawable))
+ROUTED_HOOK(void, glXSwapBuffers, (Display * display, GLXDrawable drawable), (display, drawable))
 {
     if (!real)
         return;
@@ -112,10 +115,10 @@ GL_HOOK(void, glXSwapBuffers, (Display * display, GLXDrawable drawable), (displa
     frame_end(&frame);
 }
 
-GL_EXTENSION_HOOK(int64_t, glXSwapBuffersMscOML,
-                  (Display * display, GLXDrawable drawable, int64_t target, int64_t divisor,
-                   int64_t remainder),
-                  (display, drawable, target, divisor, remainder))
+UNEXPORTED_HOOK(int64_t, glXSwapBuffersMscOML,
+                (Display * display, GLXDrawable drawable, int64_t target, int64_t divisor,
+                 int64_t remainder),
+                (display, drawable, target, divisor, remainder))
 {
     struct frame frame = {.api = &glx, .present = real, .display = display, .window = drawable};
     /* This call names its own refresh, whatever the swap interval. Zeros mean the next chance. */
@@ -127,19 +130,19 @@ GL_EXTENSION_HOOK(int64_t, glXSwapBuffersMscOML,
     return count;
 }
 
-GL_EXTENSION_HOOK(void, glXSwapIntervalEXT, (Display * display, GLXDrawable drawable, int interval),
-                  (display, drawable, interval))
+UNEXPORTED_HOOK(void, glXSwapIntervalEXT, (Display * display, GLXDrawable drawable, int interval),
+                (display, drawable, interval))
 {
     if (!vsync_overrides((int)interval))
         real(display, drawable, interval);
 }
 
-GL_EXTENSION_HOOK(int, glXSwapIntervalMESA, (unsigned interval), (interval))
+UNEXPORTED_HOOK(int, glXSwapIntervalMESA, (unsigned interval), (interval))
 {
     return vsync_overrides((int)interval) ? 0 : real(interval);
 }
 
-GL_EXTENSION_HOOK(int, glXSwapIntervalSGI, (int interval), (interval))
+UNEXPORTED_HOOK(int, glXSwapIntervalSGI, (int interval), (interval))
 {
     return vsync_overrides((int)interval) ? 0 : real(interval);
 }
@@ -148,23 +151,17 @@ GL_EXTENSION_HOOK(int, glXSwapIntervalSGI, (int interval), (interval))
 static __GLXextFuncPtr look_up(PFNGLXGETPROCADDRESSPROC real, const GLubyte *name)
 {
     void *found = real ? real(name) : NULL;
-    const struct hook *hook = name ? route_hook_among(glx_hooks, (const char *)name) : NULL;
+    bool is_glx = name && text_starts_with((const char *)name, "glX");
+    const struct hook *hook = is_glx ? route_hook_named((const char *)name) : NULL;
     return hook ? route_wrap(hook, found) : found;
 }
 
-GL_HOOK(__GLXextFuncPtr, glXGetProcAddress, (const GLubyte *name), (name))
+ROUTED_HOOK(__GLXextFuncPtr, glXGetProcAddress, (const GLubyte *name), (name))
 {
     return look_up(real, name);
 }
 
-GL_HOOK(__GLXextFuncPtr, glXGetProcAddressARB, (const GLubyte *name), (name))
+ROUTED_HOOK(__GLXextFuncPtr, glXGetProcAddressARB, (const GLubyte *name), (name))
 {
     return look_up(real, name);
 }
-
-const struct hook *const glx_hooks[] = {
-    &glXSwapBuffers_hook,       &glXSwapBuffersMscOML_hook,
-    &glXSwapIntervalEXT_hook,   &glXSwapIntervalMESA_hook,
-    &glXSwapIntervalSGI_hook,   &glXGetProcAddress_hook,
-    &glXGetProcAddressARB_hook, NULL,
-};

@@ -1,8 +1,7 @@
 #include "shim/gl/readback.h"
 
 #include <GL/gl.h>
-#include <string.h>
-#include <sys/mman.h>
+#include <stdlib.h>
 
 #include "base/units.h"
 #include "shim/gl/gl.h"
@@ -24,34 +23,10 @@ struct reader {
     __typeof__(glReadBuffer) *choose_buffer;
     PFNGLBINDFRAMEBUFFERPROC bind_framebuffer;
     PFNGLBINDBUFFERPROC bind_buffer;
-    bool binds_apart; /* framebuffers, for reading and for drawing */
+    bool binds_apart; /* It has separate framebuffers for reading and drawing. */
     size_t packings;
     bool may_be_single;
 };
-
-static void *memory;
-static size_t memory_size;
-
-static bool reserve(size_t size)
-{
-    if (size <= memory_size)
-        return true;
-    readback_end();
-    void *mapped = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (mapped == MAP_FAILED)
-        return false;
-    memory = mapped;
-    memory_size = size;
-    return true;
-}
-
-void readback_end(void)
-{
-    if (memory)
-        munmap(memory, memory_size);
-    memory = NULL;
-    memory_size = 0;
-}
 
 static struct reader reader_for(struct gl_version version)
 {
@@ -99,7 +74,7 @@ static void read_window(const struct reader *reader, const struct picture *pictu
     }
     if (buffer != wanted)
         reader->choose_buffer(wanted);
-    reader->read(0, 0, picture->width, picture->height, GL_RGBA, GL_UNSIGNED_BYTE, memory);
+    reader->read(0, 0, picture->width, picture->height, GL_RGBA, GL_UNSIGNED_BYTE, picture->rgba);
     if (buffer != wanted)
         reader->choose_buffer(buffer);
     for (size_t i = 0; i < reader->packings; i++)
@@ -110,9 +85,12 @@ bool readback_take(struct picture *picture)
 {
     struct gl_version version = gl_version();
     if (version.tenths == 0 || picture->width < 1 || picture->width > PICTURE_SIDE_MAX ||
-        picture->height < 1 || picture->height > PICTURE_SIDE_MAX ||
-        !reserve((size_t)picture->width * (size_t)picture->height * 4))
+        picture->height < 1 || picture->height > PICTURE_SIDE_MAX)
         return false;
+    uint8_t *rgba = realloc(picture->rgba, (size_t)picture->width * (size_t)picture->height * 4);
+    if (!rgba)
+        return false;
+    picture->rgba = rgba;
     struct reader reader = reader_for(version);
     if (!reader.get || !reader.store || !reader.read)
         return false;
@@ -133,6 +111,6 @@ bool readback_take(struct picture *picture)
         reader.bind_framebuffer(GL_FRAMEBUFFER, drawn);
     if (read != drawn)
         reader.bind_framebuffer(GL_READ_FRAMEBUFFER, read);
-    picture->rgba = memory;
+
     return true;
 }

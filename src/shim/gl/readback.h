@@ -6,11 +6,8 @@
 
 #include "ipc/picture.h"
 
-/* Reads the current context's window, of the picture's size, into memory that lasts until the next
- * call. Follows gl_prepare, from one thread at a time. Leaves GL state and errors as they were. */
+/* Reads the current context's window, whose size the picture gives, and reallocates the picture's
+ * memory for it. It must follow gl_prepare, and leaves GL's state and errors as they were. */
 bool readback_take(struct picture *picture);
-
-/* Frees that memory. */
-void readback_end(void);
 
 #endif

@@ -6,9 +6,10 @@
 #include "base/units.h"
 #include "shim/host/next.h"
 
+THREAD_LOCAL struct thread this_thread;
 _Atomic uint64_t caller_cache[CALLER_CACHE_SIZE];
 
-/* Whole families, since their members hand times to each other. */
+/* Whole families of libraries are listed, because their members hand times to each other. */
 static const char *const real_prefixes[] = {
     /* NVIDIA */
     "libnvidia-", "libGLX_nvidia", "libEGL_nvidia", "libcuda.",
@@ -45,12 +46,8 @@ const char *caller_path(const void *address)
 enum caller_class caller_classify(const void *address)
 {
     const char *path = caller_path(address);
-    enum caller_class class = CALLER_LIBRARY;
     /* One of our hooks calls another only on the game's behalf. */
     if ((path && !path[0]) || object_holds(&next.self, address))
-        class = CALLER_PROGRAM;
-    else if (path && keeps_real_time(path))
-        class = CALLER_REAL;
-    atomic_store_explicit(caller_slot(address), caller_entry(address, class), memory_order_relaxed);
-    return class;
+        return CALLER_PROGRAM;
+    return path && keeps_real_time(path) ? CALLER_REAL : CALLER_LIBRARY;
 }

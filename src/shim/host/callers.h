@@ -1,50 +1,64 @@
-/* Which code keeps real time. Graphics drivers give the kernel deadlines, and audio back ends feed
- * a sound card; neither can be told that time has changed speed. */
+/* Decides which code keeps real time. Graphics drivers give deadlines to the kernel, and audio back
+ * ends feed a sound card. Neither of those can be told that time has changed speed. */
 #ifndef TICKWARP_SHIM_HOST_CALLERS_H
 #define TICKWARP_SHIM_HOST_CALLERS_H
 
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdint.h>
 
-enum caller_class {
-    CALLER_LIBRARY, /* may be working for either side: it has its thread's time */
-    CALLER_PROGRAM,
-    CALLER_REAL,
+#include "shim/host/hook.h"
+
+struct thread {
+    /* This counts the calls into a graphics driver that we are inside of. Such a call keeps real
+     * time, and a present within it is not a second frame. */
+    int in_driver;
+    /* The thread belongs to a graphics driver, to an audio back end or to us. */
+    bool keeps_real_time;
 };
 
-#define CALLER_CLASS_BITS 2
-#define CALLER_CACHE_SIZE 1024
+extern THREAD_LOCAL struct thread this_thread;
 
-/* Call sites, each shifted left to make room for its class. */
+enum caller_class {
+    CALLER_LIBRARY, /* It may work for either side, so it gets its thread's time. */
+    CALLER_PROGRAM,
+    CALLER_REAL,
+    CALLER_CLASSES,
+};
+
+/* Finding the library behind an address takes longer than a clock read, so the answers are cached.
+ * An entry is one word, address * CALLER_CLASSES + class, so that it needs no lock. */
+#define CALLER_CACHE_SIZE 1024
 extern _Atomic uint64_t caller_cache[CALLER_CACHE_SIZE];
 
-/* From glibc 2.35 this takes no lock; before, it takes the loader's for a moment. */
+/* Finds the class without the cache. Before glibc 2.35 this takes the loader's lock for a moment.
+ */
 enum caller_class caller_classify(const void *address);
-
-static inline _Atomic uint64_t *caller_slot(const void *address)
-{
-    return &caller_cache[((uintptr_t)address ^ (uintptr_t)address >> 12) % CALLER_CACHE_SIZE];
-}
-
-static inline uint64_t caller_entry(const void *address, enum caller_class class)
-{
-    return (uint64_t)(uintptr_t)address << CALLER_CLASS_BITS | class;
-}
-
-/* The cache's answer, or a number above any class if it has none. */
-static inline uint64_t caller_known_class(const void *address)
-{
-    return atomic_load_explicit(caller_slot(address), memory_order_relaxed) ^
-           caller_entry(address, 0);
-}
 
 static inline enum caller_class caller_class(const void *address)
 {
-    uint64_t known = caller_known_class(address);
-    return known <= CALLER_REAL ? (enum caller_class)known : caller_classify(address);
+    _Atomic uint64_t *entry =
+        &caller_cache[((uintptr_t)address ^ (uintptr_t)address >> 12) % CALLER_CACHE_SIZE];
+    uint64_t key = (uint64_t)(uintptr_t)address * CALLER_CLASSES;
+    uint64_t class = *entry - key;
+    if (class >= CALLER_CLASSES) {
+        class = caller_classify(address);
+        *entry = key + class;
+    }
+    return (enum caller_class) class;
 }
 
-/* The path of the object that holds an address: "" for the program, NULL for none. */
+/* Whether the code at this address, on this thread, is to see real time. */
+static inline bool caller_keeps_real_time(const void *address)
+{
+    if (this_thread.keeps_real_time)
+        return true;
+    /* The program's own code can run inside a driver's call, as a callback or a signal handler. */
+    enum caller_class class = caller_class(address);
+    return class == CALLER_REAL || (class == CALLER_LIBRARY && this_thread.in_driver);
+}
+
+/* Returns the path of the object that holds an address: "" for the program, and NULL for none. */
 const char *caller_path(const void *address);
 
 #endif

@@ -19,6 +19,12 @@ struct real_time delay_roughly(struct real_time until, struct real_time now)
     return now;
 }
 
+struct real_time delay_for(int64_t span_ns)
+{
+    struct real_time now = clock_now();
+    return delay_roughly((struct real_time){now.ns + span_ns}, now);
+}
+
 struct real_time delay_exactly(struct pacer *pacer, struct real_time until, struct real_time now)
 {
     struct real_time wake = pacer_wake_time(pacer, until);

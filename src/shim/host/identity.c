@@ -21,8 +21,8 @@ bool identity_is_wine(void)
     return options_list_names(names, path);
 }
 
-/* A process goes by its argv[0], by the file that was run (which may be a script or a link), by the
- * program that that led to, and under Wine by its .exe. */
+/* A process has several names: its argv[0], the file that was run (which may be a script or a
+ * link), the executable that was loaded, and under Wine its .exe. */
 static bool is_listed(const char *list)
 {
     char text[PATH_MAX];
@@ -36,7 +36,7 @@ static bool is_listed(const char *list)
         if (options_list_names(list, word))
             return true;
         if (strcasestr(word, ".exe"))
-            break; /* what follows are its arguments */
+            break; /* The words after it are its arguments. */
         word += strlen(word) + 1;
     }
     return false;

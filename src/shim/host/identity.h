@@ -2,7 +2,7 @@
 #ifndef TICKWARP_SHIM_HOST_IDENTITY_H
 #define TICKWARP_SHIM_HOST_IDENTITY_H
 
-#include "options/variables.h"
+#include "options/options.h"
 
 bool identity_is_chosen(const struct options *options);
 

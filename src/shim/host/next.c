@@ -1,6 +1,5 @@
 #include "shim/host/next.h"
 
-#include <stddef.h>
 #include <string.h>
 #include <sys/auxv.h>
 
@@ -8,68 +7,58 @@
 
 struct next next;
 
-static const struct {
+struct function {
     const char *name;
-    size_t offset;
-} functions[] = {
-#define X(name) {#name, offsetof(struct next, name)},
-    NEXT_FUNCTIONS(X)
-#undef X
+    void **slot;
 };
+
+#define X(name) {#name, (void **)&next.name},
+static const struct function hooked[] = {NEXT_HOOKED(X)};
+static const struct function called[] = {NEXT_CALLED(X)};
+#undef X
+#define X(name) {#name, (void **)&next.old.name},
+static const struct function old[] = {NEXT_OLD_FUNCTIONS(X)};
+#undef X
 
 static _Atomic bool resolved;
 static bool copy_follows;
-static bool has_vdso_clock;
-static __typeof__(clock_gettime) *glibc_clock;
 
-static void **slot_of(size_t function)
+static void fill_in(const struct function *functions, size_t count, const struct object *object,
+                    void *(*find)(const struct object *object, const char *name))
 {
-    return (void **)((char *)&next + functions[function].offset);
+    for (size_t i = 0; i < count; i++) {
+        if (!*functions[i].slot)
+            *functions[i].slot = find(object, functions[i].name);
+    }
+}
+
+static void note_glibc(const struct object *object)
+{
+    bool is_libc = strcmp(object->name, "libc.so.6") == 0;
+    if (is_libc) {
+        next.glibc_index = object->index;
+        next.find_object = object_symbol(object, "_dl_find_object");
+        clock_source = object_symbol(object, "clock_gettime");
+    }
+    if (!next.glibc_dlsym && (is_libc || strcmp(object->name, "libdl.so.2") == 0))
+        next.glibc_dlsym = object_symbol(object, "dlsym");
 }
 
 static bool resolve_in(const struct object *object, void *data)
 {
     bool *past_self = data;
-    if (strcmp(object->name, "libc.so.6") == 0) {
-        next.glibc_index = object->index;
-        next.find_object = object_symbol(object, "_dl_find_object");
-        glibc_clock = object_symbol(object, "clock_gettime");
-        if (!has_vdso_clock)
-            clock_source = glibc_clock;
-    }
-    /* The vDSO's functions do not set errno, so only our own reads may use them. */
-    if (object->start == getauxval(AT_SYSINFO_EHDR)) {
-        void *fast = sizeof(void *) == 8 ? object_symbol(object, "__vdso_clock_gettime") : NULL;
-        has_vdso_clock = fast;
-        if (fast)
-            clock_source = fast;
-        return false;
-    }
-    if (strcmp(object->name, "libc.so.6") == 0 || strcmp(object->name, "libdl.so.2") == 0) {
-        if (!next.glibc_dlsym)
-            next.glibc_dlsym = object_symbol(object, "dlsym");
-    }
+    note_glibc(object);
     if (object_holds(object, &next)) {
         next.self = *object;
         *past_self = true;
-        return false;
+    } else if (*past_self && object->start != getauxval(AT_SYSINFO_EHDR)) {
+        /* The vDSO is passed over, because its functions of these names do not set errno. */
+        copy_follows |= next.self.name && strcmp(object->name, next.self.name) == 0;
+        fill_in(hooked, COUNT_OF(hooked), object, object_symbol);
+        fill_in(called, COUNT_OF(called), object, object_symbol);
+        fill_in(old, COUNT_OF(old), object, object_old_symbol);
     }
-    if (!*past_self)
-        return false;
-
-    copy_follows |= strcmp(object->name, next.self.name) == 0;
-#define X(name)                                                                                    \
-    next.old.name =                                                                                \
-        next.old.name ? next.old.name : (__typeof__(name) *)object_old_symbol(object, #name);
-    NEXT_OLD_FUNCTIONS(X)
-#undef X
-    bool complete = next.glibc_index && next.glibc_dlsym;
-    for (size_t i = 0; i < COUNT_OF(functions); i++) {
-        if (!*slot_of(i))
-            *slot_of(i) = object_symbol(object, functions[i].name);
-        complete = complete && *slot_of(i);
-    }
-    return complete;
+    return false;
 }
 
 void next_resolve(void)
@@ -77,24 +66,27 @@ void next_resolve(void)
     if (resolved)
         return;
     objects_each(resolve_in, &(bool){false});
-    /* A program that dlopens us has glibc ahead of us. */
+    /* In a program that dlopens us, glibc comes before us. */
     if (!next.clock_gettime)
         objects_each(resolve_in, &(bool){true});
-    next.bare_clock = next.clock_gettime == glibc_clock ? clock_source : next.clock_gettime;
     resolved = true;
 }
 
-void next_resolve_again(void)
+void *next_dlsym(void)
 {
-    resolved = false;
-    next_resolve();
+    return resolved ? (void *)next.dlsym : objects_find_early("dlsym");
+}
+
+void *next_dlvsym(void)
+{
+    return resolved ? (void *)next.dlvsym : objects_find_early("dlvsym");
 }
 
 static void **slot_named(const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(functions); i++) {
-        if (name[0] == functions[i].name[0] && strcmp(name, functions[i].name) == 0)
-            return slot_of(i);
+    for (size_t i = 0; i < COUNT_OF(hooked); i++) {
+        if (strcmp(name, hooked[i].name) == 0)
+            return hooked[i].slot;
     }
     return NULL;
 }

@@ -1,4 +1,5 @@
-/* The glibc functions that we stand in for, or another preload's if one comes after us. */
+/* The functions that our hooks pass calls on to. Each is the next definition after ours in load
+ * order, which is glibc's unless another preload has one. */
 #ifndef TICKWARP_SHIM_HOST_NEXT_H
 #define TICKWARP_SHIM_HOST_NEXT_H
 
@@ -34,7 +35,7 @@ struct timeb;
 int ftime(struct timeb *out);
 
 /* clang-format off */
-#define NEXT_FUNCTIONS(X) \
+#define NEXT_HOOKED(X) \
     X(dlsym) X(dlvsym) X(syscall) \
     X(clock_gettime) X(gettimeofday) X(time) X(timespec_get) X(ftime) \
     X(nanosleep) X(clock_nanosleep) X(usleep) X(sleep) X(thrd_sleep) \
@@ -51,48 +52,56 @@ int ftime(struct timeb *out);
     X(pthread_create) X(pthread_setname_np) X(ioctl) X(connect) \
     X(_exit) X(execve) X(execvpe) X(execv) X(execvp) X(fexecve)
 
-/* Those that also have a version for old programs. */
+/* We call these without hooking them. glibc 2.34 gave them new symbol versions, so linking to them would
+ * keep the shim from loading on an older glibc, such as the Steam runtime's 2.31. For the same reason
+ * the shim uses sigprocmask for pthread_sigmask, file_status for stat and text_number for strtol. */
+#define NEXT_CALLED(X) \
+    X(dlopen) X(dlclose) X(dlerror) X(pthread_once) X(pthread_testcancel) \
+    X(pthread_condattr_setclock) X(pthread_condattr_setpshared)
+/* These hooked functions also have a version for old programs. */
 #define NEXT_OLD_FUNCTIONS(X) X(pthread_cond_timedwait) X(pthread_cond_signal) X(pthread_cond_broadcast)
 /* clang-format on */
 
 struct next {
 #define X(name) __typeof__(name) *(name);
-    NEXT_FUNCTIONS(X)
+    NEXT_HOOKED(X)
+    NEXT_CALLED(X)
     struct {
         NEXT_OLD_FUNCTIONS(X)
     } old;
 #undef X
-    /* clock_gettime without glibc's wrapper, if that is next. A failure may not set errno. */
-    __typeof__(clock_gettime) *bare_clock;
+
     void *find_object; /* _dl_find_object, or NULL */
     __typeof__(dlsym) *glibc_dlsym;
     int glibc_index;
     struct object self;
 };
 
-/* Filled in by session_ensure. */
+/* next_resolve fills this in. Every hook calls that first, through session_ensure. */
 extern struct next next;
 
-/* Any thread may call this, at any time and again. Allocates nothing and keeps dlerror. */
+/* Any thread may call this, at any time and again. It allocates nothing and keeps dlerror. */
 void next_resolve(void);
 
-/* Libraries that have the functions which were missing have been loaded. */
-void next_resolve_again(void);
+/* These return the next dlsym and dlvsym even before next_resolve, and call no library function. */
+void *next_dlsym(void);
+void *next_dlvsym(void);
 
-/* Our hook for `name`, if `function` is what that hook stands in for; otherwise NULL. */
+/* Returns our hook for `name` if `function` is what that hook passes calls on to, or else NULL. */
 void *next_hook_for(const char *name, const void *function);
 bool next_is_hooked(const char *name);
 
-/* Otherwise the Vulkan loader has opened us, and none of our hooks is in force. */
+/* If the shim is not preloaded, the Vulkan loader has opened it, and none of its hooks is in force.
+ */
 static inline bool next_is_preloaded(void)
 {
     return next.self.index < next.glibc_index;
 }
 
-/* Whether it was loaded at start: it is then in the global scope, and never unloaded. */
+/* Whether the object was loaded at start. It is then in the global scope, and is never unloaded. */
 bool next_is_permanent(const struct object *object);
 
-/* Whether another libtickwarp.so is the one that acts: of those preloaded, the last. */
+/* Whether another copy of the shim acts in place of this one. The last one preloaded acts. */
 bool next_is_another_copy(void);
 
 #endif

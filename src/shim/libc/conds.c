@@ -54,15 +54,16 @@ static bool has_attribute(const pthread_cond_t *cond, _Atomic int *known_bit,
 static clockid_t clock_of(const pthread_cond_t *cond)
 {
     static _Atomic int bit = -1;
-    bool monotonic = has_attribute(cond, &bit, pthread_condattr_setclock, CLOCK_MONOTONIC);
+    bool monotonic = has_attribute(cond, &bit, next.pthread_condattr_setclock, CLOCK_MONOTONIC);
     return monotonic ? CLOCK_MONOTONIC : CLOCK_REALTIME;
 }
 
-/* Another process's signals are not counted. */
+/* Signals from another process cannot be counted, so a shared condition wakes its caller after each
+ * try. */
 static bool is_shared(const pthread_cond_t *cond)
 {
     static _Atomic int bit = -1;
-    return has_attribute(cond, &bit, pthread_condattr_setpshared, PTHREAD_PROCESS_SHARED);
+    return has_attribute(cond, &bit, next.pthread_condattr_setpshared, PTHREAD_PROCESS_SHARED);
 }
 
 /* `timed_wait` is the function to call, or NULL for pthread_cond_clockwait. */
@@ -74,7 +75,7 @@ static int wait_through(__typeof__(pthread_cond_timedwait) *timed_wait, bool sha
     struct bucket *bucket = bucket_of(cond);
     bool is_ours = wait_until(&wait, WAIT_SYNC, clock, deadline);
     int error;
-    bucket->waiters++; /* a cancelled thread leaves this too high, which is harmless */
+    bucket->waiters++; /* A cancelled thread leaves this too high, which is harmless. */
     for (unsigned signals = bucket->signals;;) {
         const struct timespec *until = is_ours ? wait_deadline(&wait, clock) : deadline;
         error = timed_wait ? timed_wait(cond, mutex, until)

@@ -1,5 +1,7 @@
-/* libstdc++ reads clocks and waits for whoever calls it. Standing in for those few functions tells
- * us who that is: a game, or a driver or OpenAL at work on the game's thread. */
+/* libstdc++ reads clocks and waits on behalf of whoever calls it. Hooking those few functions tells
+ * us who that is: the game, or a driver or OpenAL that is at work on the game's thread. */
+#include "base/units.h"
+#include "shim/host/callers.h"
 #include "shim/host/next.h"
 #include "shim/libc/clocks.h"
 #include "shim/link/route.h"

@@ -1,39 +1,23 @@
-/* The ways in which a process ends or becomes another: the last chance to write the log. */
+/* The ways in which a process ends without running destructors, or becomes another program. They
+ * are the last chance to write the log. */
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "ipc/page_launch.h"
+#include "shim/host/hook.h"
 #include "shim/host/next.h"
+#include "shim/lifecycle.h"
 #include "shim/log/log.h"
 #include "shim/session/session.h"
-
-static void before_exit(bool in_handler)
-{
-    log_drain(in_handler);
-    session_end();
-}
-
-__attribute__((destructor)) static void on_exit_call(void)
-{
-    before_exit(false);
-}
-
-static void on_quick_exit(void)
-{
-    before_exit(true);
-}
-
-__attribute__((constructor)) static void watch_quick_exit(void)
-{
-    at_quick_exit(on_quick_exit);
-}
+#include "shim/session/setup.h"
 
 EXPORT void _exit(int status)
 {
     session_ensure();
-    before_exit(true);
+    lifecycle_exit_abruptly();
     next._exit(status);
     __builtin_unreachable();
 }
@@ -57,18 +41,18 @@ static void before_exec(const char *path, char *const *variables)
 {
     session_ensure();
     log_drain(true);
-    if (!page_has_launcher(session.page) || !path)
+    if (!page_has_launcher(session_page()) || !path)
         return;
     char full[PAGE_EXEC_PATH_MAX];
     bool is_relative = path[0] != '/' && strchr(path, '/');
     size_t length = is_relative && getcwd(full, sizeof(full) - 1) ? strlen(full) : 0;
     snprintf(full + length, sizeof(full) - length, "%s%s", length ? "/" : "", path);
-    page_note_exec(session.page, full, keeps_preload(variables));
+    page_note_exec(session_page(), full, keeps_preload(variables));
 }
 
 static int exec_failed(int result)
 {
-    page_forget_exec(session.page);
+    page_forget_exec(session_page());
     return result;
 }
 
@@ -102,7 +86,7 @@ EXPORT int fexecve(int fd, char *const arguments[], char *const variables[])
     return next.fexecve(fd, arguments, variables);
 }
 
-/* glibc's list forms call its execve directly. */
+/* glibc's execl and its like call its own execve directly, so they need hooks too. */
 static int exec_list(__typeof__(execve) *exec, const char *path, const char *first, va_list list,
                      bool has_variables)
 {

@@ -11,12 +11,13 @@ static int sleep_through(struct wait *wait, struct timespec *left)
     int error = 0;
     const sigset_t *mask = wait_block(wait, NULL);
     do {
-        if (wait->plan != PLAN_WAIT)
-            pthread_testcancel();
+        const struct timespec *span = wait_span(wait);
+        if (ns_from_timespec(span) == 0)
+            next.pthread_testcancel();
         else if (mask)
-            error = next.ppoll(NULL, 0, wait_span(wait), mask) < 0 ? errno : 0;
+            error = next.ppoll(NULL, 0, span, mask) < 0 ? errno : 0;
         else
-            error = next.clock_nanosleep(CLOCK_MONOTONIC, 0, wait_span(wait), NULL);
+            error = next.clock_nanosleep(CLOCK_MONOTONIC, 0, span, NULL);
     } while (error == 0 && !wait_expire(wait));
     wait_unblock(wait);
     errno = wait->saved_errno;

@@ -58,7 +58,7 @@ static long futex(long number, long a[ARGUMENTS])
     case FUTEX_WAIT_REQUEUE_PI:
     case FUTEX_LOCK_PI2:
         return futex_wait(number, a, false, clock);
-    default: /* the fourth argument is a count, or left over in a register */
+    default: /* The fourth argument is a count, or is left over in a register. */
         return pass_on(number, a);
     }
 }
@@ -83,7 +83,7 @@ EXPORT long syscall(long number, ...)
 
     switch (number) {
     case SYS_clock_gettime:
-        return clocks_read((clockid_t)a[0], (void *)a[1]) ? 0 : pass_on(number, a);
+        return clocks_read((clockid_t)a[0], (void *)a[1], CALLER) ? 0 : pass_on(number, a);
     case SYS_gettimeofday:
         return a[0] ? gettimeofday((void *)a[0], (void *)a[1]) : pass_on(number, a);
 #ifdef SYS_time

@@ -2,8 +2,10 @@
  * call: libstdc++, SDL and GLib read the clock for both sides. */
 #include <stdlib.h>
 
+#include "shim/host/callers.h"
 #include "shim/host/next.h"
 #include "shim/session/session.h"
+#include "shim/session/setup.h"
 #include "shim/time/timer_table.h"
 
 struct start {
@@ -31,7 +33,7 @@ EXPORT int pthread_create(pthread_t *restrict thread, const pthread_attr_t *rest
                           void *(*routine)(void *), void *restrict argument)
 {
     session_ensure();
-    timer_table_attend(false);
+    timer_table_start_thread_if_needed();
     enum caller_class owner = caller_class(owner_of(routine, argument));
     bool inherits = this_thread.keeps_real_time || this_thread.in_driver;
     bool is_real = owner == CALLER_REAL || (owner == CALLER_LIBRARY && inherits);

@@ -6,7 +6,7 @@
 #include <errno.h>
 
 #include "shim/host/next.h"
-#include "shim/libc/clocks.h"
+#include "shim/time/modes.h"
 
 struct timeval64 {
     int64_t seconds;

@@ -7,7 +7,9 @@
 #include "base/file.h"
 #include "shim/host/next.h"
 #include "shim/session/session.h"
+#include "shim/time/modes.h"
 #include "shim/time/timer_table.h"
+#include "time/bend.h"
 
 /* An invalid value goes to the kernel as it is, to be refused there. */
 static bool is_valid(const struct itimerspec *value)
@@ -15,11 +17,12 @@ static bool is_valid(const struct itimerspec *value)
     return value && timespec_is_valid(&value->it_value) && timespec_is_valid(&value->it_interval);
 }
 
-/* Follows a call that was passed on as it was, and returns its result. */
+/* A call was passed on unchanged. This notes its timer if that `matters`, and returns its result.
+ */
 static int note_if(bool matters, const struct timer_kind *kind, intptr_t id, int result,
                    const void *caller)
 {
-    if (result == 0 && matters && !session.options.disable && !caller_is_exempt(caller))
+    if (result == 0 && matters && !session.options.disable && !caller_keeps_real_time(caller))
         timer_table_note(kind, id);
     return result;
 }
@@ -45,7 +48,7 @@ static bool fd_is_unread(intptr_t fd)
     return next.poll(&(struct pollfd){(int)fd, POLLIN, 0}, 1, 0) != 0;
 }
 
-/* Asked of the kernel, since a descriptor may have been duplicated or inherited. */
+/* The kernel is asked, since a descriptor may have been duplicated or inherited. */
 static clockid_t clock_of_fd(int fd, const struct timespec *deadline)
 {
     char path[48];
@@ -82,7 +85,7 @@ EXPORT int timerfd_settime(int fd, int flags, const struct itimerspec *value,
         return note_if(repeats(value), &fd_timers, fd, next.timerfd_settime(fd, flags, value, old),
                        CALLER);
     }
-    timer_table_attend(true);
+    timer_table_start_thread();
     clockid_t clock = absolute ? clock_of_fd(fd, &value->it_value) : CLOCK_MONOTONIC;
     return timer_table_set(&fd_timers, fd, absolute, clock, value, old);
 }
@@ -145,8 +148,9 @@ VERSIONED(timer_create)(clockid_t clock, struct sigevent *restrict event, timer_
     session_ensure();
     if (next.timer_create(clock, event, id) != 0)
         return -1;
-    timer_table_attend(!time_is_real() && clock_epoch(clock) != EPOCH_COUNT);
-    forget_created(*id); /* ids start again after a fork */
+    if (!time_is_real() && clock_epoch(clock) != EPOCH_COUNT)
+        timer_table_start_thread();
+    forget_created(*id); /* Ids are reused after a fork. */
     for (size_t i = 0; i < COUNT_OF(created) && clock_epoch(clock) != EPOCH_COUNT; i++) {
         if (!atomic_exchange(&created[i].used, true)) {
             created[i].clock = clock;
@@ -193,7 +197,7 @@ static struct itimerspec from_itimerval(const struct itimerval *value)
     };
 }
 
-/* Rounded up, since zero would stop the timer. */
+/* This rounds up, since zero would stop the timer. */
 static struct timeval to_timeval(const struct timespec *time)
 {
     struct timespec rounded = timespec_from_ns(ns_from_timespec(time) + NS_PER_US - 1);

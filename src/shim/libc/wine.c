@@ -77,7 +77,7 @@ EXPORT int connect(int fd, __CONST_SOCKADDR_ARG address, socklen_t size)
     session_ensure();
     int result = next.connect(fd, address, size);
     int saved_errno = errno;
-    if (result == 0 && timeline_is_bent(session.timeline))
+    if (result == 0 && timeline_is_bent(session_timeline()))
         check_wineserver(fd, address.__sockaddr_un__, size);
     errno = saved_errno;
     return result;

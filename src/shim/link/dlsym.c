@@ -1,12 +1,12 @@
 /* Decides what dlsym and dlvsym answer. Names that we do not hook go on to the next dlsym as if
  * the caller had called it. See dlsym_entry.S. */
 #include <errno.h>
-#include <string.h>
 
 #include "shim/host/next.h"
 #include "shim/link/imports.h"
 #include "shim/link/route.h"
 #include "shim/session/session.h"
+#include "shim/session/setup.h"
 
 struct lookup {
     void *handle;
@@ -18,6 +18,8 @@ void *dlsym_route(struct lookup *lookup, const void *caller);
 void *dlvsym_route(struct lookup *lookup, const void *caller);
 void *dlsym_before_overlay_route(struct lookup *lookup, const void *caller);
 
+/* A route returns the function to jump to. To give an answer of its own, it puts that answer in the
+ * first argument and returns this function. */
 static void *identity(void *value)
 {
     return value;
@@ -31,11 +33,11 @@ static void *answer(struct lookup *lookup, void *result)
 
 static void *answer_found(struct lookup *lookup, void *result)
 {
-    dlerror(); /* what our own probes left is not the caller's error */
+    next.dlerror(); /* An error from our own lookups is not the caller's. */
     return answer(lookup, result);
 }
 
-/* A lookup that fails, for the sake of the error that it leaves. */
+/* Makes a lookup that fails, so that the caller finds a real error in dlerror. */
 static void *answer_missing(struct lookup *lookup)
 {
     return answer(lookup, next.glibc_dlsym(RTLD_NEXT, lookup->name));
@@ -56,9 +58,9 @@ static bool is_in_global_scope(const char *name)
     return next.glibc_dlsym(RTLD_NEXT, name);
 }
 
-/* We export GL names whether or not any GL is loaded. A search that would end at our export is
- * told what it would have found without us. */
-static void *route_gl(struct lookup *lookup, const struct hook *hook, const void *caller)
+/* We export names such as glXSwapBuffers whether or not their library is loaded. A search that
+ * would end at our export is told what it would have found without us. */
+static void *route_hooked(struct lookup *lookup, const struct hook *hook, const void *caller)
 {
     struct object object;
     if (lookup->handle == RTLD_NEXT) {
@@ -91,8 +93,7 @@ static void *route_gl(struct lookup *lookup, const struct hook *hook, const void
 /* A clock or a wait fetched from glibc's handle would otherwise get around the preload. */
 static void *route_glibc(struct lookup *lookup)
 {
-    if (lookup->handle == RTLD_NEXT || lookup->handle == RTLD_DEFAULT || session.options.disable ||
-        !next_is_hooked(lookup->name))
+    if (session.options.disable || !next_is_hooked(lookup->name))
         return next.dlsym;
     void *found = next.dlsym(lookup->handle, lookup->name);
     void *hook = next_hook_for(lookup->name, found);
@@ -101,14 +102,18 @@ static void *route_glibc(struct lookup *lookup)
 
 void *dlsym_route(struct lookup *lookup, const void *caller)
 {
+    bool has_handle = lookup->handle != RTLD_NEXT && lookup->handle != RTLD_DEFAULT;
+    const struct hook *hook = lookup->name ? route_hook_named(lookup->name) : NULL;
+    /* A sanitizer's first lookups must leave here, before any library function has been called. */
+    if (!lookup->name || (!hook && !has_handle))
+        return next_dlsym();
+
     session_ensure();
-    if (!lookup->name)
-        return next.dlsym;
     int saved_errno = errno;
-    if (lookup->handle != RTLD_NEXT && lookup->handle != RTLD_DEFAULT)
-        imports_hook_new(); /* this is how a program reaches a library that it has just opened */
-    const struct hook *hook = route_hook_named(lookup->name);
-    void *target = hook ? route_gl(lookup, hook, caller) : route_glibc(lookup);
+    if (has_handle)
+        imports_hook_new(); /* The program may be about to call a library that it has just opened.
+                             */
+    void *target = hook ? route_hooked(lookup, hook, caller) : route_glibc(lookup);
     errno = saved_errno;
     return target;
 }
@@ -129,14 +134,16 @@ void *dlsym_before_overlay_route(struct lookup *lookup, const void *caller)
                 : (void *)overlays;
 }
 
-/* Overlays find "the real dlsym" with dlvsym, which passes over ours since it has no version. One
- * that is ahead of us gets ours, or its games' frames would never reach us. */
+/* Overlays look for the real dlsym with dlvsym, which passes over ours because it has no version.
+ * An overlay that is ahead of us gets ours anyway, or the frames of its game would never reach us.
+ */
 void *dlvsym_route(struct lookup *lookup, const void *caller)
 {
     struct object object;
+    if (!lookup->name || !symbol_names_equal(lookup->name, "dlsym"))
+        return next_dlvsym();
     session_ensure();
-    if (session.options.disable || !lookup->name || strcmp(lookup->name, "dlsym") != 0 ||
-        !is_ahead_of_us(caller, &object))
+    if (session.options.disable || !is_ahead_of_us(caller, &object))
         return next.dlvsym;
     void *found = next.dlvsym(lookup->handle, lookup->name, lookup->version);
     return answer(lookup, found ? object_symbol(&next.self, "dlsym") : NULL);

@@ -6,6 +6,7 @@
 
 #include "shim/host/next.h"
 #include "shim/link/route.h"
+#include "shim/session/session.h"
 
 #define IMPORTS_MAX 128
 
@@ -30,7 +31,7 @@ enum {
 struct import {
     const struct hook *hook; /* NULL for dlsym */
     void **slot;
-    bool is_call; /* the slot is the PLT's, and may not be bound yet */
+    bool is_call; /* The slot is in the PLT, and may not be bound yet. */
 };
 
 struct survey {
@@ -52,12 +53,19 @@ void *overlay_symbol(const char *name)
     return object_at(first, &object) && is_preload_ahead(&object) ? first : NULL;
 }
 
+static bool defines_hooked_function(const struct object *object, bool exported)
+{
+    for (const struct hook *const *hook = route_hooks; hook != route_hooks_end; hook++) {
+        if ((*hook)->exported == exported && object_symbol(object, (*hook)->name))
+            return true;
+    }
+    return false;
+}
+
 static bool is_overlay(const struct object *object, void *data)
 {
-    return is_preload_ahead(object) &&
-           (object_symbol(object, "glXSwapBuffers") || object_symbol(object, "eglSwapBuffers") ||
-            object_symbol(object, "dlsym")) &&
-           strcmp(object->name, next.self.name) != 0;
+    return is_preload_ahead(object) && strcmp(object->name, next.self.name) != 0 &&
+           (defines_hooked_function(object, true) || object_symbol(object, "dlsym"));
 }
 
 static void survey_table(struct survey *survey, const struct object *object,
@@ -108,7 +116,7 @@ static void hook_import(const struct import *import)
     if (!object_at(import->slot, &object))
         return;
     bool is_permanent = next_is_permanent(&object);
-    void *handle = is_permanent ? NULL : dlopen(object.path, RTLD_LAZY | RTLD_NOLOAD);
+    void *handle = is_permanent ? NULL : next.dlopen(object.path, RTLD_LAZY | RTLD_NOLOAD);
     if (!is_permanent && !handle)
         return;
     const char *name = import->hook ? import->hook->name : "dlsym";
@@ -119,20 +127,13 @@ static void hook_import(const struct import *import)
         store(&object, import->slot,
               import->hook ? route_wrap(import->hook, target) : (void *)dlsym_before_overlay);
     if (handle)
-        dlclose(handle);
-    dlerror();
+        next.dlclose(handle);
+    next.dlerror();
 }
 
 static bool provides_extension(const struct object *object, void *data)
 {
-    const struct hook *const *lists[] = {glx_hooks, egl_hooks};
-    for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        for (const struct hook *const *hook = lists[i]; *hook; hook++) {
-            if (!(*hook)->exported && object_symbol(object, (*hook)->name))
-                return true;
-        }
-    }
-    return false;
+    return defines_hooked_function(object, false);
 }
 
 static bool count_object(const struct object *object, void *count)
@@ -162,10 +163,4 @@ void imports_hook_new(void)
     }
     errno = saved_errno;
     atomic_flag_clear(&busy);
-}
-
-__attribute__((constructor)) static void hook_initial_imports(void)
-{
-    session_ensure();
-    imports_hook_new();
 }

@@ -1,22 +1,23 @@
-/* Hooks the GL extensions that a program links to directly.
+/* Applies the hooks that the shim does not export to programs that link to those functions
+ * directly.
  *
- * These cannot be exported like the other hooks: engines keep the function's address in a global
- * variable of the same name, and an export would take that variable's place. So the importing
- * object's own pointer to the function is changed instead.
+ * A GL extension cannot be exported like the other hooks. Engines keep its address in a global
+ * variable of the same name, and an export would take that variable's place. So we change the
+ * pointer to the function in each object that imports it.
  *
- * The same puts us before an overlay that was preloaded ahead of us. Some call the driver directly,
- * so that no frame would reach our exports. */
+ * The same method puts us before an overlay that was preloaded ahead of us. Some overlays call the
+ * driver directly, so that no frame would reach our exports. */
 #ifndef TICKWARP_SHIM_LINK_IMPORTS_H
 #define TICKWARP_SHIM_LINK_IMPORTS_H
 
-/* Goes over the objects loaded since the last call. Keeps errno, and keeps dlerror unless it finds
- * such an import. */
+/* Goes over the objects loaded since the last call. It keeps errno, and keeps dlerror unless it
+ * finds such an import. */
 void imports_hook_new(void);
 
-/* The definition in a preload ahead of us, if that is the one in force; or NULL. */
+/* Returns the definition in a preload ahead of us if that is the one in force, or else NULL. */
 void *overlay_symbol(const char *name);
 
-/* What an import of such a dlsym is changed to. In dlsym_entry.S. */
+/* An import of an overlay's dlsym is changed to this function, which is in dlsym_entry.S. */
 void *dlsym_before_overlay(void *handle, const char *name);
 
 #endif

@@ -5,8 +5,9 @@
 
 #include "shim/host/next.h"
 #include "shim/session/message.h"
+#include "shim/session/setup.h"
 
-/* A recent answer of route_linked that an unload, or another caller, may make wrong. */
+/* A recent answer of route_linked. It holds for the same caller, until some library is unloaded. */
 struct link {
     const struct hook *hook;
     const void *caller;
@@ -16,18 +17,13 @@ struct link {
 
 static THREAD_LOCAL struct link recent_links[2];
 
-const struct hook *route_hook_among(const struct hook *const *hooks, const char *name)
-{
-    while (*hooks && strcmp((*hooks)->name, name) != 0)
-        hooks++;
-    return *hooks;
-}
-
 const struct hook *route_hook_named(const char *name)
 {
-    if (strncmp(name, "glX", 3) == 0)
-        return route_hook_among(glx_hooks, name);
-    return strncmp(name, "egl", 3) == 0 ? route_hook_among(egl_hooks, name) : NULL;
+    for (const struct hook *const *hook = route_hooks; hook != route_hooks_end; hook++) {
+        if (symbol_names_equal((*hook)->name, name))
+            return *hook;
+    }
+    return NULL;
 }
 
 static uintptr_t home_of(const void *address)
@@ -76,11 +72,11 @@ void *route_in_local_scope(const char *name, const void *caller)
         return NULL;
     object = object_root(object);
     void *handle =
-        object.index > next.glibc_index ? dlopen(object.path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+        object.index > next.glibc_index ? next.dlopen(object.path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
     if (!handle)
         return NULL;
     void *found = next.glibc_dlsym(handle, name);
-    dlclose(handle);
+    next.dlclose(handle);
     return found;
 }
 
@@ -92,7 +88,7 @@ static void *choose_by_scope(const char *name, const void *caller, void *fallbac
     void *found = next.glibc_dlsym(RTLD_NEXT, name);
     if (!found)
         found = route_in_local_scope(name, caller);
-    dlerror();
+    next.dlerror();
     errno = saved_errno;
     return found ? found : fallback;
 }

@@ -1,15 +1,19 @@
-/* Connects each GL hook to the function that it wraps.
+/* Hooks for the functions of libraries other than glibc, such as glXSwapBuffers.
  *
- * There is no single "real" function. libGL, libGLX, a bundled ANGLE and an overlay each have
- * their own, and an overlay may call back into us. So a pointer that the game fetches becomes a
- * thunk, bound to exactly what it would have been given; only a call to our export has to find
- * its target. */
+ * Such a function has no single real definition. libGL, libGLX, a bundled ANGLE and an overlay each
+ * have their own, and an overlay may call back into us. So when the game fetches a pointer to one,
+ * it gets a thunk that is bound to exactly the function that it would have been given. Only a call
+ * to our export has to search for its target.
+ *
+ * Define a hook with ROUTED_HOOK or UNEXPORTED_HOOK. dlsym and link/imports.h then know of it. */
 #ifndef TICKWARP_SHIM_LINK_ROUTE_H
 #define TICKWARP_SHIM_LINK_ROUTE_H
 
+#include <stdatomic.h>
+#include <stdbool.h>
 #include <stdint.h>
 
-#include "shim/session/session.h"
+#include "shim/host/hook.h"
 
 #define HOOK_THUNKS 8
 
@@ -26,20 +30,22 @@ struct hook {
     bool exported;
 };
 
-/* Each ends with NULL. */
-extern const struct hook *const glx_hooks[];
-extern const struct hook *const egl_hooks[];
+/* The linker gathers a pointer to every hook in one section, and marks its ends with these symbols.
+ */
+#define HOOK_LIST __attribute__((section("tickwarp_hooks"), used))
+extern const struct hook *const route_hooks[] __asm__("__start_tickwarp_hooks");
+extern const struct hook *const route_hooks_end[] __asm__("__stop_tickwarp_hooks");
 
-const struct hook *route_hook_among(const struct hook *const *hooks, const char *name);
+/* Returns NULL if there is no such hook. It calls no library function: see objects_find_early. */
 const struct hook *route_hook_named(const char *name);
 
-/* What to hand out in place of `target`. Keeps dlerror. */
+/* Returns the pointer to hand out in place of `target`. It keeps dlerror. */
 void *route_wrap(const struct hook *hook, void *target);
 
-/* What `caller` would have been linked to without us, or NULL. Keeps errno. */
+/* Returns what `caller` would have been linked to without us, or NULL. It keeps errno. */
 void *route_linked(const struct hook *hook, const void *caller);
 
-/* The definition among the libraries that were dlopened together with `caller`, or NULL. */
+/* Returns the definition among the libraries that were dlopened together with `caller`, or NULL. */
 void *route_in_local_scope(const char *name, const void *caller);
 
 #define HOOK_THUNK(n, type, name, parameters, arguments)                                           \
@@ -49,7 +55,7 @@ void *route_in_local_scope(const char *name, const void *caller);
     }
 
 #define HOOK_PARTS(type, name, parameters, arguments, exported)                                    \
-    __attribute__((noinline)) static type name##_via(type(*real) parameters, UNPACK parameters);   \
+    static type name##_via(type(*real) parameters, UNPACK parameters);                             \
     static struct hook_state name##_state;                                                         \
     HOOK_THUNK(0, type, name, parameters, arguments)                                               \
     HOOK_THUNK(1, type, name, parameters, arguments)                                               \
@@ -64,16 +70,17 @@ void *route_in_local_scope(const char *name, const void *caller);
                                              name##_thunk3, name##_thunk4, name##_thunk5,          \
                                              name##_thunk6, name##_thunk7},                        \
                                             &name##_state,                                         \
-                                            exported};
+                                            exported};                                             \
+    HOOK_LIST static const struct hook *const name##_listed = &name##_hook;
 
-/* Defines the thunks of `name` and `name_hook`, followed by the body that they all call. The body
- * has the same parameters, and `real`: the function to forward to. See also imports.h. */
-#define GL_EXTENSION_HOOK(type, name, parameters, arguments)                                       \
+/* Defines a hook that the shim does not export. The body follows the macro. It has the function's
+ * own parameters, and `real`, which is the function to pass the call on to. */
+#define UNEXPORTED_HOOK(type, name, parameters, arguments)                                         \
     HOOK_PARTS(type, name, parameters, arguments, false)                                           \
     static type name##_via(type(*real) parameters, UNPACK parameters)
 
-/* The same with an export, through which `real` may be NULL. */
-#define GL_HOOK(type, name, parameters, arguments)                                                 \
+/* Defines a hook that the shim also exports. `real` is NULL if no library has the function. */
+#define ROUTED_HOOK(type, name, parameters, arguments)                                             \
     HOOK_PARTS(type, name, parameters, arguments, true)                                            \
     EXPORT type name parameters                                                                    \
     {                                                                                              \

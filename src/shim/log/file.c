@@ -9,6 +9,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "ipc/page_launch.h"
 #include "shim/host/next.h"
 #include "shim/session/message.h"
 #include "shim/session/session.h"
@@ -39,7 +40,7 @@ static void name_with_suffix(char *out, size_t size, const char *path, int suffi
         snprintf(out, size, "%.*s-%d%s", stem, path, suffix, path + stem);
 }
 
-/* An empty file is no log, unless another process has only just begun it. */
+/* An empty file may be used, unless another process has just locked it for its own log. */
 static int open_unused(const char *path)
 {
     struct stat status;
@@ -66,7 +67,7 @@ static int open_stream(const char *path, const struct stat *status)
         return fcntl(inherited, F_DUPFD_CLOEXEC, 0);
     int fd = open(path, OPEN_FLAGS);
     if (fd < 0 && errno == ENXIO && S_ISFIFO(status->st_mode))
-        errno = EAGAIN; /* no reader yet */
+        errno = EAGAIN; /* The pipe has no reader yet. */
     return fd;
 }
 
@@ -128,10 +129,10 @@ static bool ensure_open(struct log_file *file, const char *target)
     file->inode = status.st_ino;
     file->is_regular = S_ISREG(status.st_mode);
     file->is_open = true;
-    if (!again && session.page->logs++ == 0)
-        snprintf(session.page->log_path, PAGE_PATH_MAX, "%.*s", PAGE_PATH_MAX - 1, file->path);
-    if (!again)
+    if (!again) {
+        page_note_log(session_page(), file->path);
         message(MESSAGE_DETAIL, "logging to %s", file->path);
+    }
     return true;
 }
 
@@ -163,7 +164,7 @@ enum log_outcome log_file_write(struct log_file *file, const char *target, const
         } else if (errno == EAGAIN && done == 0) {
             return LOG_STALLED;
         } else if (errno == EAGAIN || errno == EINTR) {
-            log_file_await(file, 100); /* a terminal took part of it */
+            log_file_await(file, 100); /* A terminal took only a part. */
         } else {
             message(MESSAGE_ERROR, "cannot write the log %s: %m", file->path);
             undo_write(file, done);

@@ -12,7 +12,7 @@
 struct log_file {
     bool is_open;
     bool is_regular;
-    bool failed; /* to open, for good */
+    bool failed; /* It could not be opened, and is not tried again. */
     int fd;
     dev_t device;
     ino_t inode;
@@ -22,8 +22,8 @@ struct log_file {
 
 enum log_outcome {
     LOG_WRITTEN,
-    LOG_STALLED, /* nothing was written, but a later try may work */
-    LOG_LOST,    /* nothing was written, and the cause has been reported */
+    LOG_STALLED, /* Nothing was written, but a later try may work. */
+    LOG_LOST,    /* Nothing was written, and the cause has been reported. */
 };
 
 /* Writes whole rows, at most LOG_BLOCK bytes, opening the file for `target` first if need be. */

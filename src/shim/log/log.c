@@ -6,6 +6,8 @@
 #include <sys/syscall.h>
 
 #include "base/clock.h"
+#include "ipc/page_launch.h"
+#include "ipc/page_steering.h"
 #include "shim/host/delay.h"
 #include "shim/host/next.h"
 #include "shim/log/file.h"
@@ -16,17 +18,18 @@
 #include "shim/session/session.h"
 
 #define WRITE_PERIOD_MS 100
-/* A backlog that wakes the writer early. */
+/* This many waiting rows wake the writer early. */
 #define WAKE_ROWS 1024
 /* The writer ends when frames stop, so that it never keeps alive a process whose own threads have
  * all ended. The next frame starts it again. */
 #define IDLE_NS (2 * NS_PER_S)
-/* How long an exit waits for a file that takes nothing. */
-#define DRAIN_PATIENCE_NS (500 * NS_PER_MS)
+/* An exit waits this long for a file that takes no rows. */
+#define DRAIN_TIMEOUT_NS (500 * NS_PER_MS)
 
-/* How many logs may be started before the writer has come to the first of them. */
+/* This many logs may be started before the writer has come to the first of them. */
 #define PLANS 8
 
+/* A log that has been asked for. */
 struct plan {
     struct real_time began;
     char target[2 * PATH_MAX];
@@ -45,11 +48,12 @@ static struct {
     _Atomic bool running;
     _Atomic uint32_t wake;
     _Atomic uint64_t queued;
-    _Atomic uint64_t settled; /* of those: written, or given up on */
+    _Atomic uint64_t settled; /* how many of those were written or given up on */
     _Atomic uint64_t dropped;
 } log_state;
 
-/* The writer's own: text for one write, and a row that did not fit into it. */
+/* Only the writer uses this. It has the text for one write, and the next row if that did not fit.
+ */
 static struct {
     uint32_t log;
     bool is_closed;
@@ -64,7 +68,7 @@ static struct {
 static void count_dropped(uint64_t rows)
 {
     log_state.dropped += rows;
-    session.page->rows_dropped += rows;
+    page_note_dropped_rows(session_page(), rows);
 }
 
 static void close_file(void)
@@ -73,8 +77,9 @@ static void close_file(void)
     chunk.is_closed = true;
 }
 
-/* Returns false for a row of a log that is closed, or that the writer was too late for. */
-static bool turn_to(uint32_t log)
+/* Moves on to this log if it is a newer one. Returns false if it is closed, or its plan was
+ * overwritten. */
+static bool switch_to(uint32_t log)
 {
     if (log > chunk.log) {
         close_file();
@@ -92,7 +97,7 @@ static void fill_chunk(void)
             return;
         if (chunk.spare->log > chunk.log && chunk.rows > 0)
             return;
-        if (!turn_to(chunk.spare->log)) {
+        if (!switch_to(chunk.spare->log)) {
             count_dropped(1);
             log_state.settled++;
             chunk.spare = NULL;
@@ -134,7 +139,7 @@ static bool write_backlog(void)
     if (chunk.log <= complete)
         close_file();
     if (complete == newest)
-        session.page->is_logging = 0;
+        page_set_logging(session_page(), false);
     return true;
 }
 
@@ -183,7 +188,7 @@ static void writer_wake(void)
 }
 
 /* The rows so far are the parent's to write. A child that draws starts a log of its own. */
-static void forget_in_child(void)
+void log_after_fork(void)
 {
     log_file_close(&chunk.file);
     log_queue_reset();
@@ -194,7 +199,7 @@ static void forget_in_child(void)
     memset(&log_state, 0, sizeof(log_state));
 }
 
-void log_direct(const char *target, struct real_time now)
+void log_set_target(const char *target, struct real_time now)
 {
     bool is_open = newest > ended;
     if (target ? is_open && strcmp(target, plans[newest % PLANS].target) == 0 : !is_open)
@@ -207,7 +212,7 @@ void log_direct(const char *target, struct real_time now)
         newest++;
     }
     if (target || !log_state.pid)
-        session.page->is_logging = target != NULL;
+        page_set_logging(session_page(), target != NULL);
     if (is_open) {
         writer_ensure();
         writer_wake();
@@ -221,10 +226,7 @@ bool log_claim(void)
 
 void log_start(const struct log_system *system, struct real_time began)
 {
-    static bool handles_fork;
-    if (!handles_fork)
-        pthread_atfork(NULL, NULL, forget_in_child);
-    handles_fork = true;
+
     log_state.system = *system;
     plans[newest % PLANS].began = began;
     log_state.pid = getpid();
@@ -256,7 +258,7 @@ void log_drain(bool in_handler)
         writer_ensure();
     struct real_time now = clock_now();
     for (struct real_time progress = now;
-         settled < goal && log_state.running && now.ns - progress.ns < DRAIN_PATIENCE_NS;) {
+         settled < goal && log_state.running && now.ns - progress.ns < DRAIN_TIMEOUT_NS;) {
         writer_wake();
         now = delay_roughly((struct real_time){now.ns + 200 * NS_PER_US}, now);
         if (log_state.settled != settled)
@@ -264,10 +266,10 @@ void log_drain(bool in_handler)
         settled = log_state.settled;
     }
     uint64_t unwritten = goal > settled ? goal - settled : 0;
-    session.page->rows_dropped += unwritten;
+    page_note_dropped_rows(session_page(), unwritten);
     unsigned long long lost = log_state.dropped + unwritten;
     /* The launcher's summary has the count, even if the game is killed. */
-    if (lost > 0 && (!session.page->has_launcher || session.quiet))
+    if (lost > 0 && (!page_has_launcher(session_page()) || session.quiet))
         message(MESSAGE_ERROR, "dropped %llu rows of the log %s, which could not take them", lost,
                 plans[newest % PLANS].target);
 }

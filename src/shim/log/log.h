@@ -7,22 +7,24 @@
 #include "base/units.h"
 #include "shim/log/row.h"
 
-/* Rows go to `target` from now on, or with NULL to nowhere. Nothing changes if that is where they
- * go already. For one thread at a time. */
-void log_direct(const char *target, struct real_time now);
+/* Sends rows to `target` from now on, or ends the log if that is NULL. Nothing changes if they go
+ * there already. Only one thread may call this at a time. */
+void log_set_target(const char *target, struct real_time now);
 
-/* True for one caller in a process, once it has a log; who must then call log_start. */
+/* Returns true once in a process, when it first has a log. That caller must then call log_start. */
 bool log_claim(void);
 
 /* `system` need only name the GPU and the driver. */
 void log_start(const struct log_system *system, struct real_time began);
 
-/* Never waits: a row that finds the queue full is counted and dropped. Its elapsed_ns is given as
- * a real time. */
+/* This never waits. A row that finds the queue full is counted and dropped. Its elapsed_ns is given
+ * as a real time. */
 void log_push(struct log_row *row);
 
 /* Waits for the queue to be written, but not for a stalled file, and reports what was dropped.
  * With `in_handler` it is safe in a signal handler and after vfork. */
 void log_drain(bool in_handler);
+
+void log_after_fork(void);
 
 #endif

@@ -6,11 +6,11 @@
 #include <sys/prctl.h>
 
 #include "base/file.h"
+#include "shim/host/callers.h"
 #include "shim/host/next.h"
 #include "shim/session/message.h"
 #include "shim/session/session.h"
 
-static _Atomic pid_t counted_in;
 static _Atomic int running;
 
 static void *run(void *data)
@@ -26,20 +26,29 @@ static void *run(void *data)
 
 void background_start(const struct background *job)
 {
-    if (atomic_exchange(&counted_in, getpid()) != getpid())
-        running = 0;
+    /* A sanitizer that is linked into the program comes before our hook, and must know of every
+     * thread. */
+    __typeof__(pthread_create) *create = objects_find("pthread_create", -1).address;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+
     sigset_t all;
     sigset_t before;
     pthread_t thread;
     sigfillset(&all);
-    sigdelset(&all, SIGBUS); /* for os/page_guard */
+    sigdelset(&all, SIGBUS); /* See ipc/page_guard.h. */
     sigprocmask(SIG_SETMASK, &all, &before);
-    errno = next.pthread_create(&thread, NULL, run, (void *)job);
-    if (errno == 0)
-        pthread_detach(thread);
-    else
+    errno = create(&thread, &attributes, run, (void *)job);
+    if (errno)
         message(MESSAGE_ERROR, "cannot start the thread %s: %m", job->name);
     sigprocmask(SIG_SETMASK, &before, NULL);
+    pthread_attr_destroy(&attributes);
+}
+
+void background_after_fork(void)
+{
+    running = 0;
 }
 
 bool background_is_alone(void)

@@ -1,4 +1,4 @@
-/* Threads of our own. */
+/* The shim's own threads. */
 #ifndef TICKWARP_SHIM_SESSION_BACKGROUND_H
 #define TICKWARP_SHIM_SESSION_BACKGROUND_H
 
@@ -9,11 +9,14 @@ struct background {
     void (*run)(void);
 };
 
-/* The thread is detached, keeps real time, and has every signal blocked: the game's are not for it,
- * and its own (SIGPIPE, SIGXFSZ) not for the game. Says so if it cannot be started. */
+/* Starts a detached thread that keeps real time. It has every signal blocked, because the game's
+ * signals are not for it, and its own (SIGPIPE and SIGXFSZ) must not end the game. A failure is
+ * reported. */
 void background_start(const struct background *job);
 
 /* Whether all of the game's threads have ended, so that ours must too for the process to exit. */
 bool background_is_alone(void);
+
+void background_after_fork(void);
 
 #endif

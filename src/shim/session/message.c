@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "ipc/page_launch.h"
 #include "shim/host/next.h"
 #include "shim/session/session.h"
 
@@ -37,7 +38,7 @@ void message(enum message_level level, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(text, sizeof(line) - strlen(PREFIX), format, arguments);
     va_end(arguments);
-    if (level == MESSAGE_DETAIL || page_first_mention(session.page, text)) {
+    if (level == MESSAGE_DETAIL || page_first_mention(session_page(), text)) {
         size_t length = strlen(line);
         line[length] = '\n';
         write_guarded(line, length + 1);

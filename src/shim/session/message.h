@@ -1,4 +1,4 @@
-/* The shim's only way to stderr. */
+/* Every message of the shim goes to stderr through this function. */
 #ifndef TICKWARP_SHIM_SESSION_MESSAGE_H
 #define TICKWARP_SHIM_SESSION_MESSAGE_H
 
@@ -8,9 +8,9 @@ enum message_level {
     MESSAGE_DETAIL, /* if verbose */
 };
 
-/* Errors and notices appear once a launch. Keeps errno, and neither waits for a full stderr nor
- * dies of a closed one. `format` must hold no floating-point conversion, which follows the locale.
- */
+/* Each error and notice appears once in a launch. This keeps errno, does not wait for a full
+ * stderr, and survives a closed one. `format` must hold no floating-point conversion, as that
+ * follows the locale. */
 void message(enum message_level level, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 

@@ -1,16 +1,25 @@
-/* This thread's way to the probe's virtual clock. */
+/* The clock mode of a game that is being probed. Its rules are in time/probe_clock.h. */
 #ifndef TICKWARP_SHIM_TIME_MODE_PROBE_H
 #define TICKWARP_SHIM_TIME_MODE_PROBE_H
 
-#include "shim/session/session.h"
+#include "shim/time/mode.h"
+#include "time/probe_clock.h"
 
-static inline bool virtual_is_on(void)
-{
-    const struct page *page = session.page;
-    return page->probe_clock.on && session.timeline == &page->timeline;
-}
+extern const struct clock_mode mode_probe;
 
-/* Valid until the thread next calls this. Keeps errno, as do the functions that it holds. */
-const struct probe_clock_user *virtual_user(void);
+bool mode_probe_is_on(void);
+
+/* Takes over the clock of a running game. It sets `in_debt` if `uncap` has left this thread owing
+ * sleep. Returns false if it has to be tried again. */
+bool mode_probe_start(bool *in_debt);
+
+/* Hands the clock back, and the debt too if there was one. Returns false if it has to be tried
+ * again. */
+bool mode_probe_stop(bool in_debt);
+
+/* This thread is about to present a frame of the film. The mode's frame_end follows the present. */
+struct probe_clock_frame mode_probe_present(void);
+
+void mode_probe_after_fork(void);
 
 #endif

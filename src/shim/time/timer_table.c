@@ -5,9 +5,9 @@
 
 #include "shim/host/delay.h"
 #include "shim/host/next.h"
-#include "shim/libc/clocks.h"
 #include "shim/session/background.h"
-#include "shim/time/mode_probe.h"
+#include "shim/time/game_clock.h"
+#include "shim/time/modes.h"
 
 /* Further timers run at the speed at which they were armed. */
 #define TIMERS 256
@@ -15,13 +15,14 @@
 #define TOLERANCE_NS (200 * NS_PER_US)
 /* A signal that is not taken within this is one that the game has blocked. */
 #define DELIVERY_NS (5 * NS_PER_MS)
+#define RETRY_NS (20 * NS_PER_US)
 
 struct timer {
     const struct timer_kind *kind; /* NULL if the slot is free */
     intptr_t id;
     struct game_time due;
     int64_t interval_ns;
-    struct real_time natural_due; /* were the clock not held */
+    struct real_time natural_due; /* when it would fire if the clock had no ceiling */
     struct real_time real_due;    /* what the kernel was told */
     int64_t real_interval_ns;
 };
@@ -29,7 +30,7 @@ struct timer {
 static struct timer timers[TIMERS];
 static _Atomic int slots_used;
 static atomic_flag busy = ATOMIC_FLAG_INIT;
-static _Atomic bool has_keeper;
+static _Atomic bool has_thread;
 
 /* Signals are blocked, because their handlers arm timers. */
 static void lock(sigset_t *before)
@@ -38,7 +39,7 @@ static void lock(sigset_t *before)
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, before);
     while (atomic_flag_test_and_set(&busy))
-        delay_roughly((struct real_time){clock_now().ns + 10 * NS_PER_US}, clock_now());
+        delay_for(RETRY_NS);
 }
 
 static void unlock(const sigset_t *before)
@@ -56,13 +57,14 @@ static struct timer *find(const struct timer_kind *kind, intptr_t id)
     return NULL;
 }
 
-/* The real time to give the kernel for a span from `from`. One that reaches past the ceiling is put
- * off until after the keeper's next look, so that it does not fire before game time gets there. */
+/* Returns the real time to give the kernel for a span of game time. A span that reaches past the
+ * ceiling is put off until after our thread's next look, so that it does not fire before game time
+ * gets there. */
 static int64_t real_span_ns(struct game_time from, int64_t span_ns, double speed)
 {
     int64_t real_ns = timeline_real_span(span_ns, speed);
-    bool is_held = has_keeper && span_ns > 0 && from.ns + span_ns > session.timeline->ceiling_ns;
-    return is_held ? max64(real_ns, 8 * clocks_patience_ns()) : real_ns;
+    bool is_held = has_thread && span_ns > 0 && from.ns + span_ns > session_timeline()->ceiling_ns;
+    return is_held ? max64(real_ns, 8 * game_clock_recheck_ns()) : real_ns;
 }
 
 static int arm(struct timer *timer, struct moment now, struct itimerspec *old)
@@ -97,19 +99,19 @@ static bool catch_up(struct timer *timer, struct real_time now, double speed)
     return true;
 }
 
-/* Returns whether it has just set off a timer that signals. */
-static bool keep(struct timer *timer)
+/* Arms a timer again if the timeline has changed. Returns whether that has set off one that sends a
+ * signal. */
+static bool adjust(struct timer *timer)
 {
-    struct moment now = clocks_now();
+    struct moment now = game_clock_now();
     if (!catch_up(timer, now.real, now.speed)) {
         timer->kind = NULL;
         return false;
     }
-    if (virtual_is_on())
-        probe_clock_wait_expire(virtual_user(), WAIT_SLEEP, timer->due, timer->natural_due);
-    else
-        stepper_still_waiting(session.timeline, now, timer->due, timer->natural_due, clock_now);
-    now = clocks_now();
+    /* The mode may have to move a stopped clock for this timer, as it does for a wait. */
+    clock_mode()->wait_is_over(
+        &(struct timed_wait){.now = now, .deadline = timer->due, .due = timer->natural_due});
+    now = game_clock_now();
     int64_t right_ns = now.real.ns + real_span_ns(now.game, timer->due.ns - now.game.ns, now.speed);
     if (llabs(right_ns - timer->real_due.ns) < TOLERANCE_NS &&
         timer->real_interval_ns == real_span_ns(timer->due, timer->interval_ns, now.speed))
@@ -125,13 +127,13 @@ static bool keep(struct timer *timer)
     return false;
 }
 
-/* On the probe's clock the keeper sleeps for all timers, so that each fires in its turn. One
- * that has come due since `looked` may not have been seen yet. */
+/* Returns the real time until our thread's next look. A virtual clock must stop at each timer, so
+ * there the thread waits for the first one that was not yet due at the last look. */
 static int64_t next_look_ns(struct game_time looked)
 {
-    if (!virtual_is_on())
-        return clocks_patience_ns();
-    struct moment now = clocks_now();
+    if (!clock_mode()->is_virtual)
+        return game_clock_recheck_ns();
+    struct moment now = game_clock_now();
     struct game_time first = {now.game.ns + NS_FOREVER};
     for (const struct timer *timer = timers; timer < timers + slots_used; timer++) {
         int64_t late_ns = looked.ns - timer->due.ns;
@@ -141,7 +143,8 @@ static int64_t next_look_ns(struct game_time looked)
             first.ns =
                 min64(first.ns, looked.ns + timer->interval_ns - late_ns % timer->interval_ns);
     }
-    return probe_clock_wait_span(virtual_user(), now, first, now.real);
+    return clock_mode()->wait_try_ns(
+        &(struct timed_wait){.now = now, .deadline = first, .due = now.real});
 }
 
 static bool has_new_signal(const sigset_t *earlier)
@@ -155,27 +158,27 @@ static bool has_new_signal(const sigset_t *earlier)
     return false;
 }
 
-/* The kernel takes a moment to fire a timer, and the game to take its signal. The probe's clock
- * stands still until the keeper sleeps again, so the tick is not late in game time. */
+/* The kernel takes a moment to fire a timer, and the game to take its signal. A virtual clock
+ * stands still until our thread sleeps again, so the tick is not late in game time. */
 static void await_delivery(const sigset_t *earlier)
 {
     int64_t give_up_ns = clock_now().ns + DELIVERY_NS;
     do
-        virtual_user()->nap();
+        delay_for(RETRY_NS);
     while (has_new_signal(earlier) && clock_now().ns < give_up_ns);
 }
 
 /* Returns the time until the next look. */
-static int64_t keep_all(void)
+static int64_t adjust_all(void)
 {
     sigset_t before;
     sigset_t pending;
-    bool is_virtual = virtual_is_on() && sigpending(&pending) == 0;
+    bool is_virtual = clock_mode()->is_virtual && sigpending(&pending) == 0;
     bool has_fired = false;
     lock(&before);
-    struct game_time looked = clocks_now().game;
+    struct game_time looked = game_clock_now().game;
     for (int i = 0; i < slots_used; i++)
-        has_fired |= timers[i].kind && keep(&timers[i]);
+        has_fired |= timers[i].kind && adjust(&timers[i]);
     bool awaits = is_virtual && has_fired;
     int64_t look_ns = awaits ? 0 : next_look_ns(looked);
     unlock(&before);
@@ -184,13 +187,12 @@ static int64_t keep_all(void)
     return look_ns;
 }
 
-static void run_keeper(void)
+static void run_thread(void)
 {
     int64_t look_ns = 0;
     for (struct real_time check = clock_now();;) {
-        struct real_time now = clock_now();
-        now = delay_roughly((struct real_time){now.ns + look_ns}, now);
-        look_ns = keep_all();
+        struct real_time now = delay_for(look_ns);
+        look_ns = adjust_all();
         if (now.ns - check.ns < NS_PER_S)
             continue;
         if (background_is_alone())
@@ -199,27 +201,27 @@ static void run_keeper(void)
     }
 }
 
-void timer_table_attend(bool coming)
+void timer_table_start_thread(void)
 {
-    static const struct background keeper = {"tickwarp-timers", run_keeper};
-    bool is_needed = coming || (slots_used > 0 && timeline_is_bent(session.timeline));
-    if (!is_needed || has_keeper || atomic_exchange(&has_keeper, true))
+    static const struct background job = {"tickwarp-timers", run_thread};
+    if (has_thread || atomic_exchange(&has_thread, true))
         return;
     int saved_errno = errno;
-    background_start(&keeper);
+    background_start(&job);
     errno = saved_errno;
 }
 
-static void forget_in_child(void)
+void timer_table_start_thread_if_needed(void)
 {
-    slots_used = 0;
-    has_keeper = false;
-    atomic_flag_clear(&busy);
+    if (slots_used > 0 && timeline_is_bent(session_timeline()))
+        timer_table_start_thread();
 }
 
-__attribute__((constructor)) static void watch_fork(void)
+void timer_table_after_fork(void)
 {
-    pthread_atfork(NULL, NULL, forget_in_child);
+    slots_used = 0;
+    has_thread = false;
+    atomic_flag_clear(&busy);
 }
 
 static struct timespec to_game(const struct timespec *real, double speed)
@@ -230,7 +232,7 @@ static struct timespec to_game(const struct timespec *real, double speed)
                                                  : NS_FOREVER);
 }
 
-static void report(const struct timer *timer, double speed, struct itimerspec *value)
+static void to_game_times(const struct timer *timer, double speed, struct itimerspec *value)
 {
     bool repeats = ns_from_timespec(&value->it_interval) > 0;
     value->it_value = to_game(&value->it_value, speed);
@@ -267,8 +269,8 @@ int timer_table_set(const struct timer_kind *kind, intptr_t id, bool absolute, c
     bool arms = ns_from_timespec(&value->it_value) > 0;
     sigset_t before;
     lock(&before);
-    struct moment now = clocks_now();
-    int64_t span_ns = absolute ? clocks_span_until(clock, &value->it_value, &now)
+    struct moment now = game_clock_now();
+    int64_t span_ns = absolute ? game_clock_span_until(clock, &value->it_value, &now)
                                : ns_from_timespec(&value->it_value);
     struct timer timer = {
         .kind = kind,
@@ -279,7 +281,7 @@ int timer_table_set(const struct timer_kind *kind, intptr_t id, bool absolute, c
     };
     int result = arms ? arm(&timer, now, old) : kind->set(id, &(struct itimerspec){0}, old);
     if (result == 0 && old)
-        report(find(kind, id), now.speed, old);
+        to_game_times(find(kind, id), now.speed, old);
     struct timer *slot = slot_for(kind, id);
     if (slot)
         *slot = result == 0 && arms ? timer : (struct timer){0};
@@ -293,7 +295,7 @@ int timer_table_get(const struct timer_kind *kind, intptr_t id, struct itimerspe
     lock(&before);
     int result = kind->get(id, value);
     if (result == 0)
-        report(find(kind, id), clocks_now().speed, value);
+        to_game_times(find(kind, id), game_clock_now().speed, value);
     unlock(&before);
     return result;
 }

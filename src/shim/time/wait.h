@@ -1,4 +1,5 @@
-/* A timed wait of the game's, carried out in real time. Every wait hook has this shape:
+/* Carries out one of the game's timed waits, as the clock mode says. Every wait hook has this
+ * shape:
  *
  *     if (time_is_real() || !wait_for(&wait, ...))
  *         return next.function(...);
@@ -6,23 +7,17 @@
  *         result = next.function(..., wait_span(&wait));
  *     while (timed_out(result) && !wait_expire(&wait));
  *
- * A long wait takes many tries, so that it follows changes to the timeline, and one that is skipped
- * still takes one, so that it notices what is ready. */
+ * A long wait takes many tries, so that it follows changes to the timeline. A wait that is skipped
+ * still takes one try, so that it notices what is ready. */
 #ifndef TICKWARP_SHIM_TIME_WAIT_H
 #define TICKWARP_SHIM_TIME_WAIT_H
 
 #include <signal.h>
 
-#include "shim/session/session.h"
+#include "shim/time/modes.h"
 
 struct wait {
-    enum wait_kind kind;
-    enum wait_plan plan;
-    struct moment start;
-    struct moment now; /* as of the last look at the clock */
-    struct game_time deadline;
-    struct real_time due; /* when it ends if the timeline runs on as it was */
-    bool drives;          /* this thread drives the clock, so the wait ends then even if not */
+    struct timed_wait timed;
     struct timespec scratch;
     int saved_errno;
     bool blocks_signals;
@@ -36,8 +31,8 @@ bool wait_for_ms(struct wait *wait, enum wait_kind kind, int span_ms);
 bool wait_until(struct wait *wait, enum wait_kind kind, clockid_t clock,
                 const struct timespec *deadline);
 
-/* The real timeout for the next try: as a span, or as a time on a real clock. Valid until the next
- * call. A span is zero only if the wait is over or skipped. */
+/* These return the real timeout for the next try, as a span or as a time on a real clock. It is
+ * valid until the next call. A span is zero only if the wait is over or skipped. */
 const struct timespec *wait_span(struct wait *wait);
 const struct timespec *wait_deadline(struct wait *wait, clockid_t clock);
 
@@ -50,7 +45,7 @@ bool wait_expire(struct wait *wait);
 const sigset_t *wait_block(struct wait *wait, const sigset_t *mask);
 void wait_unblock(struct wait *wait);
 
-/* The game time that is left of it. */
+/* Returns the game time that is left of the wait. */
 struct timespec wait_left(const struct wait *wait);
 
 #endif

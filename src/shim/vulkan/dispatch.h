@@ -1,4 +1,4 @@
-/* The Vulkan layer's own state, shared by its loader side and its presenting side. */
+/* The layer's record of each Vulkan instance and device, with the next layer's functions for it. */
 #ifndef TICKWARP_SHIM_VULKAN_DISPATCH_H
 #define TICKWARP_SHIM_VULKAN_DISPATCH_H
 
@@ -6,6 +6,8 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <vulkan/vulkan_core.h>
+
+#include "shim/vulkan/registry.h"
 
 /* clang-format off */
 #define VULKAN_INSTANCE_CALLS(X) \
@@ -15,18 +17,19 @@
     X(QueueSubmit) X(QueueWaitIdle) X(CreateFence) X(DestroyFence) X(ResetFences) \
     X(GetFenceStatus) X(WaitForFences)
 /* clang-format on */
-#define VULKAN_SWAPCHAINS 8
 
 struct vulkan_instance {
+    struct record record;
     VkInstance handle;
     PFN_vkGetInstanceProcAddr find;
-    bool is_gl; /* Zink's: its frames have been through the OpenGL hooks already */
+    bool is_gl; /* It is Zink's, whose frames have been through the OpenGL hooks already. */
 #define X(name) PFN_vk##name name;
     VULKAN_INSTANCE_CALLS(X)
 #undef X
 };
 
 struct vulkan_device {
+    struct record record;
     VkDevice handle;
     VkPhysicalDevice gpu;
     const struct vulkan_instance *instance;
@@ -34,35 +37,26 @@ struct vulkan_device {
 #define X(name) PFN_vk##name name;
     VULKAN_DEVICE_CALLS(X)
 #undef X
-    _Atomic int vsync; /* as it was when the last swapchain was made */
-    _Atomic int vsync_urged;
+    struct registry swapchains;
+
+    /* One present at a time may use this fence, to see when the GPU has drawn its frame. */
     atomic_flag fence_taken;
     bool fence_submitted;
     VkFence fence;
-    /* Swapchains that were made for several modes, and that we hold to one. */
-    struct {
-        _Atomic uint64_t swapchain;
-        VkPresentModeKHR mode;
-    } held[VULKAN_SWAPCHAINS];
 };
 
-/* For a device or one of its queues. */
+extern struct registry vulkan_instances;
+extern struct registry vulkan_devices;
+
+/* A dispatchable handle begins with the loader's dispatch pointer, which serves as its key.
+ * Physical devices share their instance's key, and queues share their device's. */
+static inline uint64_t vulkan_key(const void *handle)
+{
+    return handle ? *(const uintptr_t *)handle : 0;
+}
+
+/* These return NULL for a handle that was not made through the layer. */
+struct vulkan_instance *vulkan_instance_of(const void *handle);
 struct vulkan_device *vulkan_device_of(const void *handle);
-
-VKAPI_ATTR VkResult VKAPI_CALL vulkan_create_swapchain(VkDevice handle,
-                                                       const VkSwapchainCreateInfoKHR *info,
-                                                       const VkAllocationCallbacks *allocator,
-                                                       VkSwapchainKHR *out);
-VKAPI_ATTR void VKAPI_CALL vulkan_destroy_swapchain(VkDevice handle, VkSwapchainKHR swapchain,
-                                                    const VkAllocationCallbacks *allocator);
-
-/* Presents, with each swapchain in the mode that we hold it to. */
-VkResult vulkan_present_as_held(struct vulkan_device *device, VkQueue queue,
-                                const VkPresentInfoKHR *info);
-
-VKAPI_ATTR VkResult VKAPI_CALL vulkan_present(VkQueue queue, const VkPresentInfoKHR *info);
-
-/* The device is about to be destroyed. */
-void vulkan_drop_fence(struct vulkan_device *device);
 
 #endif

@@ -1,12 +1,13 @@
-/* Vulkan, as an adapter onto the frame path. */
+#include "shim/vulkan/present.h"
+
 #include <stdio.h>
 
 #include "shim/frame/frame.h"
 #include "shim/session/message.h"
 #include "shim/session/session.h"
-#include "shim/vulkan/dispatch.h"
+#include "shim/vulkan/swapchain.h"
 
-#define FENCE_PATIENCE_NS NS_PER_S
+#define FENCE_TIMEOUT_NS NS_PER_S
 
 /* The frame's display is the device, and its context the queue, which is ours during a present. */
 static struct vulkan_device *device_of(const struct frame *frame)
@@ -60,7 +61,7 @@ static void drop_fence(struct frame *frame)
 void vulkan_drop_fence(struct vulkan_device *device)
 {
     if (device->fence_submitted)
-        device->WaitForFences(device->handle, 1, &device->fence, VK_TRUE, FENCE_PATIENCE_NS);
+        device->WaitForFences(device->handle, 1, &device->fence, VK_TRUE, FENCE_TIMEOUT_NS);
     if (device->fence)
         device->DestroyFence(device->handle, device->fence, NULL);
 }
@@ -81,7 +82,7 @@ static void describe(struct frame *frame, struct log_system *system)
     logrow_set_field(system, LOG_DRIVER, version);
 }
 
-/* That was done when the swapchain was made. */
+/* The present mode was set when the swapchain was made. */
 static int64_t set_vsync(struct frame *frame, int vsync)
 {
     return NS_FOREVER;
@@ -100,12 +101,19 @@ static const struct frame_api vulkan = {
 
 /* A present mode lasts as long as its swapchain. Every game has to expect "suboptimal", and most
  * answer it with a new swapchain. */
-static VkResult urge_new_swapchain(struct vulkan_device *device, VkResult result)
+static VkResult ask_for_new_swapchain(struct vulkan_device *device, const VkPresentInfoKHR *info)
 {
     int vsync = session.vulkan_vsync;
-    if (result != VK_SUCCESS || device->vsync_urged == vsync)
-        return result;
-    device->vsync_urged = vsync;
+    bool is_outdated = false;
+    for (uint32_t i = 0; i < info->swapchainCount; i++) {
+        struct vulkan_swapchain *swapchain = vulkan_swapchain_of(device, info->pSwapchains[i]);
+        if (swapchain && swapchain->vsync != vsync) {
+            swapchain->vsync = vsync;
+            is_outdated = true;
+        }
+    }
+    if (!is_outdated)
+        return VK_SUCCESS;
     message(MESSAGE_NOTICE, "in Vulkan, vsync changes when the game makes a new swapchain. It has "
                             "been asked to; if it does not, resize its window");
     return VK_SUBOPTIMAL_KHR;
@@ -124,5 +132,5 @@ VkResult vulkan_present(VkQueue queue, const VkPresentInfoKHR *info)
     frame_begin(&frame);
     VkResult result = vulkan_present_as_held(device, queue, info);
     frame_end(&frame);
-    return urge_new_swapchain(device, result);
+    return result == VK_SUCCESS ? ask_for_new_swapchain(device, info) : result;
 }

@@ -1,8 +1,10 @@
-/* `vsync` in Vulkan: a swapchain's present mode, chosen from those that its surface supports. */
+#include "shim/vulkan/swapchain.h"
+
+#include <string.h>
+
 #include "base/objects.h"
 #include "shim/session/message.h"
 #include "shim/session/session.h"
-#include "shim/vulkan/dispatch.h"
 
 #define MODES_MAX 16
 
@@ -72,50 +74,48 @@ static VkPresentModeKHR choose_mode(const struct vulkan_device *device,
     return has_second ? second : info->presentMode;
 }
 
-static void hold(struct vulkan_device *device, VkSwapchainKHR swapchain, VkPresentModeKHR mode)
+struct vulkan_swapchain *vulkan_swapchain_of(const struct vulkan_device *device,
+                                             VkSwapchainKHR swapchain)
 {
-    for (int i = 0; i < VULKAN_SWAPCHAINS; i++) {
-        uint64_t none = 0;
-        if (atomic_compare_exchange_strong(&device->held[i].swapchain, &none,
-                                           (uint64_t)swapchain)) {
-            device->held[i].mode = mode;
-            return;
-        }
-    }
+    return registry_find(&device->swapchains, (uint64_t)swapchain);
 }
 
-static int place_of(const struct vulkan_device *device, uint64_t swapchain)
+static VkResult create_with_vsync(const struct vulkan_device *device,
+                                  struct vulkan_swapchain *swapchain,
+                                  const VkSwapchainCreateInfoKHR *info,
+                                  const VkAllocationCallbacks *allocator, VkSwapchainKHR *out)
 {
-    int place = VULKAN_SWAPCHAINS - 1;
-    while (place >= 0 && device->held[place].swapchain != swapchain)
-        place--;
-    return place;
+    struct mode_list *list = find_list(info->pNext, TYPE_ALLOWED_MODES);
+    /* The shared modes, whose numbers are higher, have other rules altogether. */
+    if (swapchain->vsync == VSYNC_UNSET || info->presentMode > VK_PRESENT_MODE_FIFO_RELAXED_KHR ||
+        (list && !can_change(list)))
+        return device->CreateSwapchainKHR(device->handle, info, allocator, out);
+
+    VkSwapchainCreateInfoKHR changed = *info;
+    changed.presentMode = swapchain->mode = choose_mode(device, info, swapchain->vsync);
+    swapchain->is_held = list;
+    if (!list)
+        return device->CreateSwapchainKHR(device->handle, &changed, allocator, out);
+
+    struct mode_list before = *list;
+    list->count = 1;
+    list->modes = &swapchain->mode;
+    VkResult result = device->CreateSwapchainKHR(device->handle, &changed, allocator, out);
+    *list = before;
+    return result;
 }
 
 VkResult vulkan_create_swapchain(VkDevice handle, const VkSwapchainCreateInfoKHR *info,
                                  const VkAllocationCallbacks *allocator, VkSwapchainKHR *out)
 {
     struct vulkan_device *device = vulkan_device_of(handle);
-    struct mode_list *list = find_list(info->pNext, TYPE_ALLOWED_MODES);
-    int vsync = session.vulkan_vsync;
-    device->vsync = vsync;
-    device->vsync_urged = vsync;
-    /* The shared modes, whose numbers are higher, have other rules altogether. */
-    if (vsync == VSYNC_UNSET || info->presentMode > VK_PRESENT_MODE_FIFO_RELAXED_KHR ||
-        (list && (!can_change(list) || place_of(device, 0) < 0)))
+    struct vulkan_swapchain *swapchain = registry_claim(&device->swapchains, sizeof(*swapchain));
+    if (!swapchain)
         return device->CreateSwapchainKHR(handle, info, allocator, out);
-
-    VkSwapchainCreateInfoKHR changed = *info;
-    changed.presentMode = choose_mode(device, info, vsync);
-    if (!list)
-        return device->CreateSwapchainKHR(handle, &changed, allocator, out);
-    struct mode_list before = *list;
-    list->count = 1;
-    list->modes = &changed.presentMode;
-    VkResult result = device->CreateSwapchainKHR(handle, &changed, allocator, out);
-    *list = before;
-    if (result == VK_SUCCESS)
-        hold(device, *out, changed.presentMode);
+    swapchain->surface = info->surface;
+    swapchain->vsync = session.vulkan_vsync;
+    VkResult result = create_with_vsync(device, swapchain, info, allocator, out);
+    swapchain->record.key = result == VK_SUCCESS ? (uint64_t)*out : 0;
     return result;
 }
 
@@ -123,9 +123,9 @@ void vulkan_destroy_swapchain(VkDevice handle, VkSwapchainKHR swapchain,
                               const VkAllocationCallbacks *allocator)
 {
     struct vulkan_device *device = vulkan_device_of(handle);
-    int place = place_of(device, (uint64_t)swapchain);
-    if (place >= 0)
-        device->held[place].swapchain = 0;
+    struct vulkan_swapchain *known = vulkan_swapchain_of(device, swapchain);
+    if (known)
+        known->record.key = 0;
     device->DestroySwapchainKHR(handle, swapchain, allocator);
 }
 
@@ -133,14 +133,17 @@ VkResult vulkan_present_as_held(struct vulkan_device *device, VkQueue queue,
                                 const VkPresentInfoKHR *info)
 {
     struct mode_list *list = find_list(info->pNext, TYPE_CHOSEN_MODES);
-    if (!list || list->count == 0 || device->vsync == VSYNC_UNSET || !can_change(list))
+    if (!list || list->count == 0 || !can_change(list))
         return device->QueuePresentKHR(queue, info);
     const VkPresentModeKHR *before = list->modes;
     VkPresentModeKHR modes[list->count];
     for (uint32_t i = 0; i < list->count; i++) {
-        int place = place_of(device, (uint64_t)info->pSwapchains[i]);
-        modes[i] = place >= 0 ? device->held[place].mode : before[i];
+        const struct vulkan_swapchain *swapchain =
+            vulkan_swapchain_of(device, info->pSwapchains[i]);
+        modes[i] = swapchain && swapchain->is_held ? swapchain->mode : before[i];
     }
+    if (memcmp(modes, before, sizeof(modes)) == 0)
+        return device->QueuePresentKHR(queue, info);
     list->modes = modes;
     VkResult result = device->QueuePresentKHR(queue, info);
     list->modes = before;

@@ -8,9 +8,9 @@ static struct probe_clock virtual;
 static struct timeline timeline;
 static struct probe_clock_thread threads[2];
 static int64_t real_ns;
-static bool driver_works;
+static bool presenter_works;
 
-/* The other thread ticks every `tick_ns`, and runs whenever the driver naps. */
+/* The other thread ticks every `tick_ns`, and runs whenever the presenter naps. */
 static int64_t tick_ns;
 static struct game_time tick_due;
 static int ticks;
@@ -20,17 +20,17 @@ static struct real_time fake_now(void)
     return (struct real_time){real_ns += 50};
 }
 
-static bool fake_is_at_work(int32_t thread)
+static bool fake_is_running(int32_t thread)
 {
-    return driver_works;
+    return presenter_works;
 }
 
 static void fake_nap(void);
 
-static const struct probe_clock_user driver = {&virtual, &timeline, &threads[0], 1,
-                                               true,     fake_now,  fake_nap,    fake_is_at_work};
+static const struct probe_clock_user presenter = {&virtual, &timeline, &threads[0], 1,
+                                               true,     fake_now,  fake_nap,    fake_is_running};
 static const struct probe_clock_user other = {&virtual, &timeline, &threads[1], 2,
-                                              false,    fake_now,  fake_nap,    fake_is_at_work};
+                                              false,    fake_now,  fake_nap,    fake_is_running};
 
 static struct moment now(void)
 {
@@ -51,8 +51,8 @@ static void fake_nap(void)
 
 static struct probe_clock_frame frame(void)
 {
-    struct probe_clock_frame drawn = probe_clock_present(&driver);
-    probe_clock_step(&driver, STEP);
+    struct probe_clock_frame drawn = probe_clock_present(&presenter);
+    probe_clock_step(&presenter, STEP);
     return drawn;
 }
 
@@ -62,7 +62,7 @@ static void start(bool skips)
     threads[0] = threads[1] = (struct probe_clock_thread){0};
     real_ns = 5000 * NS_PER_S;
     tick_ns = ticks = 0;
-    driver_works = false;
+    presenter_works = false;
     timeline_init(&timeline);
     probe_clock_start_at(&virtual, &timeline, (struct game_time){START - STEP});
     frame();
@@ -71,7 +71,7 @@ static void start(bool skips)
 static int64_t read_at(uintptr_t site)
 {
     struct moment moment = now();
-    probe_clock_read(&driver, moment, site);
+    probe_clock_read(&presenter, moment, (struct call_site){.stack = (void *)site});
     return moment.game.ns;
 }
 
@@ -101,8 +101,8 @@ static void real_time_does_not_move_it(void **state)
 static void a_heeded_sleep_takes_game_time_alone(void **state)
 {
     start(false);
-    assert_between(wait_as(&driver, WAIT_SLEEP, 33 * MS), 0, 10 * US);
-    assert_int_equal(frame().holds, 1 << WAIT_SLEEP);
+    assert_between(wait_as(&presenter, WAIT_SLEEP, 33 * MS), 0, 10 * US);
+    assert_int_equal(frame().wait_kinds, 1 << WAIT_SLEEP);
     assert_int_equal(now().game.ns, START + 33 * MS);
 }
 
@@ -110,7 +110,7 @@ static void a_running_deadline_is_skipped_however_far_ahead_it_gets(void **state
 {
     start(true);
     for (int i = 1; i <= 500; i++) {
-        assert_between(wait_as(&driver, WAIT_SLEEP, START + 33 * MS * i - read_at(1)), 0, 10 * US);
+        assert_between(wait_as(&presenter, WAIT_SLEEP, START + 33 * MS * i - read_at(1)), 0, 10 * US);
         frame();
     }
     assert_int_equal(now().game.ns, START + 500 * STEP);
@@ -121,7 +121,7 @@ static void a_limiter_that_rechecks_gets_its_time(void **state)
 {
     start(true);
     while (read_at(1) < START + 33 * MS)
-        wait_as(&driver, WAIT_SLEEP, MS);
+        wait_as(&presenter, WAIT_SLEEP, MS);
     assert_int_equal(frame().drawn.ns, START + 33 * MS);
 }
 
@@ -138,7 +138,7 @@ static void read_for_each_object_and_spin(int64_t read_cost_ns)
         }
         struct probe_clock_frame drawn = frame();
         assert_between(drawn.drawn.ns - begun_ns, 33 * MS, 33 * MS + 50 * US);
-        assert_int_equal(drawn.holds, 1 << WAIT_SPIN);
+        assert_int_equal(drawn.wait_kinds, 1 << WAIT_SPIN);
     }
 }
 
@@ -151,16 +151,16 @@ static void a_spin_gets_its_time_and_other_reads_none(void **state)
 static void a_wait_for_something_else_is_given_real_time(void **state)
 {
     start(true);
-    assert_between(wait_as(&driver, WAIT_SYNC, 2 * NS_PER_S), 2 * NS_PER_S, 2001 * MS);
+    assert_between(wait_as(&presenter, WAIT_SYNC, 2 * NS_PER_S), 2 * NS_PER_S, 2001 * MS);
     frame();
     for (int i = 0; i < 6; i++) {
-        assert_between(wait_as(&driver, WAIT_DESCRIPTOR, 5 * MS), i < 3 ? 5 * MS : 0,
+        assert_between(wait_as(&presenter, WAIT_DESCRIPTOR, 5 * MS), i < 3 ? 5 * MS : 0,
                        i < 3 ? 6 * MS : 10 * US);
         frame();
     }
     /* One that ends early shows that they are no limiter. */
-    probe_clock_wait_begin(&driver, WAIT_DESCRIPTOR, now(), (struct game_time){now().game.ns + MS});
-    assert_between(wait_as(&driver, WAIT_DESCRIPTOR, 5 * MS), 5 * MS, 6 * MS);
+    probe_clock_wait_begin(&presenter, WAIT_DESCRIPTOR, now(), (struct game_time){now().game.ns + MS});
+    assert_between(wait_as(&presenter, WAIT_DESCRIPTOR, 5 * MS), 5 * MS, 6 * MS);
 }
 
 static void another_thread_gets_every_tick(void **state)
@@ -185,12 +185,12 @@ static void a_sleeper_that_is_gone_holds_one_frame_briefly(void **state)
     assert_int_equal(now().game.ns, START + 10 * STEP);
 }
 
-static void only_a_blocked_driver_lets_others_move_the_clock(void **state)
+static void only_a_blocked_presenter_lets_others_move_the_clock(void **state)
 {
     start(false);
     assert_between(wait_as(&other, WAIT_SLEEP, 5 * MS), 90 * MS, 110 * MS);
-    assert_int_equal(frame().holds, HOLD_ELSEWHERE);
-    driver_works = true;
+    assert_int_equal(frame().wait_kinds, WAITED_ELSEWHERE);
+    presenter_works = true;
     assert_between(wait_as(&other, WAIT_SLEEP, 5 * MS), 1900 * MS, 2100 * MS);
 }
 
@@ -214,5 +214,5 @@ RUN_TESTS(TEST(real_time_does_not_move_it), TEST(a_heeded_sleep_takes_game_time_
           TEST(a_spin_gets_its_time_and_other_reads_none),
           TEST(a_wait_for_something_else_is_given_real_time), TEST(another_thread_gets_every_tick),
           TEST(a_sleeper_that_is_gone_holds_one_frame_briefly),
-          TEST(only_a_blocked_driver_lets_others_move_the_clock),
+          TEST(only_a_blocked_presenter_lets_others_move_the_clock),
           TEST(a_running_clock_is_taken_and_handed_back_without_a_step))

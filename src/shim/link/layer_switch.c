@@ -1,4 +1,4 @@
-#include "shim/vulkan/enable.h"
+#include "shim/link/layer_switch.h"
 
 #include "ipc/layer.h"
 #include "shim/host/environment.h"

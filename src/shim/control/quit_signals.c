@@ -1,13 +1,15 @@
-#include "shim/control/quit_watch.h"
+#include "shim/control/quit_signals.h"
 
 #include <signal.h>
 
+#include "ipc/page_steering.h"
 #include "ipc/pause.h"
+#include "shim/host/hook.h"
 #include "shim/session/session.h"
 
 static const int numbers[] = {SIGHUP, SIGINT, SIGTERM};
 static atomic_flag watching = ATOMIC_FLAG_INIT;
-static struct sigaction games[COUNT_OF(numbers)];
+static struct sigaction game_actions[COUNT_OF(numbers)];
 static sigset_t pending_before;
 
 static void on_quit(int number, siginfo_t *info, void *context);
@@ -16,7 +18,7 @@ static void restore(size_t i)
 {
     struct sigaction action;
     if (sigaction(numbers[i], NULL, &action) == 0 && action.sa_sigaction == on_quit)
-        sigaction(numbers[i], &games[i], NULL);
+        sigaction(numbers[i], &game_actions[i], NULL);
 }
 
 static void on_quit(int number, siginfo_t *info, void *context)
@@ -26,19 +28,19 @@ static void on_quit(int number, siginfo_t *info, void *context)
     size_t i = 0;
     while (i < COUNT_OF(numbers) - 1 && numbers[i] != number)
         i++;
-    pause_end(&session.page->pause);
+    pause_end(page_pause(session_page()));
     if (is_inside)
         return;
     is_inside = true;
-    restore(i); /* now, since the game's handler may never return */
-    if (games[i].sa_flags & SA_SIGINFO)
-        games[i].sa_sigaction(number, info, context);
+    restore(i); /* This cannot wait, since the game's handler may never return. */
+    if (game_actions[i].sa_flags & SA_SIGINFO)
+        game_actions[i].sa_sigaction(number, info, context);
     else
-        games[i].sa_handler(number);
+        game_actions[i].sa_handler(number);
     is_inside = false;
 }
 
-bool quit_watch_begin(void)
+bool quit_signals_watch(void)
 {
     if (atomic_flag_test_and_set(&watching))
         return false;
@@ -47,7 +49,7 @@ bool quit_watch_begin(void)
         if (sigaction(numbers[i], NULL, &action) != 0 || action.sa_handler == SIG_DFL ||
             action.sa_handler == SIG_IGN || action.sa_sigaction == on_quit)
             continue;
-        games[i] = action;
+        game_actions[i] = action;
         action.sa_sigaction = on_quit;
         action.sa_flags |= SA_SIGINFO;
         sigaction(numbers[i], &action, NULL);
@@ -55,18 +57,18 @@ bool quit_watch_begin(void)
     return true;
 }
 
-void quit_watch_look(void)
+void quit_signals_poll(void)
 {
     sigset_t pending;
     sigpending(&pending);
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         if (sigismember(&pending, numbers[i]) && !sigismember(&pending_before, numbers[i]))
-            pause_end(&session.page->pause);
+            pause_end(page_pause(session_page()));
     }
     pending_before = pending;
 }
 
-void quit_watch_end(void)
+void quit_signals_unwatch(void)
 {
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         restore(i);

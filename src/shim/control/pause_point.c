@@ -1,0 +1,166 @@
+#include "shim/control/pause_point.h"
+
+#include <linux/futex.h>
+#include <sys/syscall.h>
+
+#include "ipc/page_steering.h"
+#include "shim/control/quit_signals.h"
+#include "shim/control/readings.h"
+#include "shim/host/hook.h"
+#include "shim/host/next.h"
+#include "shim/time/game_clock.h"
+#include "shim/time/mode_stepped.h"
+#include "shim/time/timer_table.h"
+
+/* A paused thread looks for signals and new options this often. */
+#define LOOK_NS (50 * NS_PER_MS)
+/* What the leader claims lasts this long. If it dies, another thread leads or the clock goes on. */
+#define LEASE_NS NS_PER_S
+#define LONG_FRAME_NS (250 * NS_PER_MS)
+/* A step moves the clock by the cap's period, or by this if there is no cap. */
+#define UNCAPPED_STEP_NS (NS_PER_S / 60)
+
+static THREAD_LOCAL struct {
+    bool is_paused;
+    bool watches_signals;
+    int32_t id;
+    uint32_t steps_seen;
+} this_pause;
+
+static void stop_clock(void)
+{
+    mode_stepped_pause();
+    timer_table_start_thread_if_needed();
+}
+
+static void leave(struct pause *pause)
+{
+    atomic_compare_exchange_strong(&pause->leader, &(int32_t){this_pause.id}, 0);
+    if (this_pause.watches_signals)
+        quit_signals_unwatch();
+    this_pause.is_paused = this_pause.watches_signals = false;
+}
+
+bool pause_point_enter(int64_t work_ns)
+{
+    struct pause *pause = page_pause(session_page());
+    if (!pause_is_on(pause)) {
+        if (this_pause.is_paused)
+            leave(pause);
+        return false;
+    }
+    if (!this_pause.is_paused) {
+        this_pause.is_paused = true;
+        this_pause.watches_signals = quit_signals_watch();
+        this_pause.id = (int32_t)next.syscall(SYS_gettid);
+        this_pause.steps_seen = pause->steps_taken;
+        /* During a long frame the game may have been told to quit. One more frame lets it act on
+         * that. */
+        if (work_ns > LONG_FRAME_NS)
+            return false;
+    }
+    stop_clock();
+    return true;
+}
+
+/* Takes or renews the lead. Returns false if another thread has it. */
+static bool try_to_lead(struct pause *pause, struct real_time now)
+{
+    int32_t leader = pause->leader;
+    if (leader != this_pause.id &&
+        ((leader && now.ns < pause->leader_until_ns) ||
+         !atomic_compare_exchange_strong(&pause->leader, &leader, this_pause.id)))
+        return false;
+    pause->leader_until_ns = now.ns + LEASE_NS;
+    return true;
+}
+
+static void sleep_on(_Atomic uint32_t *word, uint32_t value)
+{
+    next.syscall(SYS_futex, word, FUTEX_WAIT, value, &(struct timespec){0, LOOK_NS});
+}
+
+enum release {
+    RELEASE_NONE,
+    RELEASE_RESUME,
+    RELEASE_STEP,
+    RELEASE_FOLLOW, /* The leader has taken a step. */
+};
+
+static enum release wait_as_leader(struct pause *pause, struct real_time now)
+{
+    struct timeline *timeline = session_timeline();
+    if (!pause_is_holding(pause)) {
+        pause->confirmed_until_ns = 0;
+        timeline->steps.expected_until_ns = now.ns;
+        if (pause_take_step(pause))
+            return RELEASE_STEP;
+        return pause_is_on(pause) ? RELEASE_NONE : RELEASE_RESUME;
+    }
+    timeline->steps.expected_until_ns = now.ns + LEASE_NS;
+    pause->confirmed_until_ns = now.ns + LEASE_NS;
+    /* If the whole process was stopped for a while, the rules against hangs have let the clock run.
+     */
+    if (timeline->ceiling_ns == NO_CEILING)
+        stop_clock();
+    readings_claim_if_orphaned();
+    sleep_on(&pause->state, PAUSE_HOLDING);
+    return RELEASE_NONE;
+}
+
+/* Returns at once if the thread may go on, and otherwise after a while. */
+static enum release wait_once(struct pause *pause)
+{
+    struct real_time now = clock_now();
+    if (try_to_lead(pause, now))
+        return wait_as_leader(pause, now);
+    if (!pause_is_on(pause))
+        return RELEASE_RESUME;
+    if (this_pause.steps_seen != pause->steps_taken) {
+        this_pause.steps_seen++;
+        return RELEASE_FOLLOW;
+    }
+    sleep_on(&pause->steps_taken, this_pause.steps_seen);
+    return RELEASE_NONE;
+}
+
+static int64_t step_ns(const struct options *options)
+{
+    /* The background cap does not count, since whoever steps from a terminal has the game in the
+     * background. */
+    struct circumstances focused = page_circumstances(session_page(), clock_now());
+    focused.in_background = false;
+    struct ratio cap = options_cap(options, focused);
+    return cap.num ? NS_PER_S * cap.den / cap.num : UNCAPPED_STEP_NS;
+}
+
+bool pause_point_wait(struct live_options *live, struct game_time *frame_start)
+{
+    struct pause *pause = page_pause(session_page());
+    bool waited = false;
+    enum release release;
+    for (; (release = wait_once(pause)) == RELEASE_NONE; waited = true) {
+        if (this_pause.watches_signals)
+            quit_signals_poll();
+        steering_follow(live);
+    }
+    if (release == RELEASE_FOLLOW)
+        return waited;
+
+    steering_follow(live);
+    const struct options *options = &live->options;
+    struct frame_timing timing = {.dt_ns = options->dt_ns, .max_dt_ns = options->max_dt_ns};
+    if (release == RELEASE_STEP && !timing.dt_ns)
+        timing.dt_ns = step_ns(options);
+    *frame_start = game_clock_now().game;
+    mode_stepped_resume(&timing);
+    /* Under `dt`, the log has already given this step to the frame before the pause. */
+    if (options->dt_ns)
+        *frame_start = mode_stepped_frame_start(*frame_start);
+
+    this_pause.steps_seen = release == RELEASE_STEP ? ++pause->steps_taken : pause->steps_taken;
+    next.syscall(SYS_futex, &pause->steps_taken, FUTEX_WAKE, INT32_MAX);
+    if (release == RELEASE_RESUME)
+        leave(pause);
+    return waited;
+}

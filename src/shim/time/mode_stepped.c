@@ -1,0 +1,99 @@
+#include "shim/time/mode_stepped.h"
+
+#include "shim/host/delay.h"
+#include "shim/host/hook.h"
+#include "shim/time/game_clock.h"
+#include "shim/time/mode_scaled.h"
+#include "time/bend.h"
+#include "time/stepper.h"
+
+#define RETRY_NS NS_PER_MS
+
+static THREAD_LOCAL struct stepper stepper;
+
+static void read_clock(struct moment now, const void *caller)
+{
+    stepper_clock_read(&stepper, session_timeline(), now, clock_now);
+}
+
+static void wait_begin(struct timed_wait *wait)
+{
+    wait->is_presenters = stepper_is_presenter(&stepper, session_timeline());
+    if (wait->is_presenters)
+        wait->due = stepper_wait_end(&stepper, wait->now, wait->deadline);
+}
+
+static int64_t wait_try_ns(const struct timed_wait *wait)
+{
+    int64_t try_ns = mode_scaled.wait_try_ns(wait);
+    /* A clock at its ceiling may not move for a while, however little of the wait is left. */
+    if (try_ns > 0 && wait->now.withheld_ns > 0)
+        try_ns = max64(try_ns, NS_PER_MS);
+    return wait->is_presenters ? min64(try_ns, max64(wait->due.ns - wait->now.real.ns, 1)) : try_ns;
+}
+
+static bool wait_is_over(struct timed_wait *wait)
+{
+    if (mode_scaled.wait_is_over(wait))
+        return true;
+    if (wait->is_presenters)
+        return wait->now.real.ns >= wait->due.ns;
+    stepper_still_waiting(session_timeline(), wait->now, wait->deadline, wait->due, clock_now);
+    wait->now = game_clock_now();
+    return mode_scaled.wait_is_over(wait);
+}
+
+static void wait_end(const struct timed_wait *wait)
+{
+    struct shortfall shortfall = {wait->deadline, wait->deadline.ns - wait->start.game.ns};
+    if (wait->is_presenters && game_clock_now().game.ns < wait->deadline.ns)
+        stepper_wait_fell_short(&stepper, session_timeline(), shortfall, clock_now);
+}
+
+static void frame_end(const struct frame_timing *timing)
+{
+    if (timing->dt_ns || timing->max_dt_ns) {
+        bend_timeline(session_timeline());
+        stepper_frame(&stepper, session_timeline(), timing->dt_ns, timing->max_dt_ns, clock_now);
+    } else if (stepper.frame) {
+        stepper_release(&stepper, session_timeline(), clock_now);
+    }
+}
+
+const struct clock_mode mode_stepped = {
+    .read = read_clock,
+    .wait_begin = wait_begin,
+    .wait_try_ns = wait_try_ns,
+    .wait_is_over = wait_is_over,
+    .wait_end = wait_end,
+    .frame_end = frame_end,
+};
+
+void mode_stepped_pause(void)
+{
+    bend_timeline(session_timeline());
+    while (!stepper_stop(session_timeline(), clock_now))
+        delay_for(RETRY_NS);
+}
+
+void mode_stepped_resume(const struct frame_timing *timing)
+{
+    if (timing->dt_ns || timing->max_dt_ns) {
+        frame_end(timing);
+        return;
+    }
+    while (!stepper_release(&stepper, session_timeline(), clock_now))
+        delay_for(RETRY_NS);
+}
+
+void mode_stepped_expect_frame(struct real_time by)
+{
+    if (stepper.frame)
+        session_timeline()->steps.expected_until_ns = by.ns;
+}
+
+struct game_time mode_stepped_frame_start(struct game_time now)
+{
+    int64_t start_ns = session_timeline()->steps.frame_start_ns;
+    return stepper.frame && start_ns ? (struct game_time){start_ns} : now;
+}

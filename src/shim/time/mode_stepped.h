@@ -1,0 +1,33 @@
+/* The clock mode in which frames drive game time, for `dt`, `max-dt` and a pause. Its rules are in
+ * time/stepper.h. */
+#ifndef TICKWARP_SHIM_TIME_MODE_STEPPED_H
+#define TICKWARP_SHIM_TIME_MODE_STEPPED_H
+
+#include "shim/session/session.h"
+#include "shim/time/mode.h"
+
+extern const struct clock_mode mode_stepped;
+
+/* Whether something drives the clock, or holds it under a ceiling. */
+static inline bool mode_stepped_is_on(void)
+{
+    const struct timeline *timeline = session_timeline();
+    return timeline->ceiling_ns != NO_CEILING || timeline->steps.frame_start_ns;
+}
+
+/* Stops the clock for a pause. */
+void mode_stepped_pause(void);
+
+/* Ends that: moves the clock on by one frame of this timing, or lets it run if the timing sets no
+ * limit. */
+void mode_stepped_resume(const struct frame_timing *timing);
+
+/* The shim itself holds the next frame back until then. This keeps the rules against hangs from
+ * taking that for a game that has stopped drawing. */
+void mode_stepped_expect_frame(struct real_time by);
+
+/* Returns the game time at which this thread's next frame starts if frames drive the clock, or else
+ * `now`. */
+struct game_time mode_stepped_frame_start(struct game_time now);
+
+#endif

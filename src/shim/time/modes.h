@@ -1,0 +1,44 @@
+/* Chooses whose time a caller gets, and which clock mode is in force for this thread. */
+#ifndef TICKWARP_SHIM_TIME_MODES_H
+#define TICKWARP_SHIM_TIME_MODES_H
+
+#include "shim/host/callers.h"
+#include "shim/session/setup.h"
+#include "shim/time/mode_probe.h"
+#include "shim/time/mode_scaled.h"
+#include "shim/time/mode_stepped.h"
+#include "shim/time/mode_uncapped.h"
+
+/* Whether the code at `caller` gets real time. No mode applies then, and a time hook only passes
+ * its call on. This also sets the session up. */
+static inline bool time_is_real_for(const void *caller)
+{
+    session_ensure();
+    return (!timeline_is_bent(session_timeline()) && !mode_uncapped_is_on) ||
+           caller_keeps_real_time(caller);
+}
+
+/* The body of a hook asks this. */
+#define time_is_real() time_is_real_for(CALLER)
+
+static inline const struct clock_mode *clock_mode(void)
+{
+    /* The probe's clock has a ceiling too, so the usual case costs one test. */
+    bool has_ceiling = mode_stepped_is_on();
+    if (has_ceiling && mode_probe_is_on())
+        return &mode_probe;
+    if (mode_uncapped_is_on)
+        return &mode_uncapped;
+    return has_ceiling ? &mode_stepped : &mode_scaled;
+}
+
+/* Returns the mode for a frame that has this timing. A frame is where an option turns its mode on.
+ */
+static inline const struct clock_mode *clock_mode_for_frame(const struct frame_timing *timing)
+{
+    mode_uncapped_is_on |= timing->uncap != UNCAP_OFF;
+    const struct clock_mode *mode = clock_mode();
+    return mode == &mode_scaled && (timing->dt_ns || timing->max_dt_ns) ? &mode_stepped : mode;
+}
+
+#endif
