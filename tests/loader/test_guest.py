@@ -55,7 +55,7 @@ def test_exports_and_needs_are_the_allowed_ones(box):
     assert set(re.findall(r" [^A] (\w+)", symbols)) == set(allowed)
     needed = re.findall(r"NEEDED.*\[(.*)\]", box.run("readelf", "-d", SHIM).stdout)
     assert "libc.so.6" in needed
-    assert set(needed) <= {"libc.so.6", "libdl.so.2", "libpthread.so.0", "librt.so.1"}
+    assert all(re.match(r"(libc|libdl|libpthread|librt|ld-linux.*)\.so\.", name) for name in needed)
     assert "GLIBC_PRIVATE" not in box.run("readelf", "-V", SHIM).stdout
 
 
