@@ -44,6 +44,26 @@ def presentmon(streams, column="MsBetweenPresents"):
             *(row for turn in itertools.zip_longest(*rows) for row in turn if row)]
 
 
+def presentmon_2_0(times):
+    """This version has the two parts of a frame's time, but not their sum."""
+    return [["Application", "ProcessID", "SwapChainAddress", "CPUBusy", "CPUWait", "GPUBusy"],
+            *(["Game.exe", 10, "0x1A", f"{ms - 0.25:.6f}", "0.250000", "1.500000"] for ms in times)]
+
+
+def fraps(times):
+    return [["Frame", " Time (ms)"],
+            *([f"{index + 1:5}", f"{end / 1e6:10.4f}"]
+              for index, end in enumerate([0, *ends_ns(times)]))]
+
+
+def stamped_table(samples, interval_s=1, program="Game"):
+    """Each sample is a rate and a frame time."""
+    start = datetime.datetime(2026, 2, 1, 23, 59, 58)
+    return [["Application", "Timestamp", "Framerate (FPS)", "Frametime (ms)"],
+            *([program, f"{start + datetime.timedelta(seconds=i * interval_s):%d-%m-%Y %H:%M:%S}",
+               fps, ms] for i, (fps, ms) in enumerate(samples))]
+
+
 def afterburner(samples, start="2025-10-24 23:59:50", interval_s=1):
     """Each sample is a rate and a frame time."""
     def stamp(index):
@@ -52,7 +72,8 @@ def afterburner(samples, start="2025-10-24 23:59:50", interval_s=1):
 
     return [["00", stamp(0), " Hardware monitoring log v1.6 "], ["01", stamp(0), " A GPU"],
             ["02", stamp(0), " Power   ", "Framerate   ", "Framerate Min", "Frametime   "],
-            ["03", stamp(0), " 0", "W", "0.000", "300.000", "10"],
+            *(["03", stamp(0), f" {index}", f"{unit}   ", "0.000", "300.000", "10", " ", " ", "%.1f"]
+              for index, unit in enumerate(["W", "FPS", "FPS", "ms"])),
             *(["80", stamp(index), " 142.515  ", f"{fps:.3f}  ", "N/A  ", f"{ms:.3f}  "]
               for index, (fps, ms) in enumerate(samples))]
 

@@ -23,8 +23,8 @@ For each run it prints the average FPS, the 1% and 0.1% lows, the jitter and the
 stutters, with a graph and a histogram. The average is frames divided by time.
 The lows are 1000 divided by the 99th and the 99.9th percentile frame time.
 
-It also reads the logs of MangoHud, PresentMon and Afterburner, and a bare column
-of frame times. A _log_ named - is standard input.
+It also reads the logs of MangoHud, PresentMon, Afterburner and Fraps, and a bare
+column of frame times. Those tools' summary files are passed over. A _log_ named - is standard input.
 
 # OPTIONS
 
@@ -55,8 +55,8 @@ of frame times. A _log_ named - is standard input.
 
 # EXIT STATUS
 
-The status is 0 on success, 1 if a threshold is not met, and 2 for a bad option
-or a log that cannot be read.
+The status is 0 on success, 1 if a threshold is not met, and 2 for a bad option,
+a log that cannot be read, or a lack of memory.
 
 # SEE ALSO
 

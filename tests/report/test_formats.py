@@ -14,7 +14,7 @@ GAME_EXE = ("Game.exe", 10, "0x1A")
 TOOLS = {
     "tickwarp": logs.tickwarp(TIMES), "MangoHud": logs.mangohud(TIMES),
     "PresentMon": logs.presentmon({GAME_EXE: TIMES}), "Afterburner": logs.afterburner(SAMPLES),
-    "plain": [["Frame time (ms)"], *([ms] for ms in TIMES)],
+    "Fraps": logs.fraps(TIMES), "plain": [["Frame time (ms)"], *([ms] for ms in TIMES)],
 }
 
 
@@ -37,6 +37,8 @@ def old_mangohud(columns, row):
     (logs.mangohud(TIMES[:99]) + logs.mangohud(TIMES[99:]), "MangoHud"),
     (logs.presentmon({GAME_EXE: TIMES}, "msBetweenPresents"), "PresentMon"),
     (logs.presentmon({GAME_EXE: TIMES}, "FrameTime"), "PresentMon"),
+    (logs.presentmon_2_0(TIMES), "PresentMon"), (logs.fraps(TIMES), "Fraps"),
+    (logs.fraps(TIMES[:99]) + logs.fraps(TIMES[99:]), "Fraps"),
     ([[ms] for ms in TIMES], "plain"), ([["My run"], [], *([ms] for ms in TIMES)], "plain"),
     ([[str(ms).replace(".", ",")] for ms in TIMES], "plain"),
     ([["frame", "frametime_µs"], *([i, ms * 1000] for i, ms in enumerate(TIMES))], "plain"),
@@ -44,7 +46,7 @@ def old_mangohud(columns, row):
     ([["Neverball", " FPS"], *([ms] for ms in TIMES)], "plain"),
     ([["", ms] for ms in TIMES], "plain"),
     ([row + ["Windows"] * (i < 2) for i, row in enumerate(TOOLS["PresentMon"])], "PresentMon"),
-], ids=range(15))
+], ids=range(18))
 def test_every_layout(box, rows, tool):
     run = logs.run(box, rows)
     assert (run["format"], run["sampled"], run["unreadable_rows"]) == (tool, False, 0)
@@ -164,6 +166,93 @@ def test_afterburner_averages_its_rates_and_keeps_sessions_apart(box):
     assert (two["frames"], two["seconds"]) == (30, 30)
 
 
+@pytest.mark.parametrize("rate_index", range(4))
+def test_afterburners_line_with_the_unit_fps_is_no_header(box, rate_index):
+    """At index 2, that line also holds the number that marks a line of names."""
+    sensors = [("Power", "W", 120), ("Memory usage", "MB", 4000), ("Frametime", "ms", 17)]
+    sensors.insert(rate_index, ("Framerate", "FPS", 60))
+    names, units, values = zip(*sensors)
+    session = [["02", " 01-02-2026 10:00:00", *names],
+               *(["03", " 01-02-2026 10:00:00", index, unit, "0.000", "200.000", 10]
+                 for index, unit in enumerate(units)),
+               *(["80", f" 01-02-2026 10:00:0{second}", *values] for second in range(1, 4))]
+    assert [(run["frames"], run["fps_avg"], run["frametime_ms"]["max"], run["unreadable_rows"])
+            for run in logs.runs(box, session * 2)] == [(3, 60, 17, 0)] * 2
+
+
+@pytest.mark.parametrize("columns", [(0, 1, 2, 3), (3, 2, 1, 0), (1, 2, 3), (0, 1, 2)])
+@pytest.mark.parametrize("count, interval_s", [(3, 1), (50, 0.2)])
+def test_a_table_with_times_of_day_can_be_sampled(box, columns, count, interval_s):
+    rows = logs.stamped_table([(60, 40)] * count, interval_s)
+    run = logs.run(box, [[row[column] for column in columns] for row in rows])
+    assert (run["sampled"], run["frames"], run["fps_avg"]) == (True, count, 60)
+    assert run["seconds"] == pytest.approx(count * interval_s, rel=0.1) and len(run["notes"]) == 1
+
+
+def test_such_a_table_has_a_run_for_each_program_and_idle_rows(box):
+    rows = logs.stamped_table([(60, 40)] * 5 + [(0, "N/A")] * 20 + [(60, 40)] * 5)
+    rows += logs.stamped_table([(30, 50)] * 4, program="Other")[1:]
+    assert [(run["program"], run["seconds"], run["fps_avg"], run["idle_rows"])
+            for run in logs.runs(box, rows)] == [("Game", 10, 60, 20), ("Other", 4, 30, 20)]
+    assert logs.run(box, rows, "--program", "other")["fps_avg"] == 30
+
+
+@pytest.mark.parametrize("count", [10, 75, 600])
+def test_such_a_table_can_also_have_every_frame(box, count):
+    run = logs.run(box, logs.stamped_table([(50, 20)] * count, interval_s=0.02))
+    assert (run["sampled"], run["seconds"], run["notes"]) == (False, count / 50, [])
+
+
+def test_fraps_frames_beside_a_missing_row_are_left_out(box):
+    rows = logs.fraps([10] * 20)
+    run = logs.run(box, logs.as_text(rows[:5] + rows[8:])[:-7])
+    assert (run["frames"], run["frametime_ms"]["max"]) == (15, 10) and "cut" in run["notes"][0]
+
+
+@pytest.mark.parametrize("interval_ms, bad_rows, bad_ms", [
+    (None, [0], 1e9), (None, [0], 2500), (None, [150], 1e9), (None, [250], 1500), (100, [0], 1e6),
+    (100, [0, 1, 2], 9000), (100, [150], 1e6)])
+def test_a_row_that_its_timestamps_contradict_is_left_out(box, interval_ms, bad_rows, bad_ms):
+    rows = logs.mangohud([10] * 300, interval_ms=interval_ms)
+    for index in bad_rows:
+        rows[3 + index][:2] = 1000 / bad_ms, bad_ms
+    run = logs.run(box, rows)
+    assert (run["frames"], run["fps_avg"], run["sampled"], run["unreadable_rows"]) == (
+        300 - len(bad_rows), 100, bool(interval_ms), len(bad_rows))
+    assert f"timestamps allow. The first is line {4 + bad_rows[0]}." in run["notes"][-1]
+
+
+def test_the_first_row_of_a_short_or_an_appended_log_can_be_contradicted(box):
+    rows = logs.mangohud([10] * 20)
+    rows[3][:2] = 1.25, 800
+    assert logs.run(box, rows)["frames"] == 19
+    rows[3][:2] = 0.2, 5000
+    assert logs.run(box, logs.mangohud([10] * 900) + rows)["frames"] == 919
+
+
+@pytest.mark.parametrize("index", [0, 1, 150, 299])
+def test_a_long_frame_that_its_timestamps_bear_out_is_kept(box, index):
+    times = logs.frametimes(300, spikes=[(index, 60000)])
+    run = logs.run(box, logs.mangohud(times))
+    assert (run["frames"], run["frametime_ms"]["max"], run["notes"]) == (300, 60000, [])
+
+
+@pytest.mark.parametrize("summary", ["0.1% Min FPS,1% Min FPS,Average FPS\n1,2,3\n",
+                                     "Frames, Time (ms), Min, Max, Avg\n600, 10000, 58, 61, 60\n"])
+def test_a_summary_among_logs_is_passed_over(box, summary):
+    names = logs.write(box, logs.mangohud([10] * 5)), logs.write(box, summary, "log_summary.csv")
+    done = box.tickwarp("report", "--json", *names)
+    assert [run["file"] for run in json.loads(done.stdout)["runs"]] == ["log.csv"]
+    assert re.fullmatch("tickwarp: passing over log_summary.csv, .*\n", done.stderr)
+    box.tickwarp("report", names[1], names[1], status=2)
+    box.tickwarp("report", *names, "missing.csv", status=2)
+
+
+def test_running_out_of_memory_is_no_missed_threshold(box):
+    done = box.run("sh", "-c", f"ulimit -d 30000; yes 16 | {TICKWARP} report -", status=2)
+    assert done.stderr == "tickwarp: out of memory\n"
+
+
 def test_missing_rows_are_told_from_sampling(box):
     rows = logs.tickwarp([10] * 300)
     run = logs.run(box, rows[:103] + rows[203:])
@@ -222,8 +311,10 @@ def test_what_stands_above_a_bare_column_is_mentioned(box):
     ("frame,ms\n1,19\n2,17\n3,16\n", "1: no line near the top"),
     ('frametime_us\n"16,667"\n"16,700"\n', "2: numbers like 16,667"),
     ("fps,frametime\nx\ny\nfps,frametime\n60,16\n", "2: .* 2 of its 3 rows are unreadable"),
-    (logs.afterburner([(0, 0)]), "5: no row has a frame time"),
-], ids=range(17))
+    (logs.afterburner([(0, 0)]), "8: no row has a frame time"),
+    ("Frame, Time (ms)\n1,16.5\n2,17.5\n3,16.5\n", "4: its Time goes back"),
+    (logs.presentmon_2_0([]) + [["a", 1, "0x1", "x", 2, 3]], "2: 'x' and '2' add up to no"),
+], ids=range(19))
 def test_a_wrong_file_is_named_with_line_and_cause(box, content, message):
     done = box.tickwarp("report", "--json", logs.write(box, content), status=2)
     assert re.fullmatch(f"tickwarp: log.csv:{message}.*\n", done.stderr) and done.stdout == ""

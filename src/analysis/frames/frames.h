@@ -21,9 +21,11 @@ struct frame {
     union {
         float mean_fps; /* in a sampled log: the mean rate over that step */
         float game_ms;  /* in tickwarp's log: the frame's length on the game's clock */
+        float elapsed;  /* in any other log: what its clock showed, in the clock's unit */
     };
     float game_error_ms; /* how far game_ms is from `ms` times the speed */
-    enum bottleneck bottleneck;
+    enum bottleneck bottleneck : 4;
+    unsigned line : 28; /* in the log */
 };
 
 struct frames {

@@ -24,7 +24,7 @@ struct status_request {
 
 static void print_json(const struct games *games)
 {
-    cJSON *root = cJSON_CreateObject();
+    cJSON *root = json_begin();
     cJSON *list = cJSON_AddArrayToObject(root, "games");
     for (const struct game *game = games->list; game < games->list + games->count; game++) {
         struct game_status status = game_status_read(game->page);

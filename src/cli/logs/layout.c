@@ -29,7 +29,11 @@ static const struct {
     {"msbetweenappstart", COLUMN_FRAMETIME, 1},
     {"fps", COLUMN_FPS, 0},
     {"framerate", COLUMN_FPS, 0},
+    {"frameratefps", COLUMN_FPS, 0},
     {"elapsed", COLUMN_ELAPSED, 0},
+    {"timestamp", COLUMN_TIMESTAMP, 0},
+    {"datetime", COLUMN_TIMESTAMP, 0},
+    {"time", COLUMN_TIMESTAMP, 0},
     {"gamedt", COLUMN_GAME_DT, 0},
     {"work", COLUMN_WORK, 0},
     {"wait", COLUMN_WAIT, 0},
@@ -39,12 +43,18 @@ static const struct {
     {"application", COLUMN_PROGRAM, 0},
     {"processid", COLUMN_PID, 0},
     {"swapchainaddress", COLUMN_SWAP_CHAIN, 0},
+    {"cpubusy", COLUMN_CPU_BUSY, 0},
+    {"mscpubusy", COLUMN_CPU_BUSY, 0},
+    {"cpuwait", COLUMN_CPU_WAIT, 0},
+    {"mscpuwait", COLUMN_CPU_WAIT, 0},
+    {"frame", COLUMN_FRAME_NUMBER, 0},
+    {"timems", COLUMN_RUNNING_MS, 0},
 };
 
 const char *layout_tool_name(enum tool tool)
 {
-    static const char *const tools[] = {"plain", "tickwarp", "MangoHud", "PresentMon",
-                                        "Afterburner"};
+    static const char *const tools[] = {"plain",      "tickwarp",    "MangoHud",
+                                        "PresentMon", "Afterburner", "Fraps"};
     return tools[tool];
 }
 
@@ -81,6 +91,21 @@ static void find_named_columns(struct layout *layout, const struct cells *cells)
     }
 }
 
+static bool choose_main_column(struct layout *layout)
+{
+    if (layout_has(layout, COLUMN_FRAMETIME))
+        layout->main_column = COLUMN_FRAMETIME;
+    else if (layout_has(layout, COLUMN_FPS))
+        layout->main_column = COLUMN_FPS;
+    else if (layout_has(layout, COLUMN_CPU_BUSY) && layout_has(layout, COLUMN_CPU_WAIT))
+        layout->main_column = COLUMN_CPU_WAIT;
+    else if (layout_has(layout, COLUMN_FRAME_NUMBER) && layout_has(layout, COLUMN_RUNNING_MS))
+        layout->main_column = COLUMN_RUNNING_MS;
+    else
+        return false;
+    return true;
+}
+
 /* Afterburner's two unnamed columns are found by what its line of names has in them. */
 static void find_afterburner_columns(struct layout *layout, const struct cells *cells)
 {
@@ -103,7 +128,13 @@ static enum tool tool_of(const struct layout *layout)
         return TOOL_TICKWARP;
     if (layout_has(layout, COLUMN_LINE_TYPE))
         return TOOL_AFTERBURNER;
-    if (layout_has(layout, COLUMN_PROGRAM) || layout_has(layout, COLUMN_SWAP_CHAIN))
+    if (layout->main_column == COLUMN_RUNNING_MS)
+        return TOOL_FRAPS;
+    if (layout_has(layout, COLUMN_SWAP_CHAIN) || layout->main_column == COLUMN_CPU_WAIT)
+        return TOOL_PRESENTMON;
+    /* Other tools name the application too, but PresentMon writes neither of these columns. */
+    if (layout_has(layout, COLUMN_PROGRAM) && !layout_has(layout, COLUMN_FPS) &&
+        !layout_has(layout, COLUMN_TIMESTAMP))
         return TOOL_PRESENTMON;
     if (layout_has(layout, COLUMN_FPS) && layout_has(layout, COLUMN_ELAPSED))
         return TOOL_MANGOHUD;
@@ -118,10 +149,21 @@ static int count_numbers(const struct cells *cells, int from, int to)
     return count;
 }
 
+/* A line can name a rate and still be no header: "FPS,60" is a remark, and Afterburner gives each
+ * sensor's unit, which may be "FPS", on a line with the sensor's range. */
+static bool has_values(const struct layout *layout, const struct cells *cells)
+{
+    int numbers = count_numbers(cells, 0, layout->width);
+    if (layout->tool != TOOL_AFTERBURNER)
+        return layout->tool == TOOL_UNKNOWN && numbers > 0;
+    double type = number_read(cells_get(cells, layout->columns[COLUMN_LINE_TYPE]), NULL);
+    return numbers > (type == AFTERBURNER_NAMES ? 1 : 0);
+}
+
 static bool read_header(struct layout *layout, const struct cells *cells)
 {
     find_named_columns(layout, cells);
-    if (!layout_has(layout, COLUMN_FRAMETIME) && !layout_has(layout, COLUMN_FPS))
+    if (!choose_main_column(layout))
         return false;
     layout->width = cells->count;
     while (!*cells_get(cells, layout->width - 1))
@@ -129,9 +171,10 @@ static bool read_header(struct layout *layout, const struct cells *cells)
     if (layout->width >= 3)
         find_afterburner_columns(layout, cells);
     layout->tool = tool_of(layout);
-    /* A line such as "FPS,60" is a remark. */
-    if (layout->tool == TOOL_UNKNOWN && count_numbers(cells, 0, layout->width) > 0)
+    if (has_values(layout, cells))
         return false;
+    if (layout->tool != TOOL_UNKNOWN || layout_has(layout, COLUMN_ELAPSED))
+        layout->columns[COLUMN_TIMESTAMP] = -1;
     /* In Afterburner's logs the first frame time is the tool's own, and any other is a user's. */
     if (layout->tool == TOOL_AFTERBURNER)
         layout->columns[COLUMN_SECOND_FRAMETIME] = -1;
@@ -179,6 +222,7 @@ bool layout_from_bare_number(struct layout *layout, const char *line)
 {
     if (!read_unnamed_row(layout, line, 1))
         return false;
+    layout->main_column = COLUMN_FRAMETIME;
     layout->columns[COLUMN_FRAMETIME] = layout->width - 1;
     return true;
 }
@@ -189,6 +233,7 @@ bool layout_from_early_mangohud(struct layout *layout, const char *line)
     if (!read_unnamed_row(layout, line, 4))
         return false;
     layout->tool = TOOL_MANGOHUD;
+    layout->main_column = COLUMN_FPS;
     layout->columns[COLUMN_FPS] = layout->width - 4;
     layout->columns[COLUMN_ELAPSED] = layout->width - 1;
     return true;
@@ -198,8 +243,8 @@ bool layout_is_title(const struct layout *layout, const char *row_below)
 {
     struct cells cells;
     cells_split(&cells, row_below, layout->separator);
-    return layout->tool == TOOL_UNKNOWN && layout->width > 1 && count_numbers(&cells, 0, 1) == 1 &&
-           cells_are_empty_from(&cells, 1);
+    return (layout->tool == TOOL_UNKNOWN || layout->tool == TOOL_FRAPS) && layout->width > 1 &&
+           count_numbers(&cells, 0, 1) == 1 && cells_are_empty_from(&cells, 1);
 }
 
 bool layout_is_system_header(const char *line)

@@ -10,6 +10,7 @@ enum tool {
     TOOL_MANGOHUD,
     TOOL_PRESENTMON,
     TOOL_AFTERBURNER,
+    TOOL_FRAPS,
 };
 
 enum column {
@@ -17,6 +18,7 @@ enum column {
     COLUMN_SECOND_FRAMETIME, /* another column of the same name */
     COLUMN_FPS,
     COLUMN_ELAPSED,
+    COLUMN_TIMESTAMP, /* a time of day, in a table of no known tool */
     /* tickwarp's. */
     COLUMN_GAME_DT,
     COLUMN_WORK,
@@ -24,10 +26,15 @@ enum column {
     COLUMN_SWAP,
     COLUMN_CAP,
     COLUMN_SPEED,
-    /* PresentMon's, in the order of enum source_part. */
+    /* PresentMon's. The first three are in the order of enum source_part. */
     COLUMN_PROGRAM,
     COLUMN_PID,
     COLUMN_SWAP_CHAIN,
+    COLUMN_CPU_BUSY,
+    COLUMN_CPU_WAIT,
+    /* Fraps's. */
+    COLUMN_FRAME_NUMBER,
+    COLUMN_RUNNING_MS,
     /* Afterburner begins every line with these two, and gives them no names. */
     COLUMN_LINE_TYPE,
     COLUMN_TIME_OF_DAY,
@@ -45,6 +52,7 @@ struct layout {
     enum tool tool;
     char separator;
     int columns[COLUMN_COUNT]; /* each one's index, or -1 */
+    enum column main_column;   /* the one that a frame's length comes from */
     int width;                 /* the number of cells up to the last name */
     double unit_ms;            /* of the frame times; 0 if the header does not say */
 };
@@ -54,9 +62,14 @@ static inline bool layout_has(const struct layout *layout, enum column column)
     return layout->columns[column] >= 0;
 }
 
+static inline bool layout_has_time_of_day(const struct layout *layout)
+{
+    return layout->tool == TOOL_AFTERBURNER || layout_has(layout, COLUMN_TIMESTAMP);
+}
+
 /* These three return false, and leave `layout` alone, if the line is not of their kind: a header
- * that names a frame time or a rate; a single number; a row of MangoHud's first versions, which
- * wrote no names. */
+ * that names some measure of a frame's length; a single number; a row of MangoHud's first versions,
+ * which wrote no names. */
 bool layout_from_header(struct layout *layout, const char *line);
 bool layout_from_bare_number(struct layout *layout, const char *line);
 bool layout_from_early_mangohud(struct layout *layout, const char *line);

@@ -1,5 +1,6 @@
 #include "cli/logs/log.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -90,6 +91,17 @@ static bool find_layout(struct head *head, struct lines *lines, struct rows *row
     return false;
 }
 
+/* MangoHud and Fraps write summaries beside their logs. Returns NULL if the file is not one. */
+static const char *explain_summary(const struct head *head)
+{
+    char key[CELL_KEY_MAX];
+    if (head_mentions(head, "Min FPS"))
+        return "this is MangoHud's summary. Give the log beside it, whose name lacks _summary";
+    if (head->count > 0 && !strcmp(cell_key(head->lines[0].text, key), "framestimemsminmaxavg"))
+        return "this is Fraps's summary. Give the log beside it, whose name ends in frametimes.csv";
+    return NULL;
+}
+
 static char *explain_no_layout(const struct head *head, const struct lines *lines)
 {
     if (head->count == 0)
@@ -98,8 +110,8 @@ static char *explain_no_layout(const struct head *head, const struct lines *line
                       "rate (fps), and it is no bare column of numbers";
     if (lines->has_zero_bytes)
         why = "it is not text. Unpack it, or save it as CSV";
-    else if (head_mentions(head, "Min FPS"))
-        why = "this is MangoHud's summary. Give the log beside it, whose name lacks _summary";
+    else if (explain_summary(head))
+        why = explain_summary(head);
     else if (head_mentions(head, AFTERBURNER_TITLE))
         why = "this Afterburner log has neither Frametime nor Framerate. Turn those on in its "
               "Monitoring tab";
@@ -139,13 +151,14 @@ static char *finish_runs(const struct rows *rows, long last_line, double unit_ms
 /* Like the functions that it calls, this returns NULL or a new string of the form "LINE: cause". */
 static char *read_lines(struct log *log, struct head *head, struct lines *lines, double unit_ms)
 {
-    struct rows rows = {.log = log};
+    struct rows rows = {.log = log, .last_frame_number = NAN};
     bool has_layout = find_layout(head, lines, &rows);
     char *why = has_layout ? read_rows(&rows, head, lines) : NULL;
     if (why)
         return why;
     if (lines->failure)
         return format("%ld: %s", lines->number ? lines->number : 1, lines->failure);
+    log->is_summary = !has_layout && explain_summary(head);
     return has_layout ? finish_runs(&rows, lines->number, unit_ms) : explain_no_layout(head, lines);
 }
 

@@ -6,12 +6,6 @@
 
 #include "cli/logs/runs.h"
 
-/* Rows that were left out for one kind of reason. */
-struct skipped_rows {
-    size_t count;
-    long first_line;
-};
-
 struct log {
     struct log_run *runs;
     size_t run_count;
@@ -20,6 +14,7 @@ struct log {
     struct skipped_rows idle; /* sound rows, from moments when no game was drawing */
     size_t title_lines;       /* lines above a bare column, which may also be bad rows */
     long cut_line;            /* a last row that was cut short and left out, or 0 */
+    bool is_summary;          /* the file is a tool's summary of a log, and so was refused */
 };
 
 /* `unit_ms` is the unit of frame times whose column does not say, or 0 to work it out. On success

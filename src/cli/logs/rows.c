@@ -15,7 +15,7 @@
 enum row_kind {
     ROW_FRAME,
     ROW_IDLE,     /* sound, but from a moment when no game was drawing */
-    ROW_METADATA, /* describes the machine or its sensors */
+    ROW_METADATA, /* describes the machine or its sensors, or only marks a starting time */
     /* The rest are unreadable, unless they turn out to be headers. */
     ROW_TOO_SHORT,
     ROW_TOO_LONG,
@@ -23,6 +23,7 @@ enum row_kind {
     ROW_BAD_FRAMETIME,
     ROW_BAD_PARTS,
     ROW_BAD_TYPE,
+    ROW_TIME_GOES_BACK,
 };
 
 static const char *text_in(const struct rows *rows, enum column column)
@@ -34,12 +35,6 @@ static double number_in(struct rows *rows, enum column column)
 {
     return layout_has(&rows->layout, column) ? number_read(text_in(rows, column), &rows->mark)
                                              : NAN;
-}
-
-/* The column that a frame's length comes from. */
-static enum column main_column(const struct layout *layout)
-{
-    return layout_has(layout, COLUMN_FRAMETIME) ? COLUMN_FRAMETIME : COLUMN_FPS;
 }
 
 /* Whether this is a row of totals or averages that someone has added in a spreadsheet. */
@@ -68,7 +63,7 @@ static bool is_too_short(struct rows *rows, const struct line *line)
     const struct layout *layout = &rows->layout;
     if (rows->cells.count >= layout->width)
         return false;
-    return !line->is_ended || rows->cells.count <= layout->columns[main_column(layout)] + 1 ||
+    return !line->is_ended || rows->cells.count <= layout->columns[layout->main_column] + 1 ||
            (layout_has(layout, COLUMN_PID) && isnan(number_in(rows, COLUMN_PID)));
 }
 
@@ -108,12 +103,14 @@ static void learn_decimal_mark(struct rows *rows)
     }
 }
 
-/* Afterburner and PresentMon write a row with 0 or N/A when they have no frame to time. */
+/* PresentMon, and tools that sample, write a row with 0 or N/A when they have no frame to time. */
 static bool is_idle(const struct rows *rows, double value)
 {
+    const struct layout *layout = &rows->layout;
     char key[CELL_KEY_MAX];
-    return (rows->layout.tool == TOOL_AFTERBURNER || rows->layout.tool == TOOL_PRESENTMON) &&
-           (value == 0 || !strcmp(cell_key(text_in(rows, main_column(&rows->layout)), key), "na"));
+    if (layout->tool != TOOL_PRESENTMON && !layout_has_time_of_day(layout))
+        return false;
+    return value == 0 || strcmp(cell_key(text_in(rows, layout->main_column), key), "na") == 0;
 }
 
 static bool read_parts(struct rows *rows, struct frame_parts *parts)
@@ -131,9 +128,31 @@ static bool read_parts(struct rows *rows, struct frame_parts *parts)
 
 static double read_clock(struct rows *rows)
 {
-    return rows->layout.tool == TOOL_AFTERBURNER
-               ? number_read_time_of_day(text_in(rows, COLUMN_TIME_OF_DAY))
-               : number_in(rows, COLUMN_ELAPSED);
+    if (rows->layout.tool == TOOL_AFTERBURNER)
+        return number_read_time_of_day(text_in(rows, COLUMN_TIME_OF_DAY));
+    if (!layout_has(&rows->layout, COLUMN_TIMESTAMP))
+        return number_in(rows, COLUMN_ELAPSED);
+    /* With no date before it and no seconds after it, "12:30" may be minutes and seconds. */
+    const char *text = text_in(rows, COLUMN_TIMESTAMP);
+    bool is_certain = strpbrk(text, " T") || strchr(text, ':') != strrchr(text, ':');
+    return is_certain ? number_read_time_of_day(text) : NAN;
+}
+
+/* Fraps writes each frame's number and the time since the first frame. This turns that time into
+ * the frame's length, which can be known only if the row before was of the frame before. */
+static enum row_kind subtract_previous_time(struct rows *rows, double *ms)
+{
+    double number = number_in(rows, COLUMN_FRAME_NUMBER);
+    double previous_ms = rows->last_running_ms;
+    if (isnan(number) || isnan(*ms))
+        return ROW_BAD_FRAMETIME;
+    bool follows = number == rows->last_frame_number + 1;
+    rows->last_frame_number = number;
+    rows->last_running_ms = *ms;
+    *ms -= previous_ms;
+    if (!follows)
+        return ROW_METADATA;
+    return *ms < 0 ? ROW_TIME_GOES_BACK : ROW_FRAME;
 }
 
 static enum row_kind read_values(struct rows *rows, struct row *row)
@@ -141,10 +160,17 @@ static enum row_kind read_values(struct rows *rows, struct row *row)
     const struct layout *layout = &rows->layout;
     if (rows->frame_count == 0)
         learn_decimal_mark(rows);
-    double value = number_in(rows, main_column(layout));
+    double value = number_in(rows, layout->main_column);
+    /* PresentMon 2.0 has no frame time. Later versions define it as this sum. */
+    if (layout->main_column == COLUMN_CPU_WAIT)
+        value += number_in(rows, COLUMN_CPU_BUSY);
+    enum row_kind kind =
+        layout->tool == TOOL_FRAPS ? subtract_previous_time(rows, &value) : ROW_FRAME;
+    if (kind != ROW_FRAME)
+        return kind;
     if (!(value > VALUE_MIN && value < VALUE_MAX))
         return is_idle(rows, value) ? ROW_IDLE : ROW_BAD_FRAMETIME;
-    row->parts.frametime = main_column(layout) == COLUMN_FPS ? 1e3 / value : value;
+    row->parts.frametime = layout->main_column == COLUMN_FPS ? 1e3 / value : value;
     if (layout->tool == TOOL_TICKWARP && !read_parts(rows, &row->parts))
         return ROW_BAD_PARTS;
     row->clock = read_clock(rows);
@@ -164,8 +190,12 @@ static char *explain_unreadable(const struct rows *rows, enum row_kind kind)
                           ? "; if commas are decimal too, save it with semicolons"
                           : "");
     case ROW_BAD_FRAMETIME:
-        return format("'%.40s' is no %s", text_in(rows, main_column(layout)),
-                      main_column(layout) == COLUMN_FPS ? "frame rate" : "frame time");
+    case ROW_TIME_GOES_BACK:
+        if (layout->main_column == COLUMN_CPU_WAIT)
+            return format("'%.40s' and '%.40s' add up to no frame time",
+                          text_in(rows, COLUMN_CPU_BUSY), text_in(rows, COLUMN_CPU_WAIT));
+        return format("'%.40s' is no %s", text_in(rows, layout->main_column),
+                      layout->main_column == COLUMN_FPS ? "frame rate" : "frame time");
     case ROW_TOTAL:
         return format("it sums up the others");
     case ROW_BAD_PARTS:
@@ -179,8 +209,9 @@ static char *explain_unreadable(const struct rows *rows, enum row_kind kind)
 static bool are_compatible(const struct layout *one, const struct layout *other)
 {
     return one->tool == other->tool && one->tool != TOOL_AFTERBURNER &&
-           one->unit_ms == other->unit_ms && main_column(one) == main_column(other) &&
-           layout_has(one, COLUMN_ELAPSED) == layout_has(other, COLUMN_ELAPSED);
+           one->unit_ms == other->unit_ms && one->main_column == other->main_column &&
+           layout_has(one, COLUMN_ELAPSED) == layout_has(other, COLUMN_ELAPSED) &&
+           layout_has(one, COLUMN_TIMESTAMP) == layout_has(other, COLUMN_TIMESTAMP);
 }
 
 /* A header can come again, because tools append to their logs. Returns whether this line is one. */
@@ -197,27 +228,40 @@ static bool read_header(struct rows *rows, const char *line)
     /* If the earlier header had no frames, it was part of a title, and so were its bad rows. */
     if (rows->frame_count == 0 && !is_same)
         rows->log->unreadable.count = 0;
-    rows->continues_run &= are_compatible(&found, &rows->layout);
+    if (!are_compatible(&found, &rows->layout))
+        rows->first_open_run = rows->log->run_count;
+    rows->last_frame_number = NAN;
     rows->is_hardware_session = false;
     rows->layout = found;
     return true;
 }
 
-/* Returns whether the row is the first of its kind. */
-static bool count_skipped(struct skipped_rows *skipped, const struct line *line)
+static struct run_source read_source(const struct rows *rows)
 {
-    if (skipped->count == 0)
-        skipped->first_line = line->number;
-    return skipped->count++ == 0;
+    struct run_source source;
+    bool has_source = rows->layout.tool == TOOL_PRESENTMON || rows->layout.tool == TOOL_UNKNOWN;
+    for (int part = 0; part < SOURCE_PARTS; part++)
+        source.parts[part] = has_source ? text_in(rows, (enum column)(COLUMN_PROGRAM + part)) : "";
+    return source;
+}
+
+/* Returns the run that rows from this source go on with, or NULL if there is none yet. */
+static struct log_run *find_run(const struct rows *rows, const struct run_source *source)
+{
+    for (size_t i = rows->log->run_count; i > rows->first_open_run; i--) {
+        if (run_has_source(&rows->log->runs[i - 1], source))
+            return &rows->log->runs[i - 1];
+    }
+    return NULL;
 }
 
 static void skip_idle_row(struct rows *rows, const struct line *line)
 {
-    struct log *log = rows->log;
-    count_skipped(&log->idle, line);
-    /* Moving the run's clock keeps the idle time out of the run. */
-    if (rows->continues_run && rows->layout.tool == TOOL_AFTERBURNER)
-        log->runs[log->run_count - 1].last_clock = read_clock(rows);
+    skipped_rows_add(&rows->log->idle, line->number);
+    /* Moving the runs' clocks keeps the idle time out of them. */
+    for (size_t i = rows->first_open_run;
+         layout_has_time_of_day(&rows->layout) && i < rows->log->run_count; i++)
+        rows->log->runs[i].last_clock = read_clock(rows);
 }
 
 static void read_other_line(struct rows *rows, const struct line *line, enum row_kind kind)
@@ -227,44 +271,29 @@ static void read_other_line(struct rows *rows, const struct line *line, enum row
     if (read_header(rows, line->text) || rows->follows_system_header || kind == ROW_METADATA)
         return;
     bool may_be_cut = rows->cells.count < rows->layout.width ||
-                      rows->cells.count == rows->layout.columns[main_column(&rows->layout)] + 1;
+                      rows->cells.count == rows->layout.columns[rows->layout.main_column] + 1;
     if (!line->is_ended && may_be_cut && rows->frame_count > 0) {
         log->cut_line = line->number;
-    } else if (count_skipped(&log->unreadable, line)) {
+    } else if (skipped_rows_add(&log->unreadable, line->number)) {
         free(log->unreadable_why);
         log->unreadable_why = explain_unreadable(rows, kind);
     }
 }
 
-/* Returns the run that the current row belongs to, or NULL if that would be one run too many. */
-static struct log_run *find_run(struct rows *rows, long line)
+static char *add_frame(struct rows *rows, struct row *row)
 {
+    long line = row->line;
     struct log *log = rows->log;
-    const char *source[SOURCE_PARTS] = {"", "", ""};
-    if (rows->layout.tool == TOOL_PRESENTMON) {
-        for (int part = 0; part < SOURCE_PARTS; part++)
-            source[part] = text_in(rows, (enum column)(COLUMN_PROGRAM + part));
-        for (struct log_run *run = log->runs; run < log->runs + log->run_count; run++) {
-            if (run->tool == TOOL_PRESENTMON && run_has_source(run, source))
-                return run;
-        }
-    } else if (rows->continues_run) {
-        return &log->runs[log->run_count - 1];
-    }
-    if (log->run_count == RUNS_MAX)
-        return NULL;
-    rows->continues_run = true;
-    log->runs = allocate(log->runs, log->run_count + 1, sizeof(*log->runs));
-    run_begin(&log->runs[log->run_count], &rows->layout, source, line);
-    return &log->runs[log->run_count++];
-}
-
-static char *add_frame(struct rows *rows, struct row *row, long line)
-{
     const int *columns = rows->layout.columns;
-    struct log_run *run = find_run(rows, line);
-    if (!run)
-        return format("%ld: the log has more than %d runs", line, RUNS_MAX);
+    struct run_source source = read_source(rows);
+    struct log_run *run = find_run(rows, &source);
+    if (!run) {
+        if (log->run_count >= RUNS_MAX)
+            return format("%ld: the log has more than %d runs", line, RUNS_MAX);
+        log->runs = allocate(log->runs, log->run_count + 1, sizeof(*log->runs));
+        run = &log->runs[log->run_count++];
+        run_begin(run, &rows->layout, &source, line);
+    }
     row->fps = run_needs_fps(run) ? number_in(rows, COLUMN_FPS) : NAN;
     run_add(run, row);
     rows->frame_count++;
@@ -283,7 +312,7 @@ static char *add_frame(struct rows *rows, struct row *row, long line)
 
 char *rows_read_line(struct rows *rows, const struct line *line)
 {
-    struct row row = {0};
+    struct row row = {.line = line->number};
     cells_split(&rows->cells, line->text, rows->layout.separator);
     if (cells_are_empty_from(&rows->cells, 0))
         return NULL;
@@ -291,7 +320,11 @@ char *rows_read_line(struct rows *rows, const struct line *line)
     if (kind == ROW_FRAME)
         kind = read_values(rows, &row);
     if (kind == ROW_FRAME)
-        return add_frame(rows, &row, line->number);
+        return add_frame(rows, &row);
+    if (kind == ROW_TIME_GOES_BACK && line->is_ended)
+        return format("%ld: its Time goes back, as that of a Fraps log cannot. If these are frame "
+                      "times, name the column frametime",
+                      line->number);
     if (kind == ROW_IDLE)
         skip_idle_row(rows, line);
     else

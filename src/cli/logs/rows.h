@@ -6,15 +6,17 @@
 #include "cli/logs/log.h"
 #include "cli/logs/numbers.h"
 
-/* The caller sets `log` and `layout`. The rest starts as zero. */
+/* The caller sets `log` and `layout`. `last_frame_number` starts as NAN, and the rest as zero. */
 struct rows {
     struct log *log;
     struct layout layout;
 
     struct cells cells; /* of the current line */
     struct decimal_mark mark;
-    size_t frame_count;         /* in all runs */
-    bool continues_run;         /* the next frame belongs to the log's last run */
+    size_t frame_count;       /* in all runs */
+    size_t first_open_run;    /* the runs before this one were written under a different header */
+    double last_frame_number; /* these two are from Fraps's previous row */
+    double last_running_ms;
     bool is_hardware_session;   /* this Afterburner session recorded no frame rate */
     bool follows_system_header; /* the line holds the values for "os,cpu,gpu..." */
 };

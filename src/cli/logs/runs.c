@@ -14,23 +14,31 @@
 /* Numbers past this would overflow a float once they are converted to ms. */
 #define FLOAT_LIMIT 1e30
 
-void run_begin(struct log_run *run, const struct layout *layout,
-               const char *const source[SOURCE_PARTS], long line)
+bool skipped_rows_add(struct skipped_rows *skipped, long line)
 {
-    bool has_frametimes = layout_has(layout, COLUMN_FRAMETIME);
-    bool is_afterburner = layout->tool == TOOL_AFTERBURNER;
+    if (skipped->count == 0)
+        skipped->first_line = line;
+    return skipped->count++ == 0;
+}
+
+void run_begin(struct log_run *run, const struct layout *layout, const struct run_source *source,
+               long line)
+{
+    bool has_frametimes = layout->main_column != COLUMN_FPS;
+    bool has_time_of_day = layout_has_time_of_day(layout);
     *run = (struct log_run){
         .tool = layout->tool,
         .first_line = line,
-        .frames.has_steps = is_afterburner || layout_has(layout, COLUMN_ELAPSED),
-        .frames.has_mean_fps = is_afterburner && layout_has(layout, COLUMN_FPS),
+        .frames.has_steps = has_time_of_day || layout_has(layout, COLUMN_ELAPSED),
+        .frames.has_mean_fps = has_time_of_day && layout_has(layout, COLUMN_FPS),
         .frames.has_parts = layout->tool == TOOL_TICKWARP,
         .has_only_rates = !has_frametimes,
         .unit_ms = has_frametimes ? layout->unit_ms : 1,
+        .has_time_of_day = has_time_of_day,
         .last_clock = NAN,
     };
     for (int part = 0; part < SOURCE_PARTS; part++)
-        snprintf(run->source[part], SOURCE_TEXT_MAX, "%s", source[part]);
+        snprintf(run->source[part], SOURCE_TEXT_MAX, "%s", source->parts[part]);
 }
 
 void run_free(struct log_run *run)
@@ -39,10 +47,10 @@ void run_free(struct log_run *run)
     free(run->settings);
 }
 
-bool run_has_source(const struct log_run *run, const char *const source[SOURCE_PARTS])
+bool run_has_source(const struct log_run *run, const struct run_source *source)
 {
     for (int part = 0; part < SOURCE_PARTS; part++) {
-        if (strncmp(run->source[part], source[part], SOURCE_TEXT_MAX - 1) != 0)
+        if (strncmp(run->source[part], source->parts[part], SOURCE_TEXT_MAX - 1) != 0)
             return false;
     }
     return true;
@@ -52,7 +60,7 @@ bool run_has_source(const struct log_run *run, const char *const source[SOURCE_P
 static float advance_clock(struct log_run *run, double clock)
 {
     double step = clock - run->last_clock;
-    if (run->tool == TOOL_AFTERBURNER && step < -DAY_S / 2.0)
+    if (run->has_time_of_day && step < -DAY_S / 2.0)
         step += DAY_S; /* midnight has passed */
     run->last_clock = clock;
     return step >= 0 && step < FLOAT_LIMIT ? (float)step : NAN;
@@ -96,11 +104,15 @@ void run_add(struct log_run *run, const struct row *row)
 {
     struct frames *frames = &run->frames;
     const struct frame_parts *parts = &row->parts;
-    struct frame frame = {.ms = parts->frametime, .step_ms = advance_clock(run, row->clock)};
+    struct frame frame = {.ms = parts->frametime,
+                          .step_ms = advance_clock(run, row->clock),
+                          .line = (unsigned)row->line};
     if (frames->has_mean_fps)
         frame.mean_fps =
             (float)(row->fps > 0 && row->fps < FLOAT_LIMIT ? row->fps : 1e3 / frame.ms);
-    else if (frames->count < RATES_COMPARED)
+    else
+        frame.elapsed = fabs(row->clock) < FLOAT_LIMIT ? (float)row->clock : NAN;
+    if (frames->count < RATES_COMPARED)
         compare_rate(run, row);
     if (frames->has_parts) {
         frame.game_ms = (float)parts->game_dt;

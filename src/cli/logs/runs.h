@@ -24,6 +24,19 @@ enum source_part {
     SOURCE_PARTS,
 };
 
+struct run_source {
+    const char *parts[SOURCE_PARTS];
+};
+
+/* Rows that were left out for one kind of reason. */
+struct skipped_rows {
+    size_t count;
+    long first_line;
+};
+
+/* Returns whether the row is the first. */
+bool skipped_rows_add(struct skipped_rows *skipped, long line);
+
 struct log_run {
     enum tool tool;
     char source[SOURCE_PARTS][SOURCE_TEXT_MAX];
@@ -36,12 +49,14 @@ struct log_run {
 
     /* Set by timing_settle. */
     enum coverage coverage;
+    struct skipped_rows contradicted; /* their frames are longer than the log's clock allows */
     bool has_useless_clock;
     bool has_conflicting_fps; /* the fps column is not the inverse of the frame times */
 
     /* Gathered while reading. Until timing_settle, the frames are in their columns' own units. */
     size_t capacity;
-    double unit_ms; /* of the frame times; 0 if the header does not say */
+    double unit_ms;       /* of the frame times; 0 if the header does not say */
+    bool has_time_of_day; /* as its clock, and not the time since the log began */
     double last_clock;
     struct run_setting last_setting;
     /* How many of the first rows' rates fit a frame time in ms, in microseconds, or in neither. */
@@ -52,16 +67,17 @@ struct log_run {
 
 /* One row's numbers, in their columns' own units. Those that the log lacks are NAN. */
 struct row {
+    long line;
     struct frame_parts parts;
     double fps;
     double clock;
 };
 
-void run_begin(struct log_run *run, const struct layout *layout,
-               const char *const source[SOURCE_PARTS], long line);
+void run_begin(struct log_run *run, const struct layout *layout, const struct run_source *source,
+               long line);
 void run_free(struct log_run *run);
 
-bool run_has_source(const struct log_run *run, const char *const source[SOURCE_PARTS]);
+bool run_has_source(const struct log_run *run, const struct run_source *source);
 
 /* Whether run_add will use the next row's fps. */
 bool run_needs_fps(const struct log_run *run);

@@ -9,7 +9,12 @@
 #define LIKELY_MIN_MS 0.1
 #define LIKELY_MAX_MS 1500
 #define SAMPLE_INTERVAL_MIN_MS 1
+#define SPARSE_FACTOR 1.25
 #define AFTERBURNER_USUAL_INTERVAL_MS 1e3F
+/* A frame is doubted only if it is this many times as long as a typical one. It is left out if it
+ * then exceeds the time that the clock allows it by this margin, or by the whole log's length. */
+#define DOUBTFUL_FACTOR 10
+#define CONTRADICTION_MS 1000
 
 /* The median of some frames from all over the run. */
 static double typical_frametime(const struct frames *frames)
@@ -54,7 +59,7 @@ static double find_clock_unit_ms(const struct log_run *run)
     }
     if (span == 0 || frames->count - steps > frames->count / 2 + 1)
         return 0;
-    if (run->tool == TOOL_AFTERBURNER)
+    if (run->has_time_of_day)
         return 1e3;
     double least_ms = fmin(0.2 * typical_frametime(frames), 0.9 * SAMPLE_INTERVAL_MIN_MS);
     double unit_ms = 1e-6;
@@ -79,26 +84,84 @@ static void spread_steps(struct frames *frames)
     }
 }
 
+/* The longest that frame `i` can have been, by the log's clock. No frame is older than the log. If
+ * the log has every frame, each also lies between the rows on either side of it; but a clock that
+ * stands still around it may have been rounded, and proves nothing. */
+static double time_allowed_ms(const struct log_run *run, size_t i, double clock_unit_ms)
+{
+    const struct frames *frames = &run->frames;
+    double since_start_ms = frames->list[i].elapsed * clock_unit_ms;
+    double before_ms = frames->list[i].step_ms;
+    double after_ms = i + 1 < frames->count ? frames->list[i + 1].step_ms : before_ms;
+    bool has_every_frame = run->coverage == COVERAGE_WHOLE || run->coverage == COVERAGE_GAPS;
+    return has_every_frame && i > 0 && before_ms > 0 && after_ms > 0
+               ? fmin(since_start_ms, before_ms + after_ms)
+               : since_start_ms;
+}
+
+/* MangoHud sometimes measures its first frame from the moment when the machine started. */
+static void drop_contradicted_frames(struct log_run *run, double clock_unit_ms)
+{
+    struct frames *frames = &run->frames;
+    double doubtful_ms = DOUBTFUL_FACTOR * typical_frametime(frames);
+    struct frames after_first = {
+        .list = frames->list + 1, .count = frames->count - 1, .has_steps = true};
+    double margin_ms = fmin(CONTRADICTION_MS, frames_span_ms(&after_first));
+    size_t kept = 0;
+    for (size_t i = 0; i < frames->count; i++) {
+        struct frame frame = frames->list[i];
+        if (frame.ms > doubtful_ms && frame.ms > time_allowed_ms(run, i, clock_unit_ms) + margin_ms)
+            skipped_rows_add(&run->contradicted, frame.line);
+        else
+            frames->list[kept++] = frame;
+    }
+    frames->count = kept;
+}
+
+static void settle_elapsed_time(struct log_run *run, double clock_unit_ms)
+{
+    struct frames *frames = &run->frames;
+    run->has_useless_clock = clock_unit_ms == 0 && frames->count > 1;
+    if (clock_unit_ms == 0)
+        return;
+    run->coverage = frames_coverage(frames);
+    if (run->tool == TOOL_TICKWARP)
+        return;
+    drop_contradicted_frames(run, clock_unit_ms);
+    run->coverage = frames_coverage(frames);
+}
+
+/* Whether the rows are too far apart to be consecutive frames, both in all and in most places. */
+static bool has_sparse_rows(const struct frames *frames)
+{
+    double excess_ms = 0;
+    for (size_t i = 1; i < frames->count; i++)
+        excess_ms += frames->list[i].step_ms - SPARSE_FACTOR * frames->list[i].ms;
+    return excess_ms > 0 && frames_coverage(frames) == COVERAGE_SAMPLED;
+}
+
 static void settle_clock(struct log_run *run)
 {
     struct frames *frames = &run->frames;
     struct frame *list = frames->list;
     double unit_ms = find_clock_unit_ms(run);
-    for (size_t i = 0; i < frames->count; i++)
-        list[i].step_ms = (float)(list[i].step_ms * unit_ms);
-    if (run->tool == TOOL_AFTERBURNER) {
+    bool is_afterburner = run->tool == TOOL_AFTERBURNER;
+    for (size_t i = 0; i < frames->count; i++) {
+        double unknown_step_ms = is_afterburner ? 0 : list[i].ms;
+        list[i].step_ms =
+            (float)(isnan(list[i].step_ms) ? unknown_step_ms : list[i].step_ms * unit_ms);
+    }
+    if (!run->has_time_of_day) {
+        settle_elapsed_time(run, unit_ms);
+    } else if (is_afterburner || has_sparse_rows(frames)) {
         spread_steps(frames);
         run->coverage = COVERAGE_SAMPLED;
         run->has_useless_clock = unit_ms == 0;
-    } else {
-        for (size_t i = 0; i < frames->count; i++)
-            list[i].step_ms = isnan(list[i].step_ms) ? (float)list[i].ms : list[i].step_ms;
-        run->coverage = unit_ms > 0 ? frames_coverage(frames) : COVERAGE_WHOLE;
-        run->has_useless_clock = unit_ms == 0 && frames->count > 1;
     }
     if (run->coverage == COVERAGE_SAMPLED)
         list[0].step_ms = frames->count > 1 ? list[1].step_ms : AFTERBURNER_USUAL_INTERVAL_MS;
     frames->has_steps = run->coverage != COVERAGE_WHOLE;
+    frames->has_mean_fps &= run->coverage == COVERAGE_SAMPLED;
 }
 
 static void time_settings(struct log_run *run)
@@ -123,10 +186,12 @@ const char *timing_settle(struct log_run *run, double given_unit_ms, bool is_mar
     if (is_mark_assumed && unit_ms < 1 && typical_frametime(frames) < LIKELY_MIN_MS)
         return "numbers like 16,667 or 16.667 may have decimals or thousands here. Save the file "
                "with no thousands separator";
-    run->has_conflicting_fps =
-        run->rates_fitting_neither > run->rates_fitting_ms + run->rates_fitting_us;
     if (frames->has_steps)
         settle_clock(run);
+    /* A mean rate is not expected to be the inverse of the longest frame. */
+    run->has_conflicting_fps =
+        !frames->has_mean_fps &&
+        run->rates_fitting_neither > run->rates_fitting_ms + run->rates_fitting_us;
     time_settings(run);
     return NULL;
 }

@@ -20,7 +20,7 @@ void output_json(const struct result *result, FILE *out)
     static const char *const methods[] = {NULL, "match", "motion"};
     const struct findings *findings = &result->findings;
     struct words words = words_for(result);
-    cJSON *root = cJSON_CreateObject();
+    cJSON *root = json_begin();
     json_string(root, "verdict", verdict_name(findings->verdict));
     json_string(root, "reason", words.reason);
     json_number(root, "own_limit_fps", findings->limit.fps, 10);

@@ -23,6 +23,10 @@ static char *explain_sampling(const struct run_summary *summary, const struct lo
         effect =
             "So 'frames' counts samples. Each is a mean rate, which hides spikes and makes the "
             "lows and percentiles look better than they were. Jitter and stutters cannot be known.";
+    else if (run->frames.has_mean_fps && run->tool != TOOL_AFTERBURNER)
+        effect = "So 'frames' counts samples, and jitter and stutters cannot be known. The average "
+                 "is that of its frame rates, and the lows and percentiles are estimates from its "
+                 "frame times.";
     else if (run->frames.has_mean_fps)
         effect =
             "So 'frames' counts samples, and jitter and stutters cannot be known. Afterburner's "
@@ -59,6 +63,12 @@ void notes_about_run(struct run_summary *summary, const struct log_run *run)
     if (run->coverage == COVERAGE_OVERLAPPING)
         add(summary, format("The frame times add up to more than the log's time, as when several "
                             "windows draw. The rates are those of one window."));
+    if (run->contradicted.count > 0)
+        add(summary,
+            format("%zu row%s left out, for a frame time far longer than the log's own timestamps "
+                   "allow. The first is line %ld.",
+                   run->contradicted.count, run->contradicted.count == 1 ? " was" : "s were",
+                   run->contradicted.first_line));
     if (run->has_conflicting_fps)
         add(summary,
             format("The fps and frametime columns disagree, as when a spreadsheet has taken "

@@ -42,6 +42,19 @@ static bool meets_thresholds(const struct run_summary *summary,
     return meets_all;
 }
 
+/* Returns false, having said why, if the file gave no run. A pattern such as "*.csv" also catches
+ * the summaries that MangoHud and Fraps write beside their logs, so among several files those are
+ * no error. */
+static bool add_file(struct summaries *summaries, const char *file, const struct request *request)
+{
+    char *why = summaries_add_file(summaries, file, request);
+    if (!summaries->was_summary_file || !request->files[1])
+        return !say_complaint(why);
+    say("passing over %s, which is a summary and not a log", file);
+    free(why);
+    return true;
+}
+
 int report_main(char **words)
 {
     struct summaries summaries = {0};
@@ -50,7 +63,7 @@ int report_main(char **words)
         return EXIT_USAGE;
     bool has_no_error = true;
     for (char **file = request.files; *file; file++)
-        has_no_error &= !say_complaint(summaries_add_file(&summaries, *file, &request));
+        has_no_error &= add_file(&summaries, *file, &request);
     if (summaries.count == 0)
         return EXIT_USAGE;
     if (request.html)

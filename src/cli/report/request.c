@@ -10,8 +10,8 @@
 #include "cli/util/say.h"
 
 static const char help[] =
-    "See and compare frame times: from tickwarp, MangoHud, PresentMon or Afterburner, or a bare\n"
-    "column of them.\n"
+    "See and compare frame times: from tickwarp, MangoHud, PresentMon, Afterburner or Fraps, or a\n"
+    "bare column of them.\n"
     "\n"
     "Usage: tickwarp report [OPTIONS] LOG...\n"
     "\n"

@@ -12,7 +12,7 @@
 static char *name_of(const struct log *log, const struct log_run *run, const char *file)
 {
     const char(*source)[SOURCE_TEXT_MAX] = run->source;
-    if (run->tool == TOOL_PRESENTMON)
+    if (run->tool == TOOL_PRESENTMON || *source[SOURCE_PROGRAM])
         return format("%s: %s%s%s%s%s", file, source[SOURCE_PROGRAM],
                       *source[SOURCE_PID] ? ", pid " : "", source[SOURCE_PID],
                       *source[SOURCE_SWAP_CHAIN] ? ", swap chain " : "", source[SOURCE_SWAP_CHAIN]);
@@ -54,7 +54,7 @@ static struct run_summary *summarise(const struct log *log, const struct log_run
         .is_sampled = is_sampled,
         .interval_ms = is_sampled ? span_ms / (double)part->count : NAN,
         .idle_rows = log->idle.count,
-        .unreadable_rows = log->unreadable.count,
+        .unreadable_rows = log->unreadable.count + run->contradicted.count,
         .from_s = part->start_s,
         .to_s = part->start_s + span_ms / 1e3,
     };
@@ -76,7 +76,7 @@ static bool is_wanted(const struct log_run *run, const char *program)
 {
     const char *name = run->source[SOURCE_PROGRAM];
     size_t length = program ? strlen(program) : 0;
-    return !program || run->tool != TOOL_PRESENTMON ||
+    return !program || (run->tool != TOOL_PRESENTMON && !*name) ||
            (strncasecmp(name, program, length) == 0 &&
             (!name[length] || text_is(name + length, ".exe")));
 }
@@ -117,6 +117,7 @@ char *summaries_add_stream(struct summaries *summaries, FILE *in, const char *fi
     char *why = log_read(&log, in, file, request->unit_ms);
     if (!why)
         why = add_runs(summaries, &log, file, request);
+    summaries->was_summary_file = log.is_summary;
     log_free(&log);
     return why;
 }
@@ -125,6 +126,7 @@ char *summaries_add_file(struct summaries *summaries, const char *file,
                          const struct request *request)
 {
     struct stat status;
+    summaries->was_summary_file = false;
     if (strcmp(file, "-") == 0)
         return summaries_add_stream(summaries, stdin, file, request);
     if (stat(file, &status) == 0 && S_ISDIR(status.st_mode))

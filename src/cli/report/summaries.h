@@ -39,6 +39,7 @@ struct run_summary {
 struct summaries {
     struct run_summary **list;
     size_t count;
+    bool was_summary_file; /* the file added last is another tool's summary, and not a log */
 };
 
 /* Both add the runs of one log, and keep a pointer to `file`. They return NULL, or a new string

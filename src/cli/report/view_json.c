@@ -68,7 +68,7 @@ static void add_source(cJSON *run, const struct run_summary *summary)
 
 void view_json(const struct summaries *summaries, FILE *out)
 {
-    cJSON *root = cJSON_CreateObject();
+    cJSON *root = json_begin();
     cJSON *runs = cJSON_AddArrayToObject(root, "runs");
     for (size_t i = 0; i < summaries->count; i++) {
         const struct run_summary *summary = summaries->list[i];

@@ -4,7 +4,19 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "cli/util/memory.h"
 #include "cli/util/utf8.h"
+
+static void *allocate_bytes(size_t size)
+{
+    return allocate(NULL, size, 1);
+}
+
+cJSON *json_begin(void)
+{
+    cJSON_InitHooks(&(cJSON_Hooks){allocate_bytes, free});
+    return cJSON_CreateObject();
+}
 
 void json_number(cJSON *object, const char *key, double value, double scale)
 {
@@ -33,6 +45,6 @@ cJSON *json_append(cJSON *array)
 void json_print(cJSON *root, FILE *out)
 {
     g_autofree char *text = cJSON_PrintUnformatted(root);
-    fprintf(out, "%s\n", text ? text : "null");
+    fprintf(out, "%s\n", text);
     cJSON_Delete(root);
 }

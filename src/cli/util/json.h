@@ -5,6 +5,10 @@
 #include <cJSON.h>
 #include <stdio.h>
 
+/* Returns the outermost object. From here on cJSON ends the command if memory runs out, where it
+ * would otherwise leave members out in silence. */
+cJSON *json_begin(void);
+
 /* The value is rounded to a whole number of 1/scale. NAN becomes null. */
 void json_number(cJSON *object, const char *key, double value, double scale);
 

@@ -3,10 +3,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "cli/util/exit.h"
+
+/* The status is not 1, with which the report and the probe give a result. */
 static _Noreturn void run_out(void)
 {
     fputs("tickwarp: out of memory\n", stderr);
-    exit(EXIT_FAILURE);
+    exit(EXIT_USAGE);
 }
 
 char *format_list(const char *format, va_list arguments)
