@@ -28,6 +28,17 @@ def tickwarp(times, parts=lambda index, ms: (ms, ms - 1, 0, 1, 0, 1)):
               for index, (ms, end) in enumerate(zip(times, ends_ns(times))))]
 
 
+def tickwarp_windows(frames, opened_ms=()):
+    """A log with the columns that came after the first release. Each frame is its window, its time
+    and whether that includes a pause. `opened_ms` says when the windows that open late do so."""
+    rows, ends = [], dict(opened_ms)
+    for window, ms, paused in frames:
+        ends[window] = ends.get(window, 0) + ms
+        rows.append([f"{1000 / ms:.3f}", ms, ms, ms, 0, 0, 0, 1, round(ends[window] * 1e6), window,
+                     int(paused)])
+    return [*SYSTEM, tickwarp([])[2] + ["window", "paused"], *sorted(rows, key=lambda row: row[8])]
+
+
 def mangohud(times, versioned=False, interval_ms=None):
     ends = ends_ns([interval_ms] * len(times) if interval_ms else times)
     head = [["v1"], ["v0.8.1"], RULES[:1], *SYSTEM, RULES[1:]] if versioned else SYSTEM
@@ -72,7 +83,7 @@ def afterburner(samples, start="2025-10-24 23:59:50", interval_s=1):
 
     return [["00", stamp(0), " Hardware monitoring log v1.6 "], ["01", stamp(0), " A GPU"],
             ["02", stamp(0), " Power   ", "Framerate   ", "Framerate Min", "Frametime   "],
-            *(["03", stamp(0), f" {index}", f"{unit}   ", "0.000", "300.000", "10", " ", " ", "%.1f"]
+            *(["03", stamp(0), f" {index}", f"{unit}   ", "0.000", "300.000", "10", "", "", "%.1f"]
               for index, unit in enumerate(["W", "FPS", "FPS", "ms"])),
             *(["80", stamp(index), " 142.515  ", f"{fps:.3f}  ", "N/A  ", f"{ms:.3f}  "]
               for index, (fps, ms) in enumerate(samples))]

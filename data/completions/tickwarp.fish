@@ -61,6 +61,7 @@ complete -c tickwarp -n '__fish_seen_subcommand_from ctl' -fa 'pause resume togg
 complete -c tickwarp -n $report -l from -x -d 'Leave out what comes before'
 complete -c tickwarp -n $report -l to -x -d 'Leave out what comes after'
 complete -c tickwarp -n $report -l program -x -d 'Only this program'
+complete -c tickwarp -n $report -l window -x -d 'Only this window'
 complete -c tickwarp -n $report -l unit -x -d 'The unit of a bare column'
 complete -c tickwarp -n $report -l min-fps -x -d 'Exit 1 below this average'
 complete -c tickwarp -n $report -l min-low -x -d 'Exit 1 below this 1% low'

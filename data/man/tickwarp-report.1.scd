@@ -22,6 +22,8 @@ tickwarp report --html page.html before.csv after.csv
 For each run it prints the average FPS, the 1% and 0.1% lows, the jitter and the
 stutters, with a graph and a histogram. The average is frames divided by time.
 The lows are 1000 divided by the 99th and the 99.9th percentile frame time.
+Pauses are marked on the graph and left out of the figures. Each window of a game
+is a run of its own, and the busiest comes first.
 
 It also reads the logs of MangoHud, PresentMon, Afterburner and Fraps, and a bare
 column of frame times. Those tools' summary files are passed over. A _log_ named - is standard input.
@@ -40,6 +42,9 @@ column of frame times. Those tools' summary files are passed over. A _log_ named
 
 *--program* _name_
 	In a log of several programs, use only this one.
+
+*--window* _number_
+	In a log of several windows, use only this one.
 
 *--unit* ms|us|s
 	Give the unit of frame times whose column does not name one.

@@ -13,7 +13,7 @@ checked_command = static_library(
   build_by_default: false,
 )
 seeds = {
-  'log': ['afterburner.csv', 'column.txt', 'fraps.csv', 'mangohud.csv', 'presentmon.csv', 'table.csv', 'tickwarp.csv'],
+  'log': ['afterburner.csv', 'column.txt', 'fraps.csv', 'mangohud.csv', 'presentmon.csv', 'table.csv', 'tickwarp.csv', 'windows.csv'],
   'options': ['orders.txt', 'overrides.txt', 'variables.txt'],
   'profile': ['tickwarp.ini'],
 }

@@ -8,6 +8,7 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from harness import GAME, TICKER, read_log
@@ -38,6 +39,14 @@ def test_the_log_gives_the_same_figures(box):
     # A note may be reworded.
     (note,), _ = found["runs"][0].pop("notes"), released["runs"][0].pop("notes")
     assert "paused" in note and done.stderr == ""
+    # The release counted the paused frame in these figures, which was a fault.
+    ms = np.array([row["frametime"] for row in read_log(HERE / "frames.csv") if row["wait"] < 300])
+    percentiles = dict(zip(["min", "p50", "p90", "p95", "p99", "p999", "max"],
+                           np.percentile(ms, [0, 50, 90, 95, 99, 99.9, 100])))
+    released["runs"][0].update(
+        frames=129, seconds=ms.sum() / 1000, fps_avg=1000 / ms.mean(),
+        fps_low_1=1000 / percentiles["p99"], fps_low_01=1000 / percentiles["p999"],
+        frametime_ms={"mean": ms.mean(), **percentiles}, jitter_ms=np.abs(np.diff(ms)).mean())
     assert_contains(found, released)
     assert "frames.csv" in (box.path / "page.html").read_text()
 

@@ -172,8 +172,8 @@ def test_the_demo_takes_seconds_and_options(box, display):
 
 
 @pytest.mark.parametrize("flag, met, missed", [
-    ("--min-fps", 54, 55), ("--min-low", 17, 18), ("--min-low-01", 3, 4),
-    ("--max-frametime", 348, 347), ("--max-jitter", 8, 7), ("--max-stutters", 4, 3)])
+    ("--min-fps", 63, 64), ("--min-low", 17, 18), ("--min-low-01", 17, 18),
+    ("--max-frametime", 57, 56), ("--max-jitter", 3, 2), ("--max-stutters", 4, 3)])
 def test_the_thresholds_of_report(box, flag, met, missed):
     box.tickwarp("report", flag, met, LOG)
     box.tickwarp("report", flag, missed, LOG, status=1)

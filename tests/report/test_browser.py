@@ -76,6 +76,19 @@ def test_hover_zoom_and_overlay(box, browser):
         assert len(text_of(browser, "#histogram .area")) == 1 - count
 
 
+def test_a_pause_is_a_band_with_no_line_across_it(box, browser):
+    from selenium.webdriver import ActionChains
+
+    frames = [(1, 10, False)] * 100
+    show(box, browser, logs.write(box, logs.tickwarp_windows([*frames, (1, 3000, True), *frames])))
+    assert len(text_of(browser, "#time .line")) == 2 and "paused" in text_of(browser, "#time text")
+    band = browser.find_element("css selector", "#time .pause")
+    assert band.rect["width"] / browser.find_element("id", "time").rect["width"] == pytest.approx(
+        0.56, abs=0.03)
+    ActionChains(browser).move_to_element(band).perform()
+    assert "A paused for 3 s" in text_of(browser, "#time .tip")[0]
+
+
 @pytest.mark.parametrize("times", [[16], [16] * 5, [1e-6, 1e9]])
 def test_light_and_dark_with_odd_runs(box, browser, times):
     colours = set()

@@ -67,7 +67,82 @@ def test_our_own_columns(box):
                                {"from_s": 0.09, "cap": 0, "speed": 2}]
     assert 900 not in [frame["ms"] for frame in run["stutter_frames"]]
     assert "paused for 0.9 s" in run["notes"][0]
+    assert (run["frames"], run["seconds"], run["frametime_ms"]["max"]) == (8, 0.106, 30)
     assert logs.run(box, logs.mangohud([10] * 5))["held_by"]["cap"] is None
+
+
+FIGURES = ("frames", "seconds", "fps_avg", "fps_low_1", "fps_low_01", "frametime_ms", "jitter_ms",
+           "stutters")
+
+
+def figures(run):
+    return {key: run[key] for key in FIGURES}
+
+
+@pytest.mark.parametrize("has_column", [False, True])
+@pytest.mark.parametrize("index", [0, 51, 200])
+def test_a_pause_changes_no_figure(box, has_column, index):
+    times = logs.frametimes(200, spikes=[(50, 80)])
+    paused = [*times[:index], 3000, 500, *times[index:]]
+    if has_column:
+        rows = logs.tickwarp_windows([(1, ms, ms >= 500) for ms in paused])
+    else:
+        rows = logs.tickwarp(paused, lambda _, ms: (min(ms, 80), 2, ms - 3, 1, 60, 1))
+    run = logs.run(box, rows, "--min-low-01", 10)
+    assert figures(run) == figures(logs.run(box, logs.mangohud(times)))
+    began_s = sum(times[:index]) / 1000
+    assert run["pauses"] == [pytest.approx({"from_s": began_s, "to_s": began_s + 3.5})]
+    assert (run["paused_s"], run["held_by"]["pause"], len(run["notes"])) == (3.5, 2, 1)
+
+
+@pytest.mark.parametrize("parts", [
+    (3000, 2998, 1, 1, 60, 1), (50, 2998, 1, 1, 60, 1), (16, 1, 2998, 1, 1 / 3, 1)],
+    ids=["a hitch", "a hitch under max-dt", "a very low cap under dt"])
+def test_other_long_frames_are_no_pause(box, parts):
+    run = logs.run(box, logs.tickwarp([3000] * 3, lambda *_: parts))
+    assert (run["frames"], run["paused_s"], run["pauses"]) == (3, 0, [])
+
+
+def test_the_paused_column_is_believed(box):
+    rows = logs.tickwarp_windows([(1, 10, False), (1, 11, True), (1, 900, False)])
+    rows[-1][2:5] = 10, 10, 890
+    run = logs.run(box, rows)
+    assert (run["frames"], run["seconds"], run["paused_s"]) == (2, 0.91, 0.011)
+
+
+def test_a_run_with_only_paused_frames_has_no_figures(box):
+    stepped = [(1, 500, True)] * 3
+    name = logs.write(box, logs.tickwarp_windows(stepped))
+    assert "paused in every frame" in box.tickwarp("report", name, status=2).stderr
+    run = logs.run(box, logs.tickwarp_windows(stepped + [(2, 10, False)]))
+    assert run["window"] == 2 and "only paused frames" in run["notes"][0]
+
+
+def test_each_window_is_a_run_and_the_busiest_is_first(box):
+    frames = [(1, 500, False)] * 10 + [(2, 16, False)] * 250 + [(2, 90, False)] + [(3, 5, False)]
+    rows = logs.tickwarp_windows(frames, opened_ms={2: 1000, 3: 4000})
+    busy, slow, brief = logs.runs(box, rows)
+    assert [(run["window"], run["notes"]) for run in (busy, slow, brief)] == [
+        (2, []), (1, []), (3, [])]
+    assert figures(busy) == figures(logs.run(box, logs.mangohud([16] * 250 + [90])))
+    assert (slow["fps_avg"], slow["seconds"]) == (2, 5)
+    assert busy["stutter_frames"] == [{"at_s": 5.09, "ms": 90}]
+    assert [(run["window"], run["frames"]) for run in logs.runs(box, rows, "--to", 1.8)] == [
+        (2, 50), (1, 3)]
+
+
+def test_a_window_can_be_chosen_for_thresholds(box):
+    name = logs.write(box, logs.tickwarp_windows([(1, 10, False)] * 99 + [(2, 500, False)] * 2))
+    assert "log.csv: window 2: " in box.tickwarp("report", "--min-fps", 50, name, status=1).stderr
+    assert "window 2" not in box.tickwarp("report", "--min-fps", 50, "--window", 1, name).stdout
+    assert "no window 3" in box.tickwarp("report", "--window", 3, name, status=2).stderr
+
+
+def test_an_older_log_of_two_windows_is_one_run(box):
+    rows = logs.tickwarp_windows([(window, 10, False) for window in (1, 2)] * 50)
+    run = logs.run(box, [row[:9] for row in rows])
+    assert (run["window"], run["frames"], run["fps_avg"], run["sampled"]) == (None, 100, 100, False)
+    assert run["seconds"] == 0.5 and "several windows" in run["notes"][0]
 
 
 @pytest.mark.parametrize("flags, env, holder", [
@@ -89,13 +164,6 @@ def test_a_real_pause_and_real_changes(box):
         game.ctl("log=off")
     run = logs.run(box, (box.path / "real.csv").read_text())
     assert run["held_by"]["pause"] == 1 and [s["cap"] for s in run["settings"]] == [200, 100]
-
-
-def test_two_windows_last_as_long_as_their_log(box):
-    box.tickwarp("--fps", 100, "--log", "real.csv", GAME, "frames=50", "threads=2")
-    run = logs.run(box, (box.path / "real.csv").read_text())
-    assert run["seconds"] == pytest.approx(run["frames"] / 2 / run["fps_avg"], rel=0.2)
-    assert "several windows" in run["notes"][0] and not run["sampled"]
 
 
 @pytest.mark.parametrize("flags, first, last", [

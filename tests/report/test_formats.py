@@ -12,7 +12,8 @@ TIMES = logs.frametimes(300, spikes=[(100, 1234.5)])
 SAMPLES = [(round(1100 / ms, 3), round(ms, 3)) for ms in TIMES]
 GAME_EXE = ("Game.exe", 10, "0x1A")
 TOOLS = {
-    "tickwarp": logs.tickwarp(TIMES), "MangoHud": logs.mangohud(TIMES),
+    "tickwarp": logs.tickwarp_windows([(1, ms, False) for ms in TIMES]),
+    "MangoHud": logs.mangohud(TIMES),
     "PresentMon": logs.presentmon({GAME_EXE: TIMES}), "Afterburner": logs.afterburner(SAMPLES),
     "Fraps": logs.fraps(TIMES), "plain": [["Frame time (ms)"], *([ms] for ms in TIMES)],
 }
@@ -28,7 +29,7 @@ def old_mangohud(columns, row):
 
 
 @pytest.mark.parametrize("rows, tool", [
-    (logs.mangohud(TIMES, versioned=True), "MangoHud"),
+    (logs.tickwarp(TIMES), "tickwarp"), (logs.mangohud(TIMES, versioned=True), "MangoHud"),
     (old_mangohud("fps,frametime,cpu_load,elapsed",
                   lambda ms, end: [f"{1100 / ms:g}", f"{ms * 1000:.1f}", 5, end // 1000]),
      "MangoHud"),
@@ -46,7 +47,7 @@ def old_mangohud(columns, row):
     ([["Neverball", " FPS"], *([ms] for ms in TIMES)], "plain"),
     ([["", ms] for ms in TIMES], "plain"),
     ([row + ["Windows"] * (i < 2) for i, row in enumerate(TOOLS["PresentMon"])], "PresentMon"),
-], ids=range(18))
+], ids=range(19))
 def test_every_layout(box, rows, tool):
     run = logs.run(box, rows)
     assert (run["format"], run["sampled"], run["unreadable_rows"]) == (tool, False, 0)
@@ -265,8 +266,10 @@ def test_a_stray_quote_spoils_only_its_own_row(box):
     assert "line 6, is cut short" in run["notes"][1]
 
 
-def test_a_last_row_may_be_cut_anywhere(box):
-    text = logs.as_text(logs.tickwarp([10] * 20 + [12.5]))
+@pytest.mark.parametrize("writer", [
+    logs.tickwarp, lambda times: logs.tickwarp_windows([(12, ms, False) for ms in times])])
+def test_a_last_row_may_be_cut_anywhere(box, writer):
+    text = logs.as_text(writer([10] * 20 + [12.5]))
     for cut in range(text.rindex("\n", 0, -1) + 1, len(text)):
         run = logs.run(box, text[:cut])
         assert run["unreadable_rows"] == 0 and not run["sampled"]

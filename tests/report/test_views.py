@@ -41,6 +41,25 @@ def test_two_logs_side_by_side_in_plain_text(box):
         assert re.search(pattern, text), pattern
 
 
+def test_a_pause_is_marked_and_not_drawn(box):
+    frames = [(1, 10, False)] * 100
+    name = logs.write(box, logs.tickwarp_windows([*frames, (1, 1000, True), *frames]))
+    text = box.tickwarp("report", "--html", "page.html", name).stdout
+    assert re.search(r"\|#{30,31} {29,30}#{30,31}\n +paused {30,32}={29,31}\n", text)
+    assert "Paused (=): 1.00 to 2.00 s" in text and "cut at the top" not in text
+    (run,) = page_data(box)["runs"]
+    assert run["pauses"] == [2e6, 1000] and set(run["points"][1::2]) == {10}
+    assert sum(run["bars"]) == 200
+
+
+def test_windows_are_compared_by_how_busy_they_are(box):
+    names = [logs.write(box, logs.tickwarp_windows([(busy, 10, False)] * 99 +
+                                                   [(3 - busy, 500, False)] * 2), f"{busy}.csv")
+             for busy in (1, 2)]
+    text = box.tickwarp("report", *names).stdout
+    assert re.search(r"C +2.csv: window 2.*A +B +C +vs A +D +vs B\n", text, re.DOTALL)
+
+
 def test_colour_and_blocks_are_for_a_terminal_that_wants_them(box):
     words = [TICKWARP, "report", *[logs.write(box, logs.tickwarp(logs.frametimes(500)))] * 4]
     coloured = on_terminal(box, *words, env={"LANG": "C.UTF-8"})

@@ -47,18 +47,20 @@ static bool is_stutter(const double *ms, size_t count, size_t i)
            stands_out(ms[i], ms + i + 1, after);
 }
 
-static void find_stutters(struct figures *figures, const struct frames *frames, const double *ms)
+/* `ms` has the lengths of the `ms_count` frames that were not paused. */
+static void find_stutters(struct figures *figures, const struct frames *frames, const double *ms,
+                          size_t ms_count)
 {
     struct point found[2 * STUTTERS_KEPT];
     size_t count = 0;
     double at_ms = frames->start_s * 1e3;
     figures->stutters = 0;
-    for (size_t i = 0; i < frames->count; i++) {
+    for (size_t i = 0, unpaused = 0; i < frames->count; i++) {
         at_ms += frames_step_ms(frames, i);
-        if (frames->list[i].bottleneck == BOTTLENECK_PAUSE || !is_stutter(ms, frames->count, i))
+        if (frame_is_paused(&frames->list[i]) || !is_stutter(ms, ms_count, unpaused++))
             continue;
         figures->stutters++;
-        found[count++] = (struct point){at_ms / 1e3, ms[i]};
+        found[count++] = (struct point){at_ms / 1e3, frames->list[i].ms};
         if (count == COUNT_OF(found))
             count = keep_longest(found, count, STUTTERS_KEPT);
     }
@@ -93,15 +95,17 @@ static void compute_totals(struct figures *figures, const double *ms, size_t cou
 /* Without rates of its own, a sampled log is averaged as MangoHud does it: as if the samples were
  * all the frames. A frame longer than the sampling interval is the exception. It shows in several
  * samples, and each counts only for its share of that frame. */
-static void estimate_from_samples(struct figures *figures, const struct frames *frames)
+static void estimate_from_samples(struct figures *figures, const struct frames *frames,
+                                  double span_ms)
 {
-    double span_ms = frames_span_ms(frames);
     double interval_ms = span_ms / figures->frames;
     double all_rates = 0;
     double long_rates = 0;
     double short_ms = 0;
     double short_count = 0;
     for (const struct frame *frame = frames->list; frame < frames->list + frames->count; frame++) {
+        if (frame_is_paused(frame))
+            continue;
         all_rates += frames->has_mean_fps ? frame->mean_fps : 1e3 / frame->ms;
         if (frame->ms > interval_ms) {
             long_rates += 1e3 / frame->ms;
@@ -121,6 +125,7 @@ static void estimate_from_samples(struct figures *figures, const struct frames *
 static void compute_from_parts(struct figures *figures, const struct frames *frames)
 {
     double counts[BOTTLENECK_COUNT] = {0};
+    double paused_ms = 0;
     double real_ms = 0;
     double game_ms = 0;
     double error_ms = 0;
@@ -128,8 +133,8 @@ static void compute_from_parts(struct figures *figures, const struct frames *fra
     for (size_t i = 0; frames->has_parts && i < frames->count; i++) {
         const struct frame *frame = &frames->list[i];
         counts[frame->bottleneck]++;
-        if (frame->bottleneck == BOTTLENECK_PAUSE) {
-            figures->paused_s += frame->ms / 1e3;
+        if (frame_is_paused(frame)) {
+            paused_ms += frame->ms;
             continue;
         }
         real_ms += frame->ms;
@@ -137,15 +142,14 @@ static void compute_from_parts(struct figures *figures, const struct frames *fra
         error_ms += frame->game_error_ms;
         max_error_ms = fmax(max_error_ms, frame->game_error_ms);
     }
-    bool is_known = real_ms > 0;
-    double played = (double)frames->count - counts[BOTTLENECK_PAUSE];
-    figures->game_speed = is_known ? game_ms / real_ms : NAN;
-    figures->game_error_mean_ms = is_known ? error_ms / played : NAN;
-    figures->game_error_max_ms = is_known ? max_error_ms : NAN;
-    for (int i = 0; i < BOTTLENECK_COUNT; i++) {
+    figures->game_speed = frames->has_parts ? game_ms / real_ms : NAN;
+    figures->game_error_mean_ms = frames->has_parts ? error_ms / figures->frames : NAN;
+    figures->game_error_max_ms = frames->has_parts ? max_error_ms : NAN;
+    figures->paused_s = frames->has_parts ? paused_ms / 1e3 : NAN;
+    for (int i = 0; i < BOTTLENECK_COUNT; i++)
         figures->bottleneck_frames[i] = frames->has_parts ? counts[i] : NAN;
+    for (int i = 0; i < BOTTLENECK_PAUSE; i++)
         figures->bottleneck_percent[i] = 100 * figures->bottleneck_frames[i] / figures->frames;
-    }
 }
 
 static void compute_percentiles(struct figures *figures, double *ms, size_t count)
@@ -168,15 +172,20 @@ void figures_compute(struct figures *figures, const struct frames *frames, bool 
                      double *scratch)
 {
     double *ms = scratch;
-    size_t count = frames->count;
-    for (size_t i = 0; i < count; i++)
-        ms[i] = frames->list[i].ms;
+    size_t count = 0;
+    double span_ms = 0;
+    for (size_t i = 0; i < frames->count; i++) {
+        if (!frame_is_paused(&frames->list[i])) {
+            ms[count++] = frames->list[i].ms;
+            span_ms += frames_step_ms(frames, i);
+        }
+    }
     *figures = (struct figures){0};
-    compute_totals(figures, ms, count, frames_span_ms(frames));
+    compute_totals(figures, ms, count, span_ms);
     compute_from_parts(figures, frames);
     if (is_sampled)
-        estimate_from_samples(figures, frames);
+        estimate_from_samples(figures, frames, span_ms);
     else
-        find_stutters(figures, frames, ms);
+        find_stutters(figures, frames, ms, count);
     compute_percentiles(figures, ms, count);
 }

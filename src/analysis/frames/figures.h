@@ -14,7 +14,7 @@
 #define CURVE_STEPS 12
 #define CURVE_POINTS (4 * CURVE_STEPS + 1)
 
-/* A frame on a plot: when it ended, and how long it was. */
+/* A frame or a pause on a plot: when it ended, and how long it was. */
 struct point {
     double at_s;
     double ms;
@@ -41,7 +41,7 @@ struct figures {
     double game_error_mean_ms;
     double game_error_max_ms;
     double bottleneck_frames[BOTTLENECK_COUNT];
-    double bottleneck_percent[BOTTLENECK_COUNT];
+    double bottleneck_percent[BOTTLENECK_PAUSE]; /* of the frames that were not paused */
     double paused_s;
 
     double curve_ms[CURVE_POINTS];
@@ -54,7 +54,8 @@ static inline bool figures_is_stutter(double ms, double usual_ms)
     return ms > STUTTER_FACTOR * usual_ms && ms > usual_ms + STUTTER_MARGIN_MS;
 }
 
-/* Needs at least one frame. `scratch` must have room for a number for each frame. */
+/* Leaves paused frames out, and needs at least one other. `scratch` must have room for a number
+ * for each frame. */
 void figures_compute(struct figures *figures, const struct frames *frames, bool is_sampled,
                      double *scratch);
 

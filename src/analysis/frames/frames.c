@@ -15,6 +15,14 @@
 #define ON_TIME_PERIODS 1.05
 #define PAUSE_MARGIN_MS 20
 
+size_t frames_count_unpaused(const struct frames *frames)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < frames->count; i++)
+        count += !frame_is_paused(&frames->list[i]);
+    return count;
+}
+
 double frames_span_ms(const struct frames *frames)
 {
     double span_ms = 0;
@@ -82,12 +90,19 @@ static double period_ms(double cap)
     return cap > 0 ? 1e3 / cap : 0;
 }
 
-enum bottleneck frame_bottleneck(const struct frame_parts *parts, double previous_cap)
+static bool includes_pause(const struct frame_parts *parts, double previous_cap)
 {
+    if (!isnan(parts->paused))
+        return parts->paused != 0;
     /* A cap never waits for two periods, and never holds back the game's clock. A pause does. */
     double longest_period_ms = fmax(period_ms(parts->cap), period_ms(previous_cap));
-    if (parts->wait > 2 * longest_period_ms + PAUSE_MARGIN_MS &&
-        parts->game_dt < parts->frametime * parts->speed / 2)
+    return parts->wait > 2 * longest_period_ms + PAUSE_MARGIN_MS &&
+           parts->game_dt < parts->frametime * parts->speed / 2;
+}
+
+enum bottleneck frame_bottleneck(const struct frame_parts *parts, double previous_cap)
+{
+    if (includes_pause(parts, previous_cap))
         return BOTTLENECK_PAUSE;
     bool met_cap = parts->cap > 0 && parts->wait > WAIT_MIN_MS &&
                    parts->frametime * parts->cap <= 1e3 * ON_TIME_PERIODS;

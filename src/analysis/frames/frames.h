@@ -42,6 +42,14 @@ static inline double frames_step_ms(const struct frames *frames, size_t i)
     return frames->has_steps ? frames->list[i].step_ms : frames->list[i].ms;
 }
 
+/* A frame whose time includes a pause says nothing about how the game runs. */
+static inline bool frame_is_paused(const struct frame *frame)
+{
+    return frame->bottleneck == BOTTLENECK_PAUSE;
+}
+
+size_t frames_count_unpaused(const struct frames *frames);
+
 /* The time from the start of the first frame to the end of the last. */
 double frames_span_ms(const struct frames *frames);
 
@@ -68,6 +76,7 @@ struct frame_parts {
     double swap;
     double cap;
     double speed;
+    double paused; /* NAN if the log does not say */
 };
 
 /* `previous_cap` is the cap of the frame before, under which this one may have waited. */

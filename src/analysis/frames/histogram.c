@@ -16,8 +16,10 @@ static int bin_of(double ms)
 void histogram_count(struct histogram *histogram, const struct frames *frames)
 {
     memset(histogram, 0, sizeof(*histogram));
-    for (size_t i = 0; i < frames->count; i++)
-        histogram->counts[bin_of(frames->list[i].ms)]++;
+    for (size_t i = 0; i < frames->count; i++) {
+        if (!frame_is_paused(&frames->list[i]))
+            histogram->counts[bin_of(frames->list[i].ms)]++;
+    }
 }
 
 struct histogram_bars histogram_choose_bars(double min_ms, double max_ms, int most)

@@ -23,6 +23,7 @@ struct histogram_bars {
     int count;
 };
 
+/* Leaves paused frames out. */
 void histogram_count(struct histogram *histogram, const struct frames *frames);
 
 /* The narrowest bars of which at most `most` span these frame times. */

@@ -39,11 +39,12 @@ static void thinning_add(struct thinning *thinning, struct point point)
 
 size_t plot_thin_frames(const struct frames *frames, struct point *out, size_t room)
 {
-    struct thinning thinning = thinning_begin(frames->count, out, room);
+    struct thinning thinning = thinning_begin(frames_count_unpaused(frames), out, room);
     double at_ms = frames->start_s * 1e3;
     for (size_t i = 0; i < frames->count; i++) {
         at_ms += frames_step_ms(frames, i);
-        thinning_add(&thinning, (struct point){at_ms * 1e-3, frames->list[i].ms});
+        if (!frame_is_paused(&frames->list[i]))
+            thinning_add(&thinning, (struct point){at_ms * 1e-3, frames->list[i].ms});
     }
     return thinning.kept;
 }
@@ -54,6 +55,25 @@ size_t plot_thin_points(const struct point *points, size_t count, struct point *
     for (size_t i = 0; i < count; i++)
         thinning_add(&thinning, points[i]);
     return thinning.kept;
+}
+
+size_t plot_find_pauses(const struct frames *frames, struct point *out, size_t room)
+{
+    size_t count = 0;
+    double at_ms = frames->start_s * 1e3;
+    for (size_t i = 0; i < frames->count; i++) {
+        at_ms += frames_step_ms(frames, i);
+        if (!frame_is_paused(&frames->list[i]))
+            continue;
+        if (i == 0 || !frame_is_paused(&frames->list[i - 1])) {
+            if (count == room)
+                break;
+            out[count++] = (struct point){0};
+        }
+        out[count - 1].at_s = at_ms / 1e3;
+        out[count - 1].ms += frames->list[i].ms;
+    }
+    return count;
 }
 
 struct column_range {

@@ -4,10 +4,15 @@
 
 #include "analysis/frames/figures.h"
 
-/* Both keep every frame if `room`, which is at least 2, allows. Otherwise they keep the shortest
- * and the longest of each group of frames, so that no spike is hidden. They return the count. */
+/* Both keep every unpaused frame if `room`, which is at least 2, allows. Otherwise they keep the
+ * shortest and the longest of each group of frames, so that no spike is hidden. They return the
+ * count. */
 size_t plot_thin_frames(const struct frames *frames, struct point *out, size_t room);
 size_t plot_thin_points(const struct point *points, size_t count, struct point *out, size_t room);
+
+/* Finds the first `room` pauses, and returns their count. Paused frames in a row, as when the game
+ * is stepped, are one pause. */
+size_t plot_find_pauses(const struct frames *frames, struct point *out, size_t room);
 
 /* A time axis that is divided evenly into columns of text. */
 struct plot_axis {
@@ -20,7 +25,7 @@ struct plot_axis {
 void plot_fill_columns(struct plot_axis axis, const struct point *points, size_t count,
                        double *column_ms);
 
-/* Says of each column whether one of these frames lies in it. */
+/* Says of each column whether one of these frames or pauses lies in it. */
 void plot_mark_columns(struct plot_axis axis, const struct point *points, size_t count,
                        bool *is_marked);
 

@@ -40,6 +40,8 @@ static const struct {
     {"swap", COLUMN_SWAP, 0},
     {"cap", COLUMN_CAP, 0},
     {"speed", COLUMN_SPEED, 0},
+    {"window", COLUMN_WINDOW, 0},
+    {"paused", COLUMN_PAUSED, 0},
     {"application", COLUMN_PROGRAM, 0},
     {"processid", COLUMN_PID, 0},
     {"swapchainaddress", COLUMN_SWAP_CHAIN, 0},

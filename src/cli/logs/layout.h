@@ -26,6 +26,8 @@ enum column {
     COLUMN_SWAP,
     COLUMN_CAP,
     COLUMN_SPEED,
+    COLUMN_WINDOW, /* the first release did not write these two */
+    COLUMN_PAUSED,
     /* PresentMon's. The first three are in the order of enum source_part. */
     COLUMN_PROGRAM,
     COLUMN_PID,

@@ -128,6 +128,17 @@ static char *read_rows(struct rows *rows, const struct head *head, struct lines 
     return why;
 }
 
+static int busiest_window_first(const void *a, const void *b)
+{
+    const struct log_run *one = a;
+    const struct log_run *other = b;
+    size_t one_frames = one->window ? one->frames.count : 0;
+    size_t other_frames = other->window ? other->frames.count : 0;
+    if (one_frames != other_frames)
+        return one_frames > other_frames ? -1 : 1;
+    return (one->first_line > other->first_line) - (one->first_line < other->first_line);
+}
+
 static char *finish_runs(const struct rows *rows, long last_line, double unit_ms)
 {
     struct log *log = rows->log;
@@ -145,6 +156,7 @@ static char *finish_runs(const struct rows *rows, long last_line, double unit_ms
         if (why)
             return format("%ld: %s", run->first_line, why);
     }
+    qsort(log->runs, log->run_count, sizeof(*log->runs), busiest_window_first);
     return NULL;
 }
 

@@ -7,7 +7,7 @@
 #include "cli/logs/runs.h"
 
 struct log {
-    struct log_run *runs;
+    struct log_run *runs; /* in order of appearance, except that windows come busiest first */
     size_t run_count;
     struct skipped_rows unreadable;
     char *unreadable_why;     /* what was wrong with the first of them */

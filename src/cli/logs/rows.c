@@ -8,6 +8,8 @@
 #include "cli/util/memory.h"
 
 #define RUNS_MAX 1000
+/* A game may make a new window at each change of size, and its log must still open. */
+#define WINDOWS_MAX 10000
 /* A number outside these is no frame time in any unit, and sums of it could overflow. */
 #define VALUE_MIN 1e-9
 #define VALUE_MAX 1e12
@@ -113,8 +115,9 @@ static bool is_idle(const struct rows *rows, double value)
     return value == 0 || strcmp(cell_key(text_in(rows, layout->main_column), key), "na") == 0;
 }
 
-static bool read_parts(struct rows *rows, struct frame_parts *parts)
+static bool read_parts(struct rows *rows, struct row *row)
 {
+    struct frame_parts *parts = &row->parts;
     parts->game_dt = number_in(rows, COLUMN_GAME_DT);
     parts->work = number_in(rows, COLUMN_WORK);
     parts->wait = number_in(rows, COLUMN_WAIT);
@@ -123,7 +126,12 @@ static bool read_parts(struct rows *rows, struct frame_parts *parts)
     parts->speed = number_in(rows, COLUMN_SPEED);
     double sum = fabs(parts->game_dt) + fabs(parts->work) + fabs(parts->wait) + fabs(parts->swap) +
                  fabs(parts->cap) + fabs(parts->speed);
-    return sum < VALUE_MAX; /* false if any is NAN */
+    parts->paused = number_in(rows, COLUMN_PAUSED);
+    if (layout_has(&rows->layout, COLUMN_PAUSED))
+        sum += fabs(parts->paused);
+    if (layout_has(&rows->layout, COLUMN_WINDOW))
+        row->window = number_in(rows, COLUMN_WINDOW);
+    return sum + fabs(row->window) < VALUE_MAX; /* false if any is NAN */
 }
 
 static double read_clock(struct rows *rows)
@@ -171,7 +179,7 @@ static enum row_kind read_values(struct rows *rows, struct row *row)
     if (!(value > VALUE_MIN && value < VALUE_MAX))
         return is_idle(rows, value) ? ROW_IDLE : ROW_BAD_FRAMETIME;
     row->parts.frametime = layout->main_column == COLUMN_FPS ? 1e3 / value : value;
-    if (layout->tool == TOOL_TICKWARP && !read_parts(rows, &row->parts))
+    if (layout->tool == TOOL_TICKWARP && !read_parts(rows, row))
         return ROW_BAD_PARTS;
     row->clock = read_clock(rows);
     return ROW_FRAME;
@@ -199,7 +207,7 @@ static char *explain_unreadable(const struct rows *rows, enum row_kind kind)
     case ROW_TOTAL:
         return format("it sums up the others");
     case ROW_BAD_PARTS:
-        return format("game_dt, work, wait, swap, cap or speed is no number");
+        return format("game_dt, work, wait, swap, cap, speed, window or paused is no number");
     default:
         return format("it is none of Afterburner's kinds of line");
     }
@@ -211,7 +219,8 @@ static bool are_compatible(const struct layout *one, const struct layout *other)
     return one->tool == other->tool && one->tool != TOOL_AFTERBURNER &&
            one->unit_ms == other->unit_ms && one->main_column == other->main_column &&
            layout_has(one, COLUMN_ELAPSED) == layout_has(other, COLUMN_ELAPSED) &&
-           layout_has(one, COLUMN_TIMESTAMP) == layout_has(other, COLUMN_TIMESTAMP);
+           layout_has(one, COLUMN_TIMESTAMP) == layout_has(other, COLUMN_TIMESTAMP) &&
+           layout_has(one, COLUMN_WINDOW) == layout_has(other, COLUMN_WINDOW);
 }
 
 /* A header can come again, because tools append to their logs. Returns whether this line is one. */
@@ -236,9 +245,9 @@ static bool read_header(struct rows *rows, const char *line)
     return true;
 }
 
-static struct run_source read_source(const struct rows *rows)
+static struct run_source read_source(const struct rows *rows, const struct row *row)
 {
-    struct run_source source;
+    struct run_source source = {.window = row->window};
     bool has_source = rows->layout.tool == TOOL_PRESENTMON || rows->layout.tool == TOOL_UNKNOWN;
     for (int part = 0; part < SOURCE_PARTS; part++)
         source.parts[part] = has_source ? text_in(rows, (enum column)(COLUMN_PROGRAM + part)) : "";
@@ -270,7 +279,7 @@ static void read_other_line(struct rows *rows, const struct line *line, enum row
     rows->follows_system_header = layout_is_system_header(line->text);
     if (read_header(rows, line->text) || rows->follows_system_header || kind == ROW_METADATA)
         return;
-    bool may_be_cut = rows->cells.count < rows->layout.width ||
+    bool may_be_cut = !*cells_get(&rows->cells, rows->layout.width - 1) ||
                       rows->cells.count == rows->layout.columns[rows->layout.main_column] + 1;
     if (!line->is_ended && may_be_cut && rows->frame_count > 0) {
         log->cut_line = line->number;
@@ -280,19 +289,32 @@ static void read_other_line(struct rows *rows, const struct line *line, enum row
     }
 }
 
+/* The windows of one log share its clock, so that a time means the same in each of their runs. */
+static void align_window(struct rows *rows, struct log_run *run, const struct row *row)
+{
+    double began_s = row->clock / NS_PER_S - row->parts.frametime / 1e3;
+    if (run == &rows->log->runs[rows->first_open_run])
+        rows->first_frame_s = began_s;
+    else if (began_s > rows->first_frame_s && began_s - rows->first_frame_s < VALUE_MAX)
+        run->frames.start_s = began_s - rows->first_frame_s;
+}
+
 static char *add_frame(struct rows *rows, struct row *row)
 {
-    long line = row->line;
     struct log *log = rows->log;
+    long line = row->line;
     const int *columns = rows->layout.columns;
-    struct run_source source = read_source(rows);
+    struct run_source source = read_source(rows, row);
     struct log_run *run = find_run(rows, &source);
     if (!run) {
-        if (log->run_count >= RUNS_MAX)
-            return format("%ld: the log has more than %d runs", line, RUNS_MAX);
+        size_t most = source.window ? WINDOWS_MAX : RUNS_MAX;
+        if (log->run_count >= most)
+            return format("%ld: the log has more than %zu runs", line, most);
         log->runs = allocate(log->runs, log->run_count + 1, sizeof(*log->runs));
         run = &log->runs[log->run_count++];
         run_begin(run, &rows->layout, &source, line);
+        if (source.window)
+            align_window(rows, run, row);
     }
     row->fps = run_needs_fps(run) ? number_in(rows, COLUMN_FPS) : NAN;
     run_add(run, row);

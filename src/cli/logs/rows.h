@@ -17,6 +17,7 @@ struct rows {
     size_t first_open_run;    /* the runs before this one were written under a different header */
     double last_frame_number; /* these two are from Fraps's previous row */
     double last_running_ms;
+    double first_frame_s;       /* when the first of the open runs began, on the log's clock */
     bool is_hardware_session;   /* this Afterburner session recorded no frame rate */
     bool follows_system_header; /* the line holds the values for "os,cpu,gpu..." */
 };

@@ -28,6 +28,7 @@ void run_begin(struct log_run *run, const struct layout *layout, const struct ru
     bool has_time_of_day = layout_has_time_of_day(layout);
     *run = (struct log_run){
         .tool = layout->tool,
+        .window = source->window,
         .first_line = line,
         .frames.has_steps = has_time_of_day || layout_has(layout, COLUMN_ELAPSED),
         .frames.has_mean_fps = has_time_of_day && layout_has(layout, COLUMN_FPS),
@@ -49,6 +50,8 @@ void run_free(struct log_run *run)
 
 bool run_has_source(const struct log_run *run, const struct run_source *source)
 {
+    if (run->window || source->window)
+        return run->window == source->window;
     for (int part = 0; part < SOURCE_PARTS; part++) {
         if (strncmp(run->source[part], source->parts[part], SOURCE_TEXT_MAX - 1) != 0)
             return false;

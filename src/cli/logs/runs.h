@@ -1,4 +1,4 @@
-/* A run is the frames of one program, swap chain or session in a log. It is built row by row. */
+/* A run is the frames of one window, program or session in a log. It is built row by row. */
 #ifndef TICKWARP_CLI_LOGS_RUNS_H
 #define TICKWARP_CLI_LOGS_RUNS_H
 
@@ -26,6 +26,7 @@ enum source_part {
 
 struct run_source {
     const char *parts[SOURCE_PARTS];
+    double window; /* its number in tickwarp's log, or 0 */
 };
 
 /* Rows that were left out for one kind of reason. */
@@ -40,6 +41,7 @@ bool skipped_rows_add(struct skipped_rows *skipped, long line);
 struct log_run {
     enum tool tool;
     char source[SOURCE_PARTS][SOURCE_TEXT_MAX];
+    double window;
     long first_line;
     struct frames frames;
     struct run_setting *settings;
@@ -68,6 +70,7 @@ struct log_run {
 /* One row's numbers, in their columns' own units. Those that the log lacks are NAN. */
 struct row {
     long line;
+    double window; /* 0 if the log does not say */
     struct frame_parts parts;
     double fps;
     double clock;

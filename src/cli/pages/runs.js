@@ -28,6 +28,7 @@ function unpackRun(run, index) {
         ...run,
         stutters,
         points: [...stutters, ...points].sort((a, b) => a.at - b.at),
+        pauses: unpackPoints(run.pauses).map(({at, ms}) => ({from: at - ms / 1000, to: at})),
         settings: run.settings.map(([from, cap, speed]) => ({from, cap, speed})),
         isThinned: points.length < run.frames,
         classes: `c${index % COLOURS} dash${Math.floor(index / COLOURS) % DASHES}`,

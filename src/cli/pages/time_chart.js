@@ -30,11 +30,21 @@ function describeSetting({cap, speed}) {
     return speed === 1 ? capText : `${capText}, speed x${speed}`;
 }
 
+// Returns the stretches of points between pauses, so that no line is drawn across one.
+function splitAtPauses(points, pauses) {
+    const cuts = [0, ...pauses.map(pause => indexAt(points, pause.to)), points.length];
+    const stretches = cuts.slice(1).map((end, i) => points.slice(cuts[i], end));
+    return stretches.filter(stretch => stretch.length);
+}
+
 function timeCaption() {
     const thinned = shownRuns().filter(run => run.isThinned).map(run => run.label);
     const sentences = [];
     if (runs.some(run => run.stutters.length)) {
         sentences.push("Rings are stutters.");
+    }
+    if (runs.some(run => run.pauses.length)) {
+        sentences.push("Shaded bands are pauses, which are left out of the figures.");
     }
     if (runs.some(run => run.settings.length > 1)) {
         sentences.push("Dashed lines are changes of cap or speed.");
@@ -102,11 +112,25 @@ class TimeChart extends Chart {
         };
         this.drawAxes(across, frametimeAxis(points.map(point => point.ms)), "ms");
         for (const {run, inside, line} of parts) {
-            this.drawLine(run, line);
+            this.drawPauses(run);
+            splitAtPauses(line, run.pauses).forEach(stretch => this.drawLine(run, stretch));
             this.drawRings(run, inside);
         }
         shownRuns().filter(run => run.settings.length).forEach(this.drawSettings, this);
         document.getElementById("caption").textContent = timeCaption();
+    }
+
+    drawPauses(run) {
+        for (const pause of run.pauses) {
+            const left = Math.max(this.x.pixel(pause.from), this.x.fromPixel);
+            const right = Math.min(this.x.pixel(pause.to), this.x.toPixel);
+            if (left <= right) {
+                const d = this.band(left, right);
+                const place = {x: (left + right) / 2, y: this.y.toPixel + 18};
+                addElement(this.plot, "path", {class: `pause ${run.classes}`, d});
+                this.labelIfItFits({...place, "text-anchor": "middle"}, "paused", right - left);
+            }
+        }
     }
 
     // Stutters always get a ring. Other frames get a small one when there is room.
@@ -162,6 +186,11 @@ class TimeChart extends Chart {
     }
 
     describeRun(run, pixel) {
+        const at = this.x.value(pixel);
+        const pause = run.pauses.find(({from, to}) => from <= at && at <= to);
+        if (pause) {
+            return `paused for ${formatNumber(pause.to - pause.from, 3)} s`;
+        }
         const point = this.pointNear(run, pixel);
         if (!point) {
             return "";

@@ -41,7 +41,8 @@ static char *explain_sampling(const struct run_summary *summary, const struct lo
 void notes_about_run(struct run_summary *summary, const struct log_run *run)
 {
     const struct figures *figures = &summary->figures;
-    double missing_s = summary->to_s - summary->from_s - figures->seconds;
+    double missing_s =
+        summary->to_s - summary->from_s - figures->seconds - fmax(figures->paused_s, 0);
     if (summary->is_sampled)
         add(summary, explain_sampling(summary, run));
     else if (run->has_only_rates)
@@ -74,16 +75,15 @@ void notes_about_run(struct run_summary *summary, const struct log_run *run)
             format("The fps and frametime columns disagree, as when a spreadsheet has taken "
                    "decimal points for thousands. The figures come from frametime."));
     if (figures->paused_s > 0)
-        add(summary, format("The game was paused for %.4g s. That is no stutter and does not count "
-                            "for the game's speed, but it is in the other figures; --from and --to "
-                            "can leave it out.",
+        add(summary, format("The game was paused for %.4g s, which is left out of the figures.",
                             figures->paused_s));
     if (run->has_more_settings)
         add(summary,
             format("Only the log's first %d changes of cap and speed are shown.", SETTINGS_MAX));
 }
 
-void notes_about_file(struct run_summary *summary, const struct log *log, size_t left_out)
+void notes_about_file(struct run_summary *summary, const struct log *log,
+                      struct runs_left_out left_out)
 {
     if (log->unreadable.count)
         add(summary,
@@ -103,7 +103,10 @@ void notes_about_file(struct run_summary *summary, const struct log *log, size_t
     if (log->cut_line)
         add(summary,
             format("The last row, line %ld, is cut short and was left out.", log->cut_line));
-    if (left_out)
+    if (left_out.outside_range)
+        add(summary, format("%zu of this file's runs had no frame between --from and --to.",
+                            left_out.outside_range));
+    if (left_out.all_paused)
         add(summary,
-            format("%zu of this file's runs had no frame between --from and --to.", left_out));
+            format("%zu of this file's runs had only paused frames.", left_out.all_paused));
 }

@@ -6,8 +6,14 @@
 
 void notes_about_run(struct run_summary *summary, const struct log_run *run);
 
-/* Adds the notes about a whole file to its first run. `left_out` is the number of its runs that
- * had no frame between --from and --to. */
-void notes_about_file(struct run_summary *summary, const struct log *log, size_t left_out);
+/* How many of a file's runs have no figures, for each reason. */
+struct runs_left_out {
+    size_t outside_range; /* of --from and --to */
+    size_t all_paused;
+};
+
+/* Adds the notes about a whole file to its first run. */
+void notes_about_file(struct run_summary *summary, const struct log *log,
+                      struct runs_left_out left_out);
 
 #endif

@@ -21,6 +21,7 @@ static const char help[] =
     "  --from TIME          Use only the frames that end after this: 10, 500ms, 1:30.\n"
     "  --to TIME            Use only the frames that end by this.\n"
     "  --program NAME       In a log of several programs, use only this one.\n"
+    "  --window N           In a log of several windows, use only the one with this number.\n"
     "  --unit ms|us|s       The unit of frame times whose column does not say.\n"
     "\n"
     "Thresholds, which every run must meet:\n"
@@ -75,6 +76,11 @@ static bool take_number(void *field, const char *text)
     return args_read_number(field, text, 0, 1e9);
 }
 
+static bool take_window(void *field, const char *text)
+{
+    return args_read_number(field, text, 1, 1e9);
+}
+
 static bool take_ms(void *field, const char *text)
 {
     struct ratio number;
@@ -101,6 +107,7 @@ static const struct arg args[] = {
     {"--from", TIME, AT(from_s)},
     {"--to", TIME, AT(to_s)},
     {"--program", "a program's name, as in the log", take_text, AT(program)},
+    {"--window", "a window's number, from 1", take_window, AT(window)},
     {"--unit", "ms, us or s", take_unit, AT(unit_ms)},
     {"--min-fps", RATE, AT(thresholds[MIN_FPS])},
     {"--min-low", RATE, AT(thresholds[MIN_LOW])},

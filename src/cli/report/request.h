@@ -18,6 +18,7 @@ struct request {
     char **files;
     const char *html;
     const char *program;
+    double window; /* 0 if it was not given */
     double from_s;
     double to_s;                        /* INFINITY for the end */
     double unit_ms;                     /* 0 if it was not given */

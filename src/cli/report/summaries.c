@@ -16,6 +16,8 @@ static char *name_of(const struct log *log, const struct log_run *run, const cha
         return format("%s: %s%s%s%s%s", file, source[SOURCE_PROGRAM],
                       *source[SOURCE_PID] ? ", pid " : "", source[SOURCE_PID],
                       *source[SOURCE_SWAP_CHAIN] ? ", swap chain " : "", source[SOURCE_SWAP_CHAIN]);
+    if (run->window && log->run_count > 1)
+        return format("%s: window %.0f", file, run->window);
     return log->run_count > 1 ? format("%s: from line %ld", file, run->first_line)
                               : format("%s", file);
 }
@@ -50,6 +52,7 @@ static struct run_summary *summarise(const struct log *log, const struct log_run
     *summary = (struct run_summary){
         .file = file,
         .name = name_of(log, run, file),
+        .window = run->window,
         .tool = run->tool,
         .is_sampled = is_sampled,
         .interval_ms = is_sampled ? span_ms / (double)part->count : NAN,
@@ -64,6 +67,8 @@ static struct run_summary *summarise(const struct log *log, const struct log_run
     size_t room = part->count < POINTS_MAX ? part->count + 1 : POINTS_MAX;
     summary->points = allocate(NULL, room, sizeof(*summary->points));
     summary->point_count = plot_thin_frames(part, summary->points, room);
+    summary->pauses = allocate(NULL, PAUSES_MAX, sizeof(*summary->pauses));
+    summary->pause_count = plot_find_pauses(part, summary->pauses, PAUSES_MAX);
     histogram_count(&summary->histogram, part);
     double *scratch = allocate(NULL, part->count, sizeof(*scratch));
     figures_compute(&summary->figures, part, is_sampled, scratch);
@@ -72,42 +77,58 @@ static struct run_summary *summarise(const struct log *log, const struct log_run
     return summary;
 }
 
-static bool is_wanted(const struct log_run *run, const char *program)
+static bool is_of_program(const struct log_run *run, const char *program)
 {
     const char *name = run->source[SOURCE_PROGRAM];
-    size_t length = program ? strlen(program) : 0;
-    return !program || (run->tool != TOOL_PRESENTMON && !*name) ||
-           (strncasecmp(name, program, length) == 0 &&
-            (!name[length] || text_is(name + length, ".exe")));
+    if (!program || (run->tool != TOOL_PRESENTMON && !*name))
+        return true;
+    size_t length = strlen(program);
+    return strncasecmp(name, program, length) == 0 &&
+           (!name[length] || text_is(name + length, ".exe"));
+}
+
+static bool is_of_window(const struct log_run *run, double window)
+{
+    return !window || !run->window || run->window == window;
 }
 
 static char *add_runs(struct summaries *summaries, const struct log *log, const char *file,
                       const struct request *request)
 {
     size_t first = summaries->count;
-    size_t left_out = 0;
+    struct runs_left_out left_out = {0};
     double longest_s = 0;
     for (const struct log_run *run = log->runs; run < log->runs + log->run_count; run++) {
-        if (!is_wanted(run, request->program))
+        if (!is_of_program(run, request->program) || !is_of_window(run, request->window))
             continue;
         struct frames part = frames_between(&run->frames, request->from_s, request->to_s);
         if (part.count == 0) {
             longest_s = fmax(longest_s, run->frames.start_s + frames_span_ms(&run->frames) / 1e3);
-            left_out++;
-            continue;
+            left_out.outside_range++;
+        } else if (frames_count_unpaused(&part) == 0) {
+            left_out.all_paused++;
+        } else {
+            struct run_summary *summary = summarise(log, run, &part, file);
+            summary->place = summaries->count - first;
+            summaries->list =
+                allocate(summaries->list, summaries->count + 1, sizeof(struct run_summary *));
+            summaries->list[summaries->count++] = summary;
         }
-        summaries->list =
-            allocate(summaries->list, summaries->count + 1, sizeof(struct run_summary *));
-        summaries->list[summaries->count++] = summarise(log, run, &part, file);
     }
-    if (summaries->count == first && left_out)
+    if (summaries->count > first) {
+        notes_about_file(summaries->list[first], log, left_out);
+        return NULL;
+    }
+    if (left_out.all_paused)
+        return format("%s: the game was paused in every frame, so there are no figures", file);
+    if (left_out.outside_range)
         return format("%s: no frame ends between --from and --to; it lasts %.6g s", file,
                       longest_s);
-    if (summaries->count == first)
-        return format("%s: it has no program '%s'; its first is '%s'", file, request->program,
-                      log->runs[0].source[SOURCE_PROGRAM]);
-    notes_about_file(summaries->list[first], log, left_out);
-    return NULL;
+    if (log->runs[0].window)
+        return format("%s: it has no window %g; its busiest is %g", file, request->window,
+                      log->runs[0].window);
+    return format("%s: it has no program '%s'; its first is '%s'", file, request->program,
+                  log->runs[0].source[SOURCE_PROGRAM]);
 }
 
 char *summaries_add_stream(struct summaries *summaries, FILE *in, const char *file,
@@ -147,6 +168,7 @@ void summaries_free(struct summaries *summaries)
             free(summary->notes[--summary->note_count]);
         free(summary->name);
         free(summary->points);
+        free(summary->pauses);
         free(summary->settings);
         free(summary);
     }

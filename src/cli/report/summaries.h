@@ -10,6 +10,7 @@
 
 /* The most points that one run keeps, and also the most that a page shows of all its runs. */
 #define POINTS_MAX 60000
+#define PAUSES_MAX 1000
 #define NOTES_MAX 16
 #define LABEL_MAX 8
 
@@ -17,6 +18,8 @@ struct run_summary {
     const char *file;
     char *name; /* the file, and which of its runs this is */
     char source[SOURCE_PARTS][SOURCE_TEXT_MAX];
+    double window; /* its number in tickwarp's log, or 0 */
+    size_t place;  /* among the runs of its file, from 0 */
     enum tool tool;
     bool is_sampled;
     double interval_ms; /* between samples; NAN if the log has every frame */
@@ -30,6 +33,8 @@ struct run_summary {
     double to_s;
     struct point *points;
     size_t point_count;
+    struct point *pauses;
+    size_t pause_count;
     struct histogram histogram;
     struct run_setting *settings; /* the first is in force at from_s */
     size_t setting_count;

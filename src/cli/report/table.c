@@ -14,18 +14,18 @@ const struct table_row table_rows[] = {
     {"Average FPS", AT(fps_avg), 1, 1},
     {"1% low", AT(fps_low_1), 1, 1},
     {"0.1% low", AT(fps_low_01), 1, 1},
-    {"Frame time p50, ms", AT(p50_ms), 2, -1},
-    {"Frame time p95, ms", AT(p95_ms), 2, -1},
-    {"Frame time p99, ms", AT(p99_ms), 2, -1},
+    {"Median frame, ms", AT(p50_ms), 2, -1},
+    {"95% of frames within, ms", AT(p95_ms), 2, -1},
+    {"99% of frames within, ms", AT(p99_ms), 2, -1},
     {"Longest frame, ms", AT(max_ms), 2, -1},
     {"Jitter, ms", AT(jitter_ms), 3, -1},
     {"Stutters", AT(stutters), 0, -1},
     {"Game speed", AT(game_speed), 3, 0},
-    {"game_dt strays, mean ms", AT(game_error_mean_ms), 3, 0},
-    {"game_dt strays, most ms", AT(game_error_max_ms), 3, 0},
-    {"Held by the game, %", AT(bottleneck_percent[BOTTLENECK_GAME]), 1, 0},
-    {"Held by the swap, %", AT(bottleneck_percent[BOTTLENECK_SWAP]), 1, 0},
-    {"Held by the cap, %", AT(bottleneck_percent[BOTTLENECK_CAP]), 1, 0},
+    {"Game timing error, avg ms", AT(game_error_mean_ms), 3, 0},
+    {"Game timing error, max ms", AT(game_error_max_ms), 3, 0},
+    {"Limited by the game, %", AT(bottleneck_percent[BOTTLENECK_GAME]), 1, 0},
+    {"Limited by GPU or vsync, %", AT(bottleneck_percent[BOTTLENECK_SWAP]), 1, 0},
+    {"Limited by the FPS cap, %", AT(bottleneck_percent[BOTTLENECK_CAP]), 1, 0},
     {0},
 };
 
@@ -47,6 +47,8 @@ size_t table_reference(const struct summaries *summaries, size_t run)
         while (alike < SOURCE_PARTS &&
                strcmp(summary->source[alike], summaries->list[other]->source[alike]) == 0)
             alike++;
+        /* Window numbers mean nothing from one log to the next, so the busiest go together. */
+        alike += summary->window && summary->place == other;
         if (alike > most) {
             most = alike;
             best = other;

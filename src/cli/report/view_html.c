@@ -7,9 +7,10 @@
 #include "cli/util/html.h"
 #include "cli/util/memory.h"
 
-/* With POINTS_MAX, these keep the page under 2 MiB. The runs share the stutters and settings. */
+/* With POINTS_MAX, these keep the page under 2 MiB. The runs share the limits on events. */
 #define RUNS_MAX 48
 #define PAGE_STUTTERS 2400
+#define PAGE_PAUSES 2400
 #define PAGE_SETTINGS 2400
 #define COLOURS 8 /* as many as report.css has */
 #define PAGE_BARS 90
@@ -104,6 +105,7 @@ static void put_run_data(const struct run_summary *summary, size_t runs, struct 
     put_points("stutters", points,
                figures_longest_stutters(&summary->figures, points, PAGE_STUTTERS / runs), out);
     free(points);
+    put_points("pauses", summary->pauses, MIN(summary->pause_count, PAGE_PAUSES / runs), out);
     fputs(",\n\"settings\":[", out);
     for (size_t i = 0; i < summary->setting_count && i < PAGE_SETTINGS / runs; i++) {
         const struct run_setting *setting = &summary->settings[i];

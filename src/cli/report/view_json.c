@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "cli/logs/numbers.h"
 #include "cli/report/views.h"
 #include "cli/util/json.h"
@@ -28,11 +30,24 @@ static void add_stutters(cJSON *run, const struct figures *figures)
     }
 }
 
+static void add_pauses(cJSON *run, const struct run_summary *summary)
+{
+    json_number(run, "paused_s", summary->figures.paused_s, MILLIONTHS);
+    cJSON *list = cJSON_AddArrayToObject(run, "pauses");
+    for (size_t i = 0; i < summary->pause_count; i++) {
+        struct point point = summary->pauses[i];
+        cJSON *pause = json_append(list);
+        json_number(pause, "from_s", fmax(point.at_s - point.ms / 1e3, 0), MILLIONTHS);
+        json_number(pause, "to_s", point.at_s, MILLIONTHS);
+    }
+}
+
 static void add_tickwarp_figures(cJSON *run, const struct run_summary *summary)
 {
     static const char *const bottlenecks[BOTTLENECK_COUNT] = {"game", "swap", "cap", "pause"};
     const struct figures *figures = &summary->figures;
     json_number(run, "game_speed", figures->game_speed, MILLIONTHS);
+    add_pauses(run, summary);
     cJSON *error = cJSON_AddObjectToObject(run, "game_dt_stray_ms");
     json_number(error, "mean", figures->game_error_mean_ms, 1e4);
     json_number(error, "max", figures->game_error_max_ms, 1e4);
@@ -57,6 +72,7 @@ static void add_source(cJSON *run, const struct run_summary *summary)
                 number_read(source[SOURCE_PID], &(struct decimal_mark){.known = DECIMAL_MARK_NONE}),
                 1);
     json_string(run, "swap_chain", *source[SOURCE_SWAP_CHAIN] ? source[SOURCE_SWAP_CHAIN] : NULL);
+    json_number(run, "window", summary->window ? summary->window : NAN, 1);
     cJSON_AddBoolToObject(run, "sampled", summary->is_sampled);
     json_number(run, "sample_interval_ms", summary->interval_ms, 100);
     json_number(run, "unreadable_rows", (double)summary->unreadable_rows, 1);

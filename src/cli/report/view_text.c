@@ -11,12 +11,13 @@
 #include "cli/util/utf8.h"
 
 #define USUAL_WIDTH 100
-#define WIDTH_MIN 44
+#define WIDTH_MIN (LABEL_WIDTH + VALUE_WIDTH + DIFFERENCE_WIDTH)
 #define WIDTH_MAX 160
-#define LABEL_WIDTH 23
+#define LABEL_WIDTH 26
 #define VALUE_WIDTH 10
 #define DIFFERENCE_WIDTH 8
 #define GRAPH_ROWS 6
+#define PAUSE_MARK '='
 #define GRAPHS_MAX 8
 #define BARS_MAX 14
 #define RANGE_WIDTH 19
@@ -124,17 +125,37 @@ static void append(char **list, char *item)
     *list = longer;
 }
 
-static void put_events(const struct screen *screen, const struct run_summary *summary)
+static void put_stutters(const struct screen *screen, const struct figures *figures)
 {
     struct point longest[EVENTS_LISTED];
-    size_t count = figures_longest_stutters(&summary->figures, longest, EVENTS_LISTED);
+    size_t count = figures_longest_stutters(figures, longest, EVENTS_LISTED);
     char *list =
-        format("%s", summary->figures.stutters > EVENTS_LISTED ? "Longest stutters:" : "Stutters:");
+        format("%s", figures->stutters > EVENTS_LISTED ? "Longest stutters:" : "Stutters:");
     for (size_t i = 0; i < count; i++)
         append(&list, format("%s %.1f ms at %.2f s", i ? "," : "", longest[i].ms, longest[i].at_s));
     if (count > 0)
         put_wrapped(screen, list);
-    *list = '\0';
+    free(list);
+}
+
+static void put_pauses(const struct screen *screen, const struct run_summary *summary)
+{
+    char *list = format("Paused (%c):", PAUSE_MARK);
+    for (size_t i = 0; i < summary->pause_count && i < EVENTS_LISTED; i++) {
+        struct point pause = summary->pauses[i];
+        append(&list, format("%s %.2f to %.2f s", i ? "," : "",
+                             fmax(pause.at_s - pause.ms / 1e3, 0), pause.at_s));
+    }
+    if (summary->pause_count > EVENTS_LISTED)
+        append(&list, format(", and more"));
+    if (summary->pause_count > 0)
+        put_wrapped(screen, list);
+    free(list);
+}
+
+static void put_settings(const struct screen *screen, const struct run_summary *summary)
+{
+    char *list = format("%s", "");
     for (size_t i = 0; i < summary->setting_count && i < EVENTS_LISTED; i++) {
         char setting[64];
         table_setting_text(&summary->settings[i], setting, sizeof(setting));
@@ -147,27 +168,50 @@ static void put_events(const struct screen *screen, const struct run_summary *su
     free(list);
 }
 
+static void put_pause_marks(const struct screen *screen, const bool *is_paused, int columns)
+{
+    while (columns > 0 && !is_paused[columns - 1])
+        columns--;
+    if (columns == 0)
+        return;
+    fprintf(screen->out, "%*s", CHART_MARGIN, "paused ");
+    for (int column = 0; column < columns; column++)
+        putc(is_paused[column] ? PAUSE_MARK : ' ', screen->out);
+    putc('\n', screen->out);
+}
+
 static void put_graph(const struct screen *screen, size_t run, double top)
 {
     const struct run_summary *summary = screen->summaries->list[run];
     double values[WIDTH_MAX];
     bool is_bad[WIDTH_MAX];
+    bool is_paused[WIDTH_MAX];
+    bool has_frame[WIDTH_MAX];
     int columns = screen->width - CHART_MARGIN;
     struct plot_axis axis = {summary->from_s, summary->to_s, columns};
     plot_fill_columns(axis, summary->points, summary->point_count, values);
     plot_mark_columns(axis, summary->figures.kept_stutters, summary->figures.kept_stutter_count,
                       is_bad);
+    plot_mark_columns(axis, summary->pauses, summary->pause_count, is_paused);
+    plot_mark_columns(axis, summary->points, summary->point_count, has_frame);
+    for (int column = 0; column < columns; column++) {
+        if (is_paused[column] && !has_frame[column])
+            values[column] = NAN;
+    }
     char label[LABEL_MAX];
     fprintf(screen->out, "\n%s: the longest frame of each moment, in ms%s\n",
             summaries_label(run, label), summary->figures.max_ms > top ? "; cut at the top" : "");
     chart_draw(screen->out, screen->look,
                &(struct chart){values, is_bad, columns, GRAPH_ROWS, top, "\n"});
     tint(screen, TINT_DIM);
+    put_pause_marks(screen, is_paused, columns);
     int used = fprintf(screen->out, "%*s%.4g s", CHART_MARGIN, "", summary->from_s);
     fprintf(screen->out, "%*.2f s", screen->width - used - 2, summary->to_s);
     tint(screen, TINT_NONE);
     putc('\n', screen->out);
-    put_events(screen, summary);
+    put_stutters(screen, &summary->figures);
+    put_pauses(screen, summary);
+    put_settings(screen, summary);
 }
 
 /* The graphs share one scale, which is chosen so that a few spikes do not flatten the rest. */
@@ -235,6 +279,7 @@ void view_text(const struct summaries *summaries, FILE *out)
     put_histograms(&screen, drawn);
     if (drawn < summaries->count)
         fprintf(out,
-                "\nOnly the first %zu runs are drawn; --program chooses, and --html shows more.\n",
+                "\nOnly the first %zu runs are drawn; --program and --window choose, and --html "
+                "shows more.\n",
                 drawn);
 }
