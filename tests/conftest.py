@@ -1,3 +1,4 @@
+import inspect
 import signal
 
 import pytest
@@ -5,17 +6,44 @@ import pytest
 pytest.register_assert_rewrite("harness", "rates", "time_checks")
 
 import harness  # noqa: E402
+import rates  # noqa: E402
+
+ATTEMPTS = 5
 
 # A shell's background jobs ignore SIGINT, and the games would inherit that from this process.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
-@pytest.fixture
-def box(tmp_path):
-    scratch = harness.Box(tmp_path)
+def new_box(path):
+    scratch = harness.Box(path)
     # llvmpipe draws on the game's thread, which is cheaper for small scenes.
     scratch.env["LP_NUM_THREADS"] = "0"
     return scratch
+
+
+def pytest_pyfunc_call(pyfuncitem):
+    """Runs a test again, in a new box, if its only fault was a frame rate that load can explain.
+
+    Load cannot make a game faster, so one run that reaches a lower bound proves it. Any other
+    failure is final.
+    """
+    test = pyfuncitem.obj
+    arguments = {name: pyfuncitem.funcargs[name] for name in inspect.signature(test).parameters}
+    for attempt in range(1, ATTEMPTS + 1):
+        try:
+            test(**arguments)
+            return True
+        except rates.TooSlow:
+            if attempt == ATTEMPTS or "box" not in arguments:
+                raise
+        path = pyfuncitem.funcargs["tmp_path"] / f"attempt-{attempt + 1}"
+        path.mkdir()
+        arguments["box"] = new_box(path)
+
+
+@pytest.fixture
+def box(tmp_path):
+    return new_box(tmp_path)
 
 
 @pytest.fixture(scope="session")

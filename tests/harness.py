@@ -127,6 +127,10 @@ class Box:
     def tickwarp(self, *words, **more):
         return self.run(TICKWARP, *words, **more)
 
+    def status_table(self):
+        """It lists other tests' games too, whose pages those tests may have filled with rubbish."""
+        return self.tickwarp("status", errors="replace")
+
     def probe(self, display, *words, timeout=200, **more):
         done = self.tickwarp("probe", "--json", *words, env={"DISPLAY": display}, timeout=timeout,
                              **more)

@@ -1,11 +1,21 @@
 """Frame rates, and checks of them that hold on a busy machine.
 
-Load can delay any frame, but it cannot hurry one. So a cap is a strict upper bound, while the lower
-bounds ask only for what a few quiet moments can show. The benchmark measures precision.
+Load can delay any frame, but it cannot hurry one. So a cap is a strict upper bound, which fails a
+test at once. A lower bound asks only for what a few quiet moments can show, and a test that misses
+one runs again (see conftest.py). The benchmark measures precision.
 """
 import statistics
 
 STRETCH_FRAMES = 4
+
+
+class TooSlow(AssertionError):
+    """A rate was below its lower bound, which load alone can cause."""
+
+
+def assert_above(rate, least):
+    if not rate > least:
+        raise TooSlow(f"{rate:.2f} is not above {least:.2f}")
 
 
 def gaps(times_ns, frames=1):
@@ -31,5 +41,5 @@ def assert_capped(times_ns, fps):
     assert len(times_ns) > 2 * STRETCH_FRAMES
     # The first frame may be late, and the next one then catches up with its deadline.
     assert len(times_ns) - 3 <= 1.01 * fps * (times_ns[-1] - times_ns[0]) / 1e9
-    assert peak_fps(times_ns) > 0.97 * fps
-    assert median_fps(times_ns) > 0.6 * fps
+    assert_above(peak_fps(times_ns), 0.97 * fps)
+    assert_above(median_fps(times_ns), 0.6 * fps)

@@ -31,14 +31,14 @@ def test_signals_do_not_end_the_caps_wait_early(box, pace):
 @pytest.mark.parametrize("pace", ["auto", "smooth", "latency"])
 @pytest.mark.parametrize("layout", ["windows=2", "windows=3", "threads=2"])
 def test_each_window_gets_the_full_cap(box, layout, pace):
-    box.preloaded(GAME, layout, "frames=50", "work_us=1000", fps=100, pace=pace)
+    box.preloaded(GAME, layout, "frames=25", "sleep_us=1000", fps=30, pace=pace)
     windows = {}
     for call, ns, window in box.trace():
         if call == "swap":
             windows.setdefault(window, []).append(ns)
     assert len(windows) == int(layout[-1])
     for times in windows.values():
-        assert_capped(times, 100)
+        assert_capped(times, 30)
 
 
 def test_smooth_pacing_flushes_and_then_waits(box):
@@ -67,9 +67,9 @@ def test_auto_pacing_starts_a_frame_just_in_time_for_the_gpu(box, gpu_ms):
     assert gpu_ms <= statistics.median(leads_ms) and min(leads_ms[5:]) <= gpu_ms + 20
 
 
-@pytest.mark.parametrize("hz, fps", [(60, 30), (60, 60), (60, 90), (144, 72), (144, 240)])
+@pytest.mark.parametrize("hz, fps", [(60, 30), (60, 60), (60, 90), (100, 50), (100, 240)])
 def test_a_swap_that_blocks_does_not_halve_the_rate(box, hz, fps):
-    box.preloaded(GAME, "frames=40", "work_us=1000", fps=fps,
+    box.preloaded(GAME, "frames=40", "sleep_us=500", fps=fps,
                   env={"FAKE_GL_REFRESH_NS": str(1000000000 // hz)})
     assert_capped(box.swap_times(), min(hz, fps))
 

@@ -90,7 +90,7 @@ def test_fork_duplicates_no_row(box):
 
 
 def test_a_forked_child_that_draws_has_its_own_log(box):
-    box.preloaded(GAME, "midway=fork-draw", log=".")
+    assert box.preloaded(GAME, "midway=fork-draw", log=".").stderr == ""
     assert sorted(len(read_log(path)) for path in box.path.glob("*.csv")) == [7, 100]
 
 

@@ -2,7 +2,7 @@
 import pytest
 
 from harness import GAME, values
-from rates import assert_capped, mean_fps, median_fps
+from rates import assert_above, assert_capped, mean_fps, median_fps
 
 SLEEP_ONCE = ["sleep-once", "sleep-fixed", "sleep-deadline", "absolute-deadline", "select-once",
               "poll-once", "condition-once"]
@@ -23,7 +23,7 @@ def play(box, limiter, *words, frames=120, **options):
 @pytest.mark.parametrize("limiter", SLEEP_ONCE)
 def test_auto_skips_a_single_wait_and_keeps_the_clock_real(box, limiter):
     times, clock, said = play(box, limiter, uncap="auto")
-    assert median_fps(times) > UNCAPPED_FPS
+    assert_above(median_fps(times), UNCAPPED_FPS)
     assert clock == pytest.approx(1, rel=0.1)
     assert said == ""
 
@@ -31,15 +31,16 @@ def test_auto_skips_a_single_wait_and_keeps_the_clock_real(box, limiter):
 @pytest.mark.parametrize("limiter", RECHECKING)
 def test_auto_warps_a_rechecking_limiter_and_says_so_once(box, limiter):
     times, clock, said = play(box, limiter, uncap=1)
-    assert median_fps(times) > UNCAPPED_FPS
-    assert clock > 1.5
+    assert_above(median_fps(times), UNCAPPED_FPS)
+    assert_above(clock, 1.5)
     assert said.count("\n") == 1 and "Warping" in said
 
 
 @pytest.mark.parametrize("limiter", ["sleep-once", "sleep-deadline", "ms-recheck", "spin-recheck"])
 def test_warp_beats_any_limiter(box, limiter):
     times, clock, said = play(box, limiter, uncap="warp")
-    assert median_fps(times) > UNCAPPED_FPS and clock > 1.5
+    assert_above(median_fps(times), UNCAPPED_FPS)
+    assert_above(clock, 1.5)
     assert said == ""
 
 
@@ -57,12 +58,12 @@ def test_uncap_with_a_cap_gives_that_cap(box, limiter):
 
 def test_the_presenting_thread_need_not_be_the_first(box):
     times, _, _ = play(box, "sleep-once", "threads=1", uncap="auto")
-    assert median_fps(times) > UNCAPPED_FPS
+    assert_above(median_fps(times), UNCAPPED_FPS)
 
 
 def test_uncap_and_speed_combine(box):
     times, clock, _ = play(box, "sleep-once", uncap="auto", speed=0.5)
-    assert median_fps(times) > UNCAPPED_FPS
+    assert_above(median_fps(times), UNCAPPED_FPS)
     assert clock == pytest.approx(0.5, rel=0.1)
 
 
@@ -78,4 +79,4 @@ def test_uncap_lifts_vsync(box):
     box.preloaded(*words, env=refresh)
     assert mean_fps(box.swap_times()) < 35
     box.preloaded(*words, env=refresh, uncap="auto")
-    assert median_fps(box.swap_times()) > UNCAPPED_FPS
+    assert_above(median_fps(box.swap_times()), UNCAPPED_FPS)

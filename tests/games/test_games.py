@@ -2,7 +2,7 @@
 import pytest
 
 from harness import TICKWARP
-from rates import assert_capped, mean_fps, peak_fps
+from rates import assert_above, assert_capped, mean_fps, peak_fps
 from real_games import COMMANDS, play, write_settings
 
 BIG = pytest.mark.long
@@ -32,7 +32,7 @@ def test_uncaps_and_keeps_the_clocks_rate(box, display, game, own_limit, speed):
     slower = ["--speed", speed] if speed != 1 else []
     presents = under(box, display, game, "--uncap", *slower)
     assert presents.clock_rate == pytest.approx(speed, rel=0.1)
-    assert peak_fps(presents.real_ns) > own_limit * speed * 1.3
+    assert_above(peak_fps(presents.real_ns), own_limit * speed * 1.3)
 
 
 @pytest.mark.parametrize("game, own_limit", [("chromium-bsu", 50),
@@ -40,7 +40,7 @@ def test_uncaps_and_keeps_the_clocks_rate(box, display, game, own_limit, speed):
 def test_half_speed_slows_a_game_that_limits_itself(box, display, game, own_limit):
     presents = under(box, display, game, "--speed", "0.5")
     assert mean_fps(presents.real_ns) < own_limit * 0.7
-    assert peak_fps(presents.real_ns) > own_limit / 4
+    assert_above(peak_fps(presents.real_ns), own_limit / 4)
     assert presents.clock_rate == pytest.approx(0.5, rel=0.1)
 
 

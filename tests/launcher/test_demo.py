@@ -3,6 +3,8 @@ import re
 
 import pytest
 
+from rates import assert_above
+
 # llvmpipe skips its rasterizer, whose speed is not under test.
 NO_PIXELS = {"LP_NO_RAST": "1"}
 
@@ -16,7 +18,8 @@ def table(output):
 def assert_lanes(row, most_fps, speed=1):
     """A busy machine may lower the frame rate, and only the frame-locked lane follows that."""
     fps, frame_locked, *time_based = row
-    assert most_fps / 3 < fps < most_fps * 1.1
+    assert fps < most_fps * 1.1
+    assert_above(fps, most_fps / 3)
     assert frame_locked == pytest.approx(10 * fps / 30, rel=0.05)
     assert time_based == pytest.approx([10 * speed] * 3, rel=0.2)
 
@@ -32,7 +35,7 @@ def test_the_tour_measures_the_table(box):
     assert_lanes(rows["--fps 20"], 20)
     assert_lanes(rows["--uncap --fps 60"], 60)
     assert_lanes(rows["--speed 0.5"], 15, speed=0.5)
-    assert rows["--uncap --fps 60"][0] > 33
+    assert_above(rows["--uncap --fps 60"][0], 33)
 
 
 def test_with_options_it_runs_under_those(box, display):

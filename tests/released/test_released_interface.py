@@ -158,7 +158,7 @@ def test_the_variables_of_the_vulkan_layer(box, display, switch, frames):
     ("report --help", 0), ("report", 2), ("report no-such-log", 2),
     ("doctor --help", 0), ("doctor", 0), ("doctor no-such-game", 1)])
 def test_each_subcommand_and_exit_status(box, words, status):
-    done = box.tickwarp(*words.split(), status=status)
+    done = box.tickwarp(*words.split(), status=status, errors="replace")
     assert done.stdout or done.stderr
 
 

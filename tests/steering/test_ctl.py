@@ -163,7 +163,7 @@ def test_two_launches_are_listed_and_do_not_affect_each_other(box):
         one.ctl("pause", "speed=3", "fps=30")
         two.draw()
         table = {line.split()[0]: line.split()[1:] for line in
-                 box.tickwarp("status").stdout.splitlines()}
+                 box.status_table().stdout.splitlines()}
     assert table[str(one.pid)][:4] == ["GLX", "0.0", "30", "3"]
     assert table[str(one.pid)][5:] == ["game", "(paused)"]
     assert table[str(two.pid)][2:4] == ["200", "1"]

@@ -58,7 +58,7 @@ def test_a_bad_page_is_refused(box, damage):
             with box.start(sys.executable, "-c", HOLD, copy, stdin=-1) as holder:
                 holder.stdout.readline()
                 # The count includes the pages that other tests have damaged just now.
-                assert re.search(r"refused \d+ page", box.tickwarp("status").stderr)
+                assert re.search(r"refused \d+ page", box.status_table().stderr)
                 assert pids(box).count(game.pid) == 1
         finally:
             copy.unlink()
@@ -104,4 +104,4 @@ def test_the_page_of_a_dead_game_is_removed(box):
         game.process.wait()
         assert game.pid not in pids(box)
         # Any command removes it, unless another test's command has it open just then.
-        wait_until(lambda: box.tickwarp("status") and not page.exists())
+        wait_until(lambda: box.status_table() and not page.exists())

@@ -6,7 +6,7 @@ import statistics
 import pytest
 
 from harness import GAME, HELPERS, SHIM, values, variables
-from rates import median_fps, peak_fps
+from rates import assert_above, median_fps, peak_fps
 from time_checks import MS
 
 
@@ -21,14 +21,14 @@ def test_dt_is_exact_whatever_the_frame_takes(box, words):
     seen = play(box, "frames=30", *words, dt="1/60", log="log.csv")
     assert seen["least_dt_ns"] == seen["most_dt_ns"] == 16666667
     assert {row["game_dt"] for row in box.log()[1:]} == {16.6667}
-    assert peak_fps(box.swap_times()) > 15
+    assert_above(peak_fps(box.swap_times()), 15)
 
 
 @pytest.mark.parametrize("limiter", ["sleep-recheck", "ms-recheck", "spin-recheck"])
 def test_dt_grows_to_the_period_of_a_limiter_that_rechecks_the_clock(box, limiter):
     seen = play(box, "frames=20", f"limiter={limiter}", dt="1/60")
     assert seen["least_dt_ns"] >= 33 * MS
-    assert peak_fps(box.swap_times()) > 10
+    assert_above(peak_fps(box.swap_times()), 10)
 
 
 @pytest.mark.parametrize("option", ["dt", "max_dt"])
@@ -43,7 +43,7 @@ def test_a_game_that_needs_time_between_frames_goes_on(box, how, option):
 @pytest.mark.parametrize("each", ["job", "timer"])
 def test_frames_that_wait_for_a_worker_or_a_timer_keep_coming(box, each):
     play(box, "frames=40", f"each={each}", dt="1/60")
-    assert median_fps(box.swap_times()[10:]) > 10
+    assert_above(median_fps(box.swap_times()[10:]), 10)
 
 
 def test_a_profilers_clock_reads_are_not_taken_for_a_spin(box):
@@ -85,7 +85,9 @@ def test_max_dt_leaves_quick_frames_alone(box):
 
 def test_load_adds_real_time_that_counts_as_work(box):
     play(box, "frames=30", "work_us=5000", load="15ms", speed=4, log="log.csv")
-    assert 30 < peak_fps(box.swap_times()) <= 50
+    fps = peak_fps(box.swap_times())
+    assert fps <= 50
+    assert_above(fps, 35)
     assert 20 <= min(row["work"] for row in box.log()[1:]) < 30
 
 
