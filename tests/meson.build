@@ -12,6 +12,9 @@ if not meson.is_cross_build()
 endif
 subdir('helpers')
 subdir('fuzz')
+if not meson.is_cross_build()
+  subdir('sanitizers')
+endif
 
 # These tests mostly sleep, so pytest runs more of them side by side than there are processors.
 end_to_end = {

@@ -167,7 +167,8 @@ static inline struct moment timeline_read(struct timeline *timeline, real_clock 
             continue;
         }
         double speed = (double)(int64_t)rate / (double)RATE_ONE;
-        game_ns += timeline_scale(max64(real.ns - change_ns, 0), rate);
+        if (real.ns > change_ns)
+            game_ns += timeline_scale(real.ns - change_ns, rate);
         if (game_ns <= ceiling_ns)
             return (struct moment){real, {game_ns}, speed, 0};
         if (ceiling_ns >= 0)

@@ -15,9 +15,13 @@ static const char *_Atomic own_api;
 
 void readings_claim(const char *api)
 {
+    static _Atomic pid_t claiming; /* a pid, so that a fork in the middle leaves nothing locked */
     own_api = api;
     own_pid = getpid();
+    if (atomic_exchange(&claiming, own_pid) == own_pid)
+        return; /* Another thread is making the same claim. */
     page_become_presenter(session_page(), api, &session.options);
+    claiming = 0;
 }
 
 void readings_claim_if_orphaned(void)

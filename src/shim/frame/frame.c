@@ -10,6 +10,7 @@
 #include "shim/frame/stalls.h"
 #include "shim/frame/vsync.h"
 #include "shim/host/next.h"
+#include "shim/host/race_detector.h"
 #include "shim/log/log.h"
 #include "shim/session/message.h"
 #include "shim/time/game_clock.h"
@@ -104,9 +105,11 @@ void frame_begin(struct frame *frame)
 {
     if (!this_thread.in_driver && !session.options.disable) {
         int saved_errno = errno;
+        race_detector_suspend();
         frame->surface = surface_acquire(frame->display, frame->window);
         if (frame->surface)
             before_present(frame);
+        race_detector_resume();
         errno = saved_errno;
     }
     this_thread.in_driver++;
@@ -218,8 +221,10 @@ void frame_end(struct frame *frame)
         frame->api->finish(frame);
     this_thread.in_driver--;
     if (frame->surface) {
+        race_detector_suspend();
         after_present(frame);
         surface_release(frame->surface);
+        race_detector_resume();
     }
     errno = saved_errno;
 }

@@ -22,6 +22,7 @@ static const struct function old[] = {NEXT_OLD_FUNCTIONS(X)};
 
 static _Atomic bool resolved;
 static bool copy_follows;
+static bool has_vdso_clock;
 
 static void fill_in(const struct function *functions, size_t count, const struct object *object,
                     void *(*find)(const struct object *object, const char *name))
@@ -38,10 +39,20 @@ static void note_glibc(const struct object *object)
     if (is_libc) {
         next.glibc_index = object->index;
         next.find_object = object_symbol(object, "_dl_find_object");
-        clock_source = object_symbol(object, "clock_gettime");
+        if (!has_vdso_clock)
+            clock_source = object_symbol(object, "clock_gettime");
     }
     if (!next.glibc_dlsym && (is_libc || strcmp(object->name, "libdl.so.2") == 0))
         next.glibc_dlsym = object_symbol(object, "dlsym");
+}
+
+/* The vDSO's functions do not set errno, so only our own clock reads may use them. */
+static void note_vdso(const struct object *object)
+{
+    void *read_clock = sizeof(void *) == 8 ? object_symbol(object, "__vdso_clock_gettime") : NULL;
+    has_vdso_clock = read_clock;
+    if (read_clock)
+        clock_source = read_clock;
 }
 
 static bool resolve_in(const struct object *object, void *data)
@@ -51,12 +62,15 @@ static bool resolve_in(const struct object *object, void *data)
     if (object_holds(object, &next)) {
         next.self = *object;
         *past_self = true;
-    } else if (*past_self && object->start != getauxval(AT_SYSINFO_EHDR)) {
-        /* The vDSO is passed over, because its functions of these names do not set errno. */
+    } else if (object->start == getauxval(AT_SYSINFO_EHDR)) {
+        note_vdso(object);
+    } else if (*past_self) {
         copy_follows |= next.self.name && strcmp(object->name, next.self.name) == 0;
         fill_in(hooked, COUNT_OF(hooked), object, object_symbol);
         fill_in(called, COUNT_OF(called), object, object_symbol);
         fill_in(old, COUNT_OF(old), object, object_old_symbol);
+        /* A library that has one version only, as a sanitizer does, answers for the old one too. */
+        fill_in(old, COUNT_OF(old), object, object_symbol);
     }
     return false;
 }

@@ -13,45 +13,61 @@ struct timeb {
     short dstflag;
 };
 
-inline bool clocks_read(clockid_t clock, struct timespec *out, const void *caller)
+/* A read nearly always falls into the same second as the one before, and then needs no division.
+ * The variable is volatile because a signal handler may read the clock too. */
+static struct timespec to_timespec(enum epoch epoch, int64_t ns)
 {
-    enum epoch epoch = clock_epoch(clock);
-    if (time_is_real_for(caller) || epoch == EPOCH_COUNT || !out)
-        return false;
-    const struct timeline *timeline = session_timeline();
-    bool is_bent = timeline_is_bent(timeline);
-    struct moment now = game_clock_now();
-    if (is_bent)
-        *out = timespec_from_ns(now.game.ns + timeline->epoch_ns[epoch]);
+    static THREAD_LOCAL volatile uint32_t last_second[EPOCH_COUNT];
+    int64_t second = last_second[epoch];
+    if ((uint64_t)(ns - second * NS_PER_S) >= NS_PER_S) {
+        second = ns / NS_PER_S;
+        last_second[epoch] = (uint32_t)second;
+    }
+    return (struct timespec){(time_t)second, (long)(ns - second * NS_PER_S)};
+}
+
+static void tell_mode(struct moment now, const void *caller)
+{
     const struct clock_mode *mode = clock_mode();
     if (mode->read)
         mode->read(now, caller);
-    return is_bent;
 }
 
-int clocks_get(clockid_t clock, struct timespec *out, const void *caller)
+/* Games read the clock in tight loops, so a dilated read is to cost at most 1.4 native ones. It
+ * costs 1.5 as separate calls, 1.36 with everything inlined here, and 1.28 without the division
+ * above. */
+__attribute__((flatten)) int clocks_read(clockid_t clock, struct timespec *out, const void *caller)
 {
-    /* If a command slows the clock down just before the real read, that read lies in the game's
-     * future. */
-    for (;;) {
-        bool was_bent = timeline_is_bent(session_timeline());
-        if (clocks_read(clock, out, caller))
-            return 0;
+    session_ensure();
+    struct timeline *timeline = session_timeline();
+    if (!timeline_is_bent(timeline)) {
         int result = next.clock_gettime(clock, out);
-        if (was_bent || !timeline_is_bent(session_timeline()))
+        /* If a command has slowed the clock down meanwhile, that real time lies in the game's
+         * future. */
+        if (!timeline_is_bent(timeline)) {
+            if (!time_is_real_for(caller) && clock_epoch(clock) != EPOCH_COUNT)
+                tell_mode(game_clock_now(), caller);
             return result;
+        }
     }
+    enum epoch epoch = clock_epoch(clock);
+    if (epoch == EPOCH_COUNT || !out || caller_keeps_real_time(caller))
+        return next.clock_gettime(clock, out);
+    struct moment now = timeline_read(timeline, clock_now);
+    *out = to_timespec(epoch, now.game.ns + timeline->epoch_ns[epoch]);
+    tell_mode(now, caller);
+    return 0;
 }
 
 EXPORT int clock_gettime(clockid_t clock, struct timespec *out)
 {
-    return clocks_get(clock, out, CALLER);
+    return clocks_read(clock, out, CALLER);
 }
 
 EXPORT int gettimeofday(struct timeval *restrict out, void *restrict zone)
 {
     struct timespec now;
-    if (!clocks_read(CLOCK_REALTIME, &now, CALLER))
+    if (time_is_real() || clocks_read(CLOCK_REALTIME, &now, CALLER) != 0)
         return next.gettimeofday(out, zone);
     struct timeval ignored;
     if (zone && next.gettimeofday(&ignored, zone) != 0)
@@ -67,7 +83,7 @@ EXPORT int gettimeofday(struct timeval *restrict out, void *restrict zone)
 EXPORT time_t time(time_t *out)
 {
     struct timespec now;
-    if (!clocks_read(CLOCK_REALTIME, &now, CALLER))
+    if (time_is_real() || clocks_read(CLOCK_REALTIME, &now, CALLER) != 0)
         return next.time(out);
     if (out)
         *out = now.tv_sec;
@@ -76,8 +92,7 @@ EXPORT time_t time(time_t *out)
 
 EXPORT int timespec_get(struct timespec *out, int base)
 {
-    session_ensure();
-    if (base != TIME_UTC || !clocks_read(CLOCK_REALTIME, out, CALLER))
+    if (time_is_real() || base != TIME_UTC || clocks_read(CLOCK_REALTIME, out, CALLER) != 0)
         return next.timespec_get(out, base);
     return base;
 }
@@ -85,7 +100,7 @@ EXPORT int timespec_get(struct timespec *out, int base)
 EXPORT int ftime(struct timeb *out)
 {
     struct timespec now;
-    if (!clocks_read(CLOCK_REALTIME, &now, CALLER))
+    if (time_is_real() || clocks_read(CLOCK_REALTIME, &now, CALLER) != 0)
         return next.ftime(out);
     *out = (struct timeb){now.tv_sec, (unsigned short)(now.tv_nsec / NS_PER_MS), 0, 0};
     return 0;

@@ -116,6 +116,10 @@ int old_pthread_cond_timedwait(WAIT_PARAMETERS, DEADLINE)
 {
     if (time_is_real())
         return next.old.pthread_cond_timedwait(cond, mutex, deadline);
+    /* A program that is linked to a sanitizer names no version, and so comes here with the new
+     * layout. */
+    if (next.old.pthread_cond_timedwait == next.pthread_cond_timedwait)
+        return new_pthread_cond_timedwait(cond, mutex, deadline);
     return wait_through(next.old.pthread_cond_timedwait, false, cond, mutex, CLOCK_REALTIME,
                         deadline);
 }

@@ -14,7 +14,7 @@ struct time_point {
 static struct time_point read_for(const void *caller, clockid_t clock)
 {
     struct timespec now;
-    clocks_get(clock, &now, caller);
+    clocks_read(clock, &now, caller);
     return (struct time_point){now.tv_sec * NS_PER_S + now.tv_nsec};
 }
 

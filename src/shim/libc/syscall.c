@@ -83,7 +83,7 @@ EXPORT long syscall(long number, ...)
 
     switch (number) {
     case SYS_clock_gettime:
-        return clocks_read((clockid_t)a[0], (void *)a[1], CALLER) ? 0 : pass_on(number, a);
+        return a[1] ? clocks_read((clockid_t)a[0], (void *)a[1], CALLER) : pass_on(number, a);
     case SYS_gettimeofday:
         return a[0] ? gettimeofday((void *)a[0], (void *)a[1]) : pass_on(number, a);
 #ifdef SYS_time

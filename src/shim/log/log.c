@@ -10,6 +10,7 @@
 #include "ipc/page_steering.h"
 #include "shim/host/delay.h"
 #include "shim/host/next.h"
+#include "shim/host/race_detector.h"
 #include "shim/log/file.h"
 #include "shim/log/queue.h"
 #include "shim/log/system.h"
@@ -269,7 +270,10 @@ void log_drain(bool in_handler)
     page_note_dropped_rows(session_page(), unwritten);
     unsigned long long lost = log_state.dropped + unwritten;
     /* The launcher's summary has the count, even if the game is killed. */
-    if (lost > 0 && (!page_has_launcher(session_page()) || session.quiet))
-        message(MESSAGE_ERROR, "dropped %llu rows of the log %s, which could not take them", lost,
-                plans[newest % PLANS].target);
+    if (lost == 0 || (page_has_launcher(session_page()) && !session.quiet))
+        return;
+    race_detector_suspend();
+    message(MESSAGE_ERROR, "dropped %llu rows of the log %s, which could not take them", lost,
+            plans[newest % PLANS].target);
+    race_detector_resume();
 }

@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "shim/host/callers.h"
 #include "shim/host/next.h"
+#include "shim/host/race_detector.h"
 #include "shim/session/message.h"
 #include "shim/session/session.h"
 
@@ -19,7 +20,9 @@ static void *run(void *data)
     this_thread.keeps_real_time = true;
     prctl(PR_SET_NAME, job->name);
     running++;
+    race_detector_suspend();
     job->run();
+    race_detector_resume();
     running--;
     return NULL;
 }
