@@ -18,7 +18,7 @@
 #include "base/file.h"
 #include "base/objects.h"
 #include "base/text.h"
-#include "entropy/entropy.h"
+#include "ipc/entropy.h"
 
 #define EXPORT __attribute__((visibility("default")))
 #define CALLER __builtin_return_address(0)

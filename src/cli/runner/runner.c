@@ -18,7 +18,7 @@
 #include "cli/util/interrupt.h"
 #include "cli/util/say.h"
 #include "cli/util/utf8.h"
-#include "entropy/entropy.h"
+#include "ipc/entropy.h"
 #include "ipc/page_launch.h"
 #include "ipc/page_probe.h"
 #include "ipc/page_steering.h"

@@ -44,8 +44,8 @@ void logrow_set_field(struct log_system *system, enum log_field field, const cha
 /* These two return the length of what they wrote, which is not terminated. */
 size_t logrow_header(const struct log_system *system, char out[LOG_HEADER_MAX]);
 
-/* `offset` is where the row will stand in the file. Zeros after the decimals of `speed` stretch
- * rows so that one ends where each LOG_BLOCK does, and a cut there leaves whole rows. */
+/* `offset` is where the row will stand in the file. The last row in each LOG_BLOCK of the file gets
+ * extra zeros after the decimals of `speed`. */
 size_t logrow_format(const struct log_row *row, uint64_t offset, char out[LOG_ROW_MAX]);
 
 #endif

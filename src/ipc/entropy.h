@@ -1,6 +1,6 @@
 /* How the probe reaches libtickwarp-entropy.so. */
-#ifndef TICKWARP_ENTROPY_ENTROPY_H
-#define TICKWARP_ENTROPY_ENTROPY_H
+#ifndef TICKWARP_IPC_ENTROPY_H
+#define TICKWARP_IPC_ENTROPY_H
 
 #define ENTROPY_FILE "libtickwarp-entropy.so"
 /* The seed, in decimal. It is no option, and so does not have their prefix. */
