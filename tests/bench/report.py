@@ -17,15 +17,15 @@ NUMPY = ("import numpy, sys; ms = numpy.loadtxt(sys.argv[1], delimiter=',', skip
 
 
 def write_log(path, rows):
-    """All nine columns, with noise in each and a stutter in every thousand frames."""
+    """Every column, with noise in the times and a stutter in every thousand frames."""
     times = logs.frametimes(BLOCK, spikes=[(i, 40 + i / 1000) for i in range(500, BLOCK, 1000)])
     table = logs.tickwarp(times, lambda _, ms: (ms * 0.999, ms * 0.3, ms * 0.65, ms * 0.05, 60, 1))
     starts = [",".join(row[:-1]) for row in table[3:]]
     ends = logs.ends_ns(times)
     with open(path, "w") as file:
-        file.write(logs.as_text(table[:3]))
+        file.write(logs.as_text(logs.tickwarp_windows([])))
         for offset in itertools.islice(itertools.count(0, ends[-1]), rows // BLOCK):
-            file.write("".join(f"{start},{end + offset}\n" for start, end in zip(starts, ends)))
+            file.writelines(f"{start},{end + offset},1,0\n" for start, end in zip(starts, ends))
         # Otherwise the kernel would still be writing the file out during the timed runs.
         file.flush()
         os.fsync(file.fileno())

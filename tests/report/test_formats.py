@@ -198,6 +198,12 @@ def test_such_a_table_has_a_run_for_each_program_and_idle_rows(box):
     assert logs.run(box, rows, "--program", "other")["fps_avg"] == 30
 
 
+@pytest.mark.parametrize("writer", [logs.afterburner, logs.stamped_table])
+def test_a_sample_with_no_rate_and_a_lone_sample(box, writer):
+    text = logs.as_text(writer([(99, 40), (60, 40), (60, 40)])).replace("99", "N/A")
+    assert logs.run(box, text)["fps_avg"] == logs.run(box, writer([(60, 40)]))["fps_avg"] == 60
+
+
 @pytest.mark.parametrize("count", [10, 75, 600])
 def test_such_a_table_can_also_have_every_frame(box, count):
     run = logs.run(box, logs.stamped_table([(50, 20)] * count, interval_s=0.02))

@@ -92,6 +92,19 @@ static void compute_totals(struct figures *figures, const double *ms, size_t cou
     figures->jitter_ms = count > 1 ? change_ms / (figures->frames - 1) : NAN;
 }
 
+static double mean_of_logged_rates(const struct frames *frames)
+{
+    double sum = 0;
+    double count = 0;
+    for (size_t i = 0; frames->has_mean_fps && i < frames->count; i++) {
+        if (!isnan(frames->list[i].mean_fps)) {
+            sum += frames->list[i].mean_fps;
+            count++;
+        }
+    }
+    return count > 0 ? sum / count : NAN;
+}
+
 /* Without rates of its own, a sampled log is averaged as MangoHud does it: as if the samples were
  * all the frames. A frame longer than the sampling interval is the exception. It shows in several
  * samples, and each counts only for its share of that frame. */
@@ -106,7 +119,7 @@ static void estimate_from_samples(struct figures *figures, const struct frames *
     for (const struct frame *frame = frames->list; frame < frames->list + frames->count; frame++) {
         if (frame_is_paused(frame))
             continue;
-        all_rates += frames->has_mean_fps ? frame->mean_fps : 1e3 / frame->ms;
+        all_rates += 1e3 / frame->ms;
         if (frame->ms > interval_ms) {
             long_rates += 1e3 / frame->ms;
         } else {
@@ -116,9 +129,10 @@ static void estimate_from_samples(struct figures *figures, const struct frames *
     }
     double short_rates = short_count > 0 ? short_count * short_count * 1e3 / short_ms : 0;
     figures->seconds = span_ms / 1e3;
-    figures->mean_sample_fps = all_rates / figures->frames;
-    figures->fps_avg =
-        (frames->has_mean_fps ? all_rates : short_rates + long_rates) / figures->frames;
+    double logged_fps = mean_of_logged_rates(frames);
+    figures->mean_sample_fps = isnan(logged_fps) ? all_rates / figures->frames : logged_fps;
+    figures->fps_avg = frames->has_mean_fps ? figures->mean_sample_fps
+                                            : (short_rates + long_rates) / figures->frames;
     figures->jitter_ms = figures->stutters = NAN;
 }
 

@@ -19,7 +19,7 @@ struct frame {
     double ms;
     float step_ms; /* the time since the row before, by the log's own clock */
     union {
-        float mean_fps; /* in a sampled log: the mean rate over that step */
+        float mean_fps; /* in a sampled log: the mean rate over that step, or NAN */
         float game_ms;  /* in tickwarp's log: the frame's length on the game's clock */
         float elapsed;  /* in any other log: what its clock showed, in the clock's unit */
     };

@@ -98,6 +98,14 @@ static void record_setting(struct log_run *run, const struct frame_parts *parts)
     run->settings[run->setting_count++] = *last;
 }
 
+static float mean_fps_of(const struct row *row)
+{
+    /* A rate of 0 beside a frame time means that one long frame filled the whole interval. */
+    if (row->fps == 0)
+        return (float)(1e3 / row->parts.frametime);
+    return row->fps > 0 && row->fps < FLOAT_LIMIT ? (float)row->fps : NAN;
+}
+
 bool run_needs_fps(const struct log_run *run)
 {
     return run->frames.has_mean_fps || run->frames.count < RATES_COMPARED;
@@ -111,8 +119,7 @@ void run_add(struct log_run *run, const struct row *row)
                           .step_ms = advance_clock(run, row->clock),
                           .line = (unsigned)row->line};
     if (frames->has_mean_fps)
-        frame.mean_fps =
-            (float)(row->fps > 0 && row->fps < FLOAT_LIMIT ? row->fps : 1e3 / frame.ms);
+        frame.mean_fps = mean_fps_of(row);
     else
         frame.elapsed = fabs(row->clock) < FLOAT_LIMIT ? (float)row->clock : NAN;
     if (frames->count < RATES_COMPARED)

@@ -151,9 +151,11 @@ static void settle_clock(struct log_run *run)
         list[i].step_ms =
             (float)(isnan(list[i].step_ms) ? unknown_step_ms : list[i].step_ms * unit_ms);
     }
+    /* A single row cannot show how far apart rows are, and its rate says more than one frame. */
+    bool is_lone_sample = frames->count == 1 && frames->has_mean_fps && !isnan(run->last_clock);
     if (!run->has_time_of_day) {
         settle_elapsed_time(run, unit_ms);
-    } else if (is_afterburner || has_sparse_rows(frames)) {
+    } else if (is_afterburner || is_lone_sample || has_sparse_rows(frames)) {
         spread_steps(frames);
         run->coverage = COVERAGE_SAMPLED;
         run->has_useless_clock = unit_ms == 0;
