@@ -2,7 +2,7 @@
 #ifndef TICKWARP_CLI_REPORT_NOTES_H
 #define TICKWARP_CLI_REPORT_NOTES_H
 
-#include "cli/report/summaries.h"
+#include "cli/report/run_summary.h"
 
 void notes_about_run(struct run_summary *summary, const struct log_run *run);
 

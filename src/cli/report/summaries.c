@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "base/text.h"
+#include "cli/logs/reader.h"
 #include "cli/report/notes.h"
 #include "cli/util/memory.h"
 

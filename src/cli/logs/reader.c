@@ -1,4 +1,4 @@
-#include "cli/logs/log.h"
+#include "cli/logs/reader.h"
 
 #include <math.h>
 #include <stdlib.h>
