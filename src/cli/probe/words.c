@@ -84,7 +84,7 @@ static const char *doubt_words(const struct result *result)
     case DOUBT_ADAPTS:
         return "The scene follows the frame rate at first and the clock after a while, as when a "
                "game "
-               "averages its frame times. Short turns cannot judge that; try it under --fps 20 by "
+               "averages its frame times. A short test cannot judge that; try it under --fps 20 by "
                "eye.";
     case DOUBT_FAILED:
         return format("%s.", result->failure);
