@@ -36,10 +36,12 @@ game, or of the *tickwarp* command that started it.
 _name_=_value_
 	Set any option that *tickwarp --help* lists. log=off ends a log. For a cap or
 	the speed, the values +10, -10, x2 and /2 adjust the present value.
+	You can also write an option as a flag, as in *--fps* 30. A rate alone sets
+	the cap, and speed=2x means speed=2.
 
 *pause*, *resume*, *toggle*
 	Stop the game's frames and its clock, or let them go on. *toggle* switches
-	between the two.
+	between the two. *unpause* and *continue* mean *resume*.
 
 *step* [_frames_]
 	Show one more frame, or this many, and then pause. Each step advances the

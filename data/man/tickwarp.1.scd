@@ -6,7 +6,7 @@ tickwarp - cap, uncap or slow down a game, and log its frame times
 
 # SYNOPSIS
 
-*tickwarp* [_options_] [*--*] _game_ [_arguments_]
+*tickwarp* [_options_] [*--*] [_name_=_value_...] _game_ [_arguments_]
 
 *tickwarp* _rate_ _game_ [_arguments_]
 
@@ -28,6 +28,7 @@ tickwarp --speed 0.5 ./game
 ```
 
 In Steam, set the game's launch options to *tickwarp --fps 60 %command%*.
+A word such as DXVK_HUD=1 before the game sets that variable, as *env*(1) does.
 
 tickwarp works by preloading libtickwarp.so into the game. Sound keeps its real
 speed. Do not use tickwarp in online games, because anti-cheat sees it as a speed

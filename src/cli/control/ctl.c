@@ -26,7 +26,7 @@ static const char help[] =
     "Changes:\n"
     "  NAME=VALUE         Any option that tickwarp --help lists: fps=30 speed=0.5 log=run.csv.\n"
     "                     Also log=off; and for rates and the speed, +10, -10, x2 and /2.\n"
-    "                     Flags work too, 30 alone means fps=30, and speed=2x means speed=2.\n"
+    "                     --fps 30, fps 30 and 30 all mean fps=30, and speed=2x means speed=2.\n"
     "  pause, resume      Frames and game time both stand still. toggle does one or the other.\n"
     "                     unpause and continue mean resume.\n"
     "  step [FRAMES]      Show one more frame, or this many, and pause.\n"
