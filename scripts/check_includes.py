@@ -1,4 +1,4 @@
-"""Checks that the includes in src point one way: to folders listed earlier, and never in a circle."""
+"""Checks that the includes in src point to folders listed earlier, and never in a circle."""
 import graphlib
 import re
 import sys
@@ -7,8 +7,8 @@ from pathlib import Path
 # A folder may include those before it in its own list. Every program may include COMMON.
 COMMON = ["base", "time", "options", "ipc"]
 PROGRAMS = [
-    ["shim/host", "shim/session", "shim/link", "shim/time", "shim/log", "shim/control", "shim/frame",
-     "shim", "shim/libc", "shim/gl", "shim/vulkan"],
+    ["shim/host", "shim/session", "shim/link", "shim/time", "shim/log", "shim/control",
+     "shim/frame", "shim", "shim/libc", "shim/gl", "shim/vulkan"],
     ["analysis/frames", "analysis/probe", "cli/pages", "cli/util", "cli/logs", "cli/report",
      "cli/settings", "cli/desktop", "cli/control", "cli/launch", "cli/runner", "cli/probe",
      "cli/demo", "cli/doctor", "cli"],
@@ -40,7 +40,8 @@ def find_faults(src: Path) -> list[str]:
         needs = units.setdefault(file.with_suffix(""), set())
         for name in re.findall(r'^#\s*include "(.+/.+)"', path.read_text(), re.MULTILINE):
             header = Path(name)
-            if str(header.parent) not in allowed or (name in PRIVATE and header.parent != file.parent):
+            is_hidden = name in PRIVATE and header.parent != file.parent
+            if is_hidden or str(header.parent) not in allowed:
                 faults.append(f"{path}: {file.parent} may not include {name}")
             if header.with_suffix("") != file.with_suffix(""):
                 needs.add(header.with_suffix(""))

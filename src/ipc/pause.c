@@ -6,16 +6,19 @@
 
 void pause_begin(struct pause *pause)
 {
+    pause->lease_until_ns = 0;
     pause->state = PAUSE_HOLDING;
 }
 
 void pause_end(struct pause *pause)
 {
+    pause->lease_until_ns = 0;
     pause->state = PAUSE_OFF;
 }
 
 void pause_toggle(struct pause *pause)
 {
+    pause->lease_until_ns = 0;
     uint32_t seen = pause->state;
     while (!atomic_compare_exchange_weak(&pause->state, &seen, seen ? PAUSE_OFF : PAUSE_HOLDING))
         continue;
@@ -23,10 +26,28 @@ void pause_toggle(struct pause *pause)
 
 void pause_add_steps(struct pause *pause, uint32_t steps)
 {
+    pause->lease_until_ns = 0;
     uint32_t seen = pause->state;
     while (!atomic_compare_exchange_weak(
         &pause->state, &seen, (uint32_t)min64(max64(seen, PAUSE_HOLDING) + steps, INT32_MAX)))
         continue;
+}
+
+void pause_keep_until(struct pause *pause, struct real_time until)
+{
+    pause->lease_until_ns = until.ns;
+}
+
+bool pause_is_leased(const struct pause *pause)
+{
+    return pause->lease_until_ns;
+}
+
+void pause_end_if_expired(struct pause *pause, struct real_time now)
+{
+    int64_t until_ns = pause->lease_until_ns;
+    if (until_ns && now.ns > until_ns)
+        pause_end(pause);
 }
 
 bool pause_take_step(struct pause *pause)

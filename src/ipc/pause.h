@@ -17,13 +17,14 @@ enum {
 
 struct pause {
     _Atomic uint32_t state;
-    /* The game writes the rest. It keeps moving the two real times on while it is paused, so they
-     * run out if it dies. See shim/control/pause_point.h. */
+    /* The game writes the next four. It keeps moving the two real times on while it is paused, so
+     * they run out if it dies. See shim/control/pause_point.h. */
     _Atomic uint32_t steps_taken;
     _Atomic int64_t confirmed_until_ns;
     _Atomic int64_t leader_until_ns;
     _Atomic int32_t leader; /* the thread that takes the steps, or 0 */
     uint32_t unused;
+    _Atomic int64_t lease_until_ns; /* See pause_keep_until. */
 };
 
 void pause_begin(struct pause *pause);
@@ -32,6 +33,13 @@ void pause_toggle(struct pause *pause);
 
 /* Lets a paused game draw this many more frames. A running game pauses first. */
 void pause_add_steps(struct pause *pause, uint32_t steps);
+
+/* Makes the pause end at this real time, unless it is called again. A launcher does so for a pause
+ * that a hotkey began, which no key could end once the launcher has died. The four functions above
+ * clear the lease. */
+void pause_keep_until(struct pause *pause, struct real_time until);
+bool pause_is_leased(const struct pause *pause);
+void pause_end_if_expired(struct pause *pause, struct real_time now);
 
 /* Uses up one of those steps. Returns false if none is left. */
 bool pause_take_step(struct pause *pause);

@@ -1,5 +1,6 @@
 #include "shim/control/pause_point.h"
 
+#include <errno.h>
 #include <linux/futex.h>
 #include <sys/syscall.h>
 
@@ -22,6 +23,7 @@
 
 static THREAD_LOCAL struct {
     bool is_paused;
+    bool is_waiting; /* It stays set if the game's signal handler jumps out of the wait. */
     bool watches_signals;
     int32_t id;
     uint32_t steps_seen;
@@ -38,13 +40,29 @@ static void leave(struct pause *pause)
     atomic_compare_exchange_strong(&pause->leader, &(int32_t){this_pause.id}, 0);
     if (this_pause.watches_signals)
         quit_signals_unwatch();
-    this_pause.is_paused = this_pause.watches_signals = false;
+    this_pause.is_paused = this_pause.is_waiting = this_pause.watches_signals = false;
+}
+
+void pause_point_end_orphaned(void)
+{
+    struct pause *pause = page_pause(session_page());
+    if (!pause_is_on(pause))
+        return;
+    /* If this process was the presenter, it has since become another program. */
+    pid_t presenter = page_presenter(session_page());
+    if (presenter != getpid() && (kill(presenter, 0) == 0 || errno != ESRCH))
+        return;
+    pause_end(pause);
+    pause->leader = 0;
+    mode_stepped_resume(&(struct frame_timing){0});
 }
 
 bool pause_point_enter(int64_t work_ns)
 {
     struct pause *pause = page_pause(session_page());
     if (!pause_is_on(pause)) {
+        if (this_pause.is_waiting)
+            mode_stepped_resume(&(struct frame_timing){0});
         if (this_pause.is_paused)
             leave(pause);
         return false;
@@ -90,6 +108,7 @@ enum release {
 static enum release wait_as_leader(struct pause *pause, struct real_time now)
 {
     struct timeline *timeline = session_timeline();
+    pause_end_if_expired(pause, now);
     if (!pause_is_holding(pause)) {
         pause->confirmed_until_ns = 0;
         timeline->steps.expected_until_ns = now.ns;
@@ -139,11 +158,13 @@ bool pause_point_wait(struct live_options *live, struct game_time *frame_start)
     struct pause *pause = page_pause(session_page());
     bool waited = false;
     enum release release;
+    this_pause.is_waiting = true;
     for (; (release = wait_once(pause)) == RELEASE_NONE; waited = true) {
         if (this_pause.watches_signals)
             quit_signals_poll();
         steering_follow(live);
     }
+    this_pause.is_waiting = false;
     if (release == RELEASE_FOLLOW)
         return waited;
 

@@ -8,6 +8,10 @@
 
 #include "shim/control/steering.h"
 
+/* A process that starts, or draws its first frame, calls this. It ends a pause whose game has died.
+ */
+void pause_point_end_orphaned(void);
+
 /* Every frame calls this, with the real time that the game worked on it. If it returns true, the
  * game's clock has been stopped, and pause_point_wait must follow. */
 bool pause_point_enter(int64_t work_ns);

@@ -14,25 +14,32 @@ static sigset_t pending_before;
 
 static void on_quit(int number, siginfo_t *info, void *context);
 
-static void restore(size_t i)
+/* Gives the signal back to the game. Returns false if the game has set a new handler in place of
+ * ours. */
+static bool restore(size_t i)
 {
-    struct sigaction action;
-    if (sigaction(numbers[i], NULL, &action) == 0 && action.sa_sigaction == on_quit)
-        sigaction(numbers[i], &game_actions[i], NULL);
+    struct sigaction action = {0};
+    if (sigaction(numbers[i], NULL, &action) != 0 || action.sa_sigaction != on_quit)
+        return action.sa_handler == SIG_DFL;
+    sigaction(numbers[i], &game_actions[i], NULL);
+    return true;
 }
 
 static void on_quit(int number, siginfo_t *info, void *context)
 {
-    /* A handler that the game set during an earlier pause may chain to this one. */
     static THREAD_LOCAL volatile bool is_inside;
     size_t i = 0;
     while (i < COUNT_OF(numbers) - 1 && numbers[i] != number)
         i++;
+    /* The game's handler may jump out and never return, so all our work is done before it is
+     * called. */
     pause_end(page_pause(session_page()));
-    if (is_inside)
+    bool is_from_kernel = restore(i);
+    /* A handler that the game set during a pause may chain to this one, which must not call it
+     * back. */
+    if (is_inside && !is_from_kernel)
         return;
     is_inside = true;
-    restore(i); /* This cannot wait, since the game's handler may never return. */
     if (game_actions[i].sa_flags & SA_SIGINFO)
         game_actions[i].sa_sigaction(number, info, context);
     else

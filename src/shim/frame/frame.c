@@ -38,6 +38,7 @@ static enum pace pace_of(const struct frame *frame)
 static void first_frame_of_process(void)
 {
     session_share();
+    pause_point_end_orphaned();
     steering_begin();
 }
 
