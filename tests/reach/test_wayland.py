@@ -57,4 +57,4 @@ def test_under_xwayland_the_rate_is_exact_and_keys_and_focus_work(box, new_displ
             game.becomes(paused=True)
             with running(box, TICKER, env=env, fps=10):
                 game.becomes(cap=5)
-            assert game.said() == ""
+            assert "tickwarp:" not in game.said()

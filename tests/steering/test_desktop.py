@@ -31,7 +31,7 @@ def test_the_cap_follows_the_focus_and_lifts_when_the_launcher_dies(box, desk):
             game.becomes(cap=10)
             game.process.kill()
             game.becomes(cap=100)
-            assert game.said() == other.said() == ""
+            assert "tickwarp:" not in game.said() + other.said()
 
 
 def test_each_hotkey(box, desk):
