@@ -53,6 +53,7 @@ shim_sources = files(
   'time/mode_uncapped.c',
   'time/timer_table.c',
   'time/wait.c',
+  'vulkan/chain.c',
   'vulkan/dispatch.c',
   'vulkan/layer.c',
   'vulkan/present.c',

@@ -44,6 +44,7 @@ helpers = [
     link_args: '-Wl,--no-as-needed',
     build_by_default: false,
   ),
+  shared_library('clock-lead', 'clock_lead.c', kwargs: helper),
   executable('vulkan-host', 'vulkan_host.c', kwargs: helper),
   executable('static', 'static.c', link_args: '-static', build_by_default: false),
 ]

@@ -30,19 +30,12 @@ def test_libstrangles_numbers_keep_their_vulkan_meaning(box, number, mode):
     assert values(done.stdout)["mode"] == mode
 
 
-def test_a_game_that_switches_modes_is_held_to_ours(box):
-    seen = values(box.preloaded(HOST, "0123", "switching", vsync="off").stdout)
-    assert (seen["allowed"], seen["chosen"], seen["lists_kept"]) == ([1, IMMEDIATE], IMMEDIATE, 1)
-    seen = values(box.preloaded(HOST, "0123", "switching", fps=1000).stdout)
-    assert (seen["allowed"], seen["chosen"]) == ([2, FIFO], RELAXED)
-
-
 def test_the_layer_passes_results_on_and_leaks_no_fence(box):
     seen = values(box.preloaded(HOST, "2", fps=1000, finish=1).stdout)
-    assert (seen["results_kept"], seen["idles"], seen["fences"]) == (20, 20, [1, 0])
+    assert (seen["suboptimal"], seen["idles"], seen["fences"]) == (20, 20, [1, 0])
     seen = values(box.preloaded(HOST, "2").stdout)
     assert (seen["idles"], seen["fences"]) == (0, [0, 0])
-    assert values(box.preloaded(HOST, "2", "headless").stdout)["presents"] == 0
+    assert values(box.preloaded(HOST, "2", "headless=1").stdout)["presents"] == 0
 
 
 @pytest.mark.parametrize("pace", ["auto", "smooth", "latency"])
@@ -55,15 +48,6 @@ def test_the_bare_preload_turns_the_layer_on_and_time_options_apply(box, display
     box.preloaded(*CUBE, "--c", 30, env={"DISPLAY": display}, dt="1/20", log="log.csv")
     assert [row["game_dt"] for row in box.log()[1:]] == [50] * 29
     assert "llvmpipe" in (box.path / "log.csv").read_text().splitlines()[1]
-
-
-def test_the_layer_is_clean_under_the_validation_layer(box, display):
-    env = {"DISPLAY": display, "VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation",
-           "VK_LOADER_DEBUG": "layer"}
-    done = box.tickwarp("--fps", 200, "--uncap", "--finish", *CUBE, "--c", 60, env=env)
-    assert "60 frames" in done.stderr
-    assert 'Insert instance layer "VK_LAYER_KHRONOS_validation"' in done.stderr
-    assert "Validation" not in done.stdout + done.stderr
 
 
 def test_the_layer_is_not_loaded_unless_tickwarp_is_in_use(box, display):

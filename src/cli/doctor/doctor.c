@@ -57,6 +57,26 @@ static void check_i386(const char *directory)
 #endif
 }
 
+/* The loader's filters are lists of patterns, in which case does not count. */
+static bool filter_has_layer(const char *variable)
+{
+    g_autofree char *list = g_ascii_strup(getenv(variable) ? getenv(variable) : "", -1);
+    g_auto(GStrv) patterns = g_strsplit(list, ",", -1);
+    for (char **pattern = patterns; *pattern; pattern++) {
+        if (g_str_equal(*pattern, "~ALL~") || g_str_equal(*pattern, "~IMPLICIT~") ||
+            g_pattern_match_simple(*pattern, "VK_LAYER_TICKWARP_PACING_64"))
+            return true;
+    }
+    return false;
+}
+
+static bool loader_disables_layer(void)
+{
+    return filter_has_layer("VK_LOADER_LAYERS_DISABLE") &&
+           !filter_has_layer("VK_LOADER_LAYERS_ALLOW") &&
+           !filter_has_layer("VK_LOADER_LAYERS_ENABLE");
+}
+
 static void check_layer(const char *shim)
 {
     char home[PATH_MAX];
@@ -69,6 +89,13 @@ static void check_layer(const char *shim)
     else if (strchr(home, ':'))
         report(PROBLEM, "Vulkan layer",
                "XDG_DATA_DIRS cannot hold %s, which has a colon. Install tickwarp elsewhere", home);
+    else if (loader_disables_layer())
+        report(PROBLEM, "Vulkan layer",
+               "VK_LOADER_LAYERS_DISABLE turns it off, so Vulkan games are not hooked. Unset it, "
+               "or set VK_LOADER_LAYERS_ALLOW='*TICKWARP*'");
+    else if (getenv(LAYER_ONLY_PATH))
+        report(FINE, "Vulkan layer",
+               "%s/" LAYER_MANIFEST ", which tickwarp adds to " LAYER_ONLY_PATH, home);
     else
         report(FINE, "Vulkan layer", "%s/" LAYER_MANIFEST, home);
 }

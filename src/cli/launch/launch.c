@@ -53,10 +53,13 @@ static void share_page(struct launch *launch)
 static void enable_layer(void)
 {
     static char dirs[LAYER_ENTRY_MAX];
+    static char path[LAYER_ENTRY_MAX];
     g_autofree char *shim = preload_locate(SHIM_FILE, TICKWARP_BINDIR_TO_LIBDIR);
     setenv(LAYER_ENABLE, "1", 0);
     if (shim && layer_extend_dirs(shim, getenv(LAYER_DIRS), dirs, sizeof(dirs)))
         setenv(LAYER_DIRS, dirs + sizeof(LAYER_DIRS), 1);
+    if (shim && layer_extend_path(shim, g_getenv, path, sizeof(path)))
+        putenv(path);
 }
 
 /* Processes that are left running keep the page, so that they can still be steered. */

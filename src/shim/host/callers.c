@@ -16,7 +16,9 @@ static const char *const real_prefixes[] = {
     /* Mesa and AMD */
     "libGLX_mesa", "libEGL_mesa", "libgallium", "libvulkan_", "libdrm", "libgbm.", "amdvlk",
     /* overlays and tracers, which show real frame times */
-    "libMangoHud", "gameoverlayrenderer", "glxtrace.", "egltrace.", "libVkLayer_",
+    "libMangoHud", "gameoverlayrenderer", "glxtrace.", "egltrace.",
+    /* Vulkan layers, most of which have the first name, as Fossilize's and gamescope's do */
+    "libVkLayer_", "steamoverlayvulkanlayer", "libvkbasalt",
     /* sound */
     "libasound", "libpulse", "libpipewire", "libspa-", "libjack", "libopenal", "libportaudio",
     "libsndio"};

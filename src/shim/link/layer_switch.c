@@ -9,9 +9,12 @@ void layer_switch_on(void)
 {
     static char enable[] = LAYER_ENABLE "=1";
     static char dirs[LAYER_ENTRY_MAX];
+    static char path[LAYER_ENTRY_MAX];
     if (!environment_get(LAYER_ENABLE))
         environment_put(enable);
     const char *given = environment_get(LAYER_DIRS);
     if (layer_extend_dirs(next.self.path, given, dirs, sizeof(dirs)))
         environment_put(dirs);
+    if (layer_extend_path(next.self.path, environment_get, path, sizeof(path)))
+        environment_put(path);
 }

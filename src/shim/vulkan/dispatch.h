@@ -11,7 +11,8 @@
 
 /* clang-format off */
 #define VULKAN_INSTANCE_CALLS(X) \
-    X(DestroyInstance) X(GetPhysicalDeviceProperties) X(GetPhysicalDeviceSurfacePresentModesKHR)
+    X(DestroyInstance) X(GetPhysicalDeviceProperties) X(GetPhysicalDeviceSurfacePresentModesKHR) \
+    X(GetPhysicalDeviceSurfaceCapabilitiesKHR)
 #define VULKAN_DEVICE_CALLS(X) \
     X(DestroyDevice) X(CreateSwapchainKHR) X(DestroySwapchainKHR) X(QueuePresentKHR) \
     X(QueueSubmit) X(QueueWaitIdle) X(CreateFence) X(DestroyFence) X(ResetFences) \
@@ -23,6 +24,7 @@ struct vulkan_instance {
     VkInstance handle;
     PFN_vkGetInstanceProcAddr find;
     bool is_gl; /* It is Zink's, whose frames have been through the OpenGL hooks already. */
+    bool is_below_gamescope; /* Its calls have been through gamescope's layer. */
 #define X(name) PFN_vk##name name;
     VULKAN_INSTANCE_CALLS(X)
 #undef X
@@ -38,6 +40,7 @@ struct vulkan_device {
     VULKAN_DEVICE_CALLS(X)
 #undef X
     struct registry swapchains;
+    _Atomic bool has_unknown_links; /* A present's chain could not be copied. */
 
     /* One present at a time may use this fence, to see when the GPU has drawn its frame. */
     atomic_flag fence_taken;

@@ -6,6 +6,7 @@
 
 #include <vulkan/vk_layer.h>
 
+#include "base/text.h"
 #include "shim/host/hook.h"
 #include "shim/host/next.h"
 #include "shim/session/session.h"
@@ -15,6 +16,7 @@
 
 #define INTERFACE_VERSION 2
 #define NEGOTIATE "tickwarp_negotiate_layer"
+#define GAMESCOPE_LAYER "libVkLayer_FROG_gamescope_wsi"
 
 /* Both kinds of link record begin alike. */
 static void *find_link(const void *chain, VkStructureType type)
@@ -23,6 +25,17 @@ static void *find_link(const void *chain, VkStructureType type)
     while (item && (item->sType != type || item->function != VK_LAYER_LINK_INFO))
         item = item->pNext;
     return (void *)item;
+}
+
+/* The loader has loaded every layer by now, so one that is not below ours is above it. */
+static bool is_gamescope_above(const struct object *object, void *below)
+{
+    if (!text_starts_with(text_basename(object->path), GAMESCOPE_LAYER))
+        return false;
+    const VkLayerInstanceLink *link = below;
+    while (link && !object_holds(object, link->pfnNextGetInstanceProcAddr))
+        link = link->pNext;
+    return !link;
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo *info,
@@ -35,6 +48,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo
         link ? registry_claim(&vulkan_instances, sizeof(*instance)) : NULL;
     if (!instance)
         return VK_ERROR_INITIALIZATION_FAILED;
+    instance->is_below_gamescope = objects_each(is_gamescope_above, link->u.pLayerInfo);
     PFN_vkGetInstanceProcAddr find = link->u.pLayerInfo->pfnNextGetInstanceProcAddr;
     link->u.pLayerInfo = link->u.pLayerInfo->pNext;
     VkResult result = ((PFN_vkCreateInstance)find(NULL, "vkCreateInstance"))(info, allocator, out);

@@ -9,18 +9,44 @@
 
 #define FENCE_TIMEOUT_NS NS_PER_S
 
-/* The frame's display is the device, and its context the queue, which is ours during a present. */
+/* The frame's context is the queue, which is ours during a present. */
+struct vulkan_frame {
+    struct frame frame;
+    struct vulkan_device *device;
+    const VkPresentInfoKHR *info;
+};
+
 static struct vulkan_device *device_of(const struct frame *frame)
 {
-    return frame->display;
+    return ((const struct vulkan_frame *)frame)->device;
 }
 
 static void prepare(struct frame *frame)
 {
 }
 
-/* An empty submission's fence passes when all that went before it on the queue is done. */
-static bool submit_fence(struct vulkan_device *device, VkQueue queue)
+/* The frame may be drawn on another queue, and then only the present's semaphores tell when it is
+ * done. Waiting for them uses them up, so the same batch signals them again for the present. */
+static bool submit_wait(const struct vulkan_device *device, VkQueue queue,
+                        const VkPresentInfoKHR *present)
+{
+    VkPipelineStageFlags stages[present->waitSemaphoreCount + 1];
+    for (uint32_t i = 0; i < present->waitSemaphoreCount; i++)
+        stages[i] = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+    const VkSubmitInfo batch = {
+        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+        .waitSemaphoreCount = present->waitSemaphoreCount,
+        .pWaitSemaphores = present->pWaitSemaphores,
+        .pWaitDstStageMask = stages,
+        .signalSemaphoreCount = present->waitSemaphoreCount,
+        .pSignalSemaphores = present->pWaitSemaphores,
+    };
+    return device->QueueSubmit(queue, 1, &batch, device->fence) == VK_SUCCESS;
+}
+
+/* The fence passes when all that the present waits for is done. */
+static bool submit_fence(struct vulkan_device *device, VkQueue queue,
+                         const VkPresentInfoKHR *present)
 {
     const VkFenceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
     if (!device->fence &&
@@ -32,8 +58,7 @@ static bool submit_fence(struct vulkan_device *device, VkQueue queue)
         (device->GetFenceStatus(device->handle, device->fence) != VK_SUCCESS ||
          device->ResetFences(device->handle, 1, &device->fence) != VK_SUCCESS))
         return false;
-    return device->fence_submitted =
-               device->QueueSubmit(queue, 0, NULL, device->fence) == VK_SUCCESS;
+    return device->fence_submitted = submit_wait(device, queue, present);
 }
 
 static void flush(struct frame *frame, bool fenced)
@@ -41,7 +66,7 @@ static void flush(struct frame *frame, bool fenced)
     struct vulkan_device *device = device_of(frame);
     if (!fenced || atomic_flag_test_and_set(&device->fence_taken))
         return;
-    if (submit_fence(device, frame->context))
+    if (submit_fence(device, frame->context, ((struct vulkan_frame *)frame)->info))
         frame->fence = device;
     else
         atomic_flag_clear(&device->fence_taken);
@@ -119,18 +144,29 @@ static VkResult ask_for_new_swapchain(struct vulkan_device *device, const VkPres
     return VK_SUBOPTIMAL_KHR;
 }
 
+/* A game makes a new swapchain at each resize, but keeps the surface. */
+static uintptr_t window_of(const struct vulkan_device *device, const VkPresentInfoKHR *info)
+{
+    if (info->swapchainCount == 0)
+        return 0;
+    const struct vulkan_swapchain *swapchain = vulkan_swapchain_of(device, info->pSwapchains[0]);
+    return swapchain ? (uintptr_t)swapchain->surface : (uintptr_t)info->pSwapchains[0];
+}
+
 /* One call is one frame, however many swapchains it has. */
 VkResult vulkan_present(VkQueue queue, const VkPresentInfoKHR *info)
 {
     struct vulkan_device *device = vulkan_device_of(queue);
-    struct frame frame = {
-        .api = &vulkan,
-        .display = device,
-        .window = info->swapchainCount ? (uintptr_t)info->pSwapchains[0] : 0,
-        .context = queue,
+    struct vulkan_frame call = {
+        .frame.api = &vulkan,
+        .frame.display = device->instance->handle,
+        .frame.window = window_of(device, info),
+        .frame.context = queue,
+        .device = device,
+        .info = info,
     };
-    frame_begin(&frame);
+    frame_begin(&call.frame);
     VkResult result = vulkan_present_as_held(device, queue, info);
-    frame_end(&frame);
+    frame_end(&call.frame);
     return result == VK_SUCCESS ? ask_for_new_swapchain(device, info) : result;
 }

@@ -2,37 +2,22 @@
 
 #include <string.h>
 
-#include "base/objects.h"
+#include "base/units.h"
 #include "shim/session/message.h"
 #include "shim/session/session.h"
+#include "shim/vulkan/chain.h"
 
 #define MODES_MAX 16
+/* One image is on the screen and one waits for it, while the game draws the third. */
+#define MAILBOX_IMAGES 3
+#define UNKNOWN_LINKS                                                                              \
+    "it picks its Vulkan modes along with an extension that tickwarp does not know"
 
-/* VK_EXT_swapchain_maintenance1's list of the modes that a swapchain may use, and of the one that
- * each is to use in a present. Both have this layout, and older headers lack them. */
-#define TYPE_ALLOWED_MODES 1000275002
-#define TYPE_CHOSEN_MODES 1000275003
-struct mode_list {
-    VkStructureType type;
-    const void *next;
-    uint32_t count;
-    const VkPresentModeKHR *modes;
-};
-
-static struct mode_list *find_list(const void *chain, int type)
+static bool is_among(const VkPresentModeKHR *modes, uint32_t count, VkPresentModeKHR mode)
 {
-    const struct mode_list *item = chain;
-    while (item && (int)item->type != type)
-        item = item->next;
-    return (struct mode_list *)item;
-}
-
-/* A link in the middle of a chain cannot be replaced by a copy, since the types before it are
- * unknown. So it is changed in place, and back; unless it is static, and so perhaps read-only. */
-static bool can_change(const struct mode_list *list)
-{
-    struct object object;
-    return !object_at(list, &object) || (uintptr_t)list >= object.relro_end;
+    while (count > 0 && modes[count - 1] != mode)
+        count--;
+    return count > 0;
 }
 
 static bool supports(const struct vulkan_device *device, VkSurfaceKHR surface,
@@ -42,11 +27,7 @@ static bool supports(const struct vulkan_device *device, VkSurfaceKHR surface,
     uint32_t count = MODES_MAX;
     PFN_vkGetPhysicalDeviceSurfacePresentModesKHR list =
         device->instance->GetPhysicalDeviceSurfacePresentModesKHR;
-    if (!list || list(device->gpu, surface, &count, modes) < 0)
-        return false;
-    while (count > 0 && modes[count - 1] != mode)
-        count--;
-    return count > 0;
+    return list && list(device->gpu, surface, &count, modes) >= 0 && is_among(modes, count, mode);
 }
 
 static VkPresentModeKHR choose_mode(const struct vulkan_device *device,
@@ -80,29 +61,64 @@ struct vulkan_swapchain *vulkan_swapchain_of(const struct vulkan_device *device,
     return registry_find(&device->swapchains, (uint64_t)swapchain);
 }
 
-static VkResult create_with_vsync(const struct vulkan_device *device,
-                                  struct vulkan_swapchain *swapchain,
-                                  const VkSwapchainCreateInfoKHR *info,
-                                  const VkAllocationCallbacks *allocator, VkSwapchainKHR *out)
+/* A game's count suits its own mode, and may even be below the surface's minimum for others. It is
+ * raised no further than it must be, because some games have no room for more images. */
+static uint32_t image_count_for(const struct vulkan_device *device,
+                                const VkSwapchainCreateInfoKHR *info, VkPresentModeKHR mode)
 {
-    struct mode_list *list = find_list(info->pNext, TYPE_ALLOWED_MODES);
-    /* The shared modes, whose numbers are higher, have other rules altogether. */
-    if (swapchain->vsync == VSYNC_UNSET || info->presentMode > VK_PRESENT_MODE_FIFO_RELAXED_KHR ||
-        (list && !can_change(list)))
-        return device->CreateSwapchainKHR(device->handle, info, allocator, out);
+    VkSurfaceCapabilitiesKHR limits;
+    if (mode == info->presentMode || device->instance->GetPhysicalDeviceSurfaceCapabilitiesKHR(
+                                         device->gpu, info->surface, &limits) != VK_SUCCESS)
+        return info->minImageCount;
+    int64_t count = max64(info->minImageCount, limits.minImageCount);
+    if (mode == VK_PRESENT_MODE_MAILBOX_KHR)
+        count = max64(count, MAILBOX_IMAGES);
+    return (uint32_t)(limits.maxImageCount ? min64(count, limits.maxImageCount) : count);
+}
 
-    VkSwapchainCreateInfoKHR changed = *info;
-    changed.presentMode = swapchain->mode = choose_mode(device, info, swapchain->vsync);
-    swapchain->is_held = list;
-    if (!list)
-        return device->CreateSwapchainKHR(device->handle, &changed, allocator, out);
+/* Returns why the swapchain must keep its mode, or NULL. */
+static const char *find_obstacle(const struct vulkan_device *device,
+                                 const VkSwapchainCreateInfoKHR *info)
+{
+    if (info->presentMode == VK_PRESENT_MODE_SHARED_DEMAND_REFRESH_KHR ||
+        info->presentMode == VK_PRESENT_MODE_SHARED_CONTINUOUS_REFRESH_KHR)
+        return "it draws straight into the image on the screen";
+    if (device->instance->is_below_gamescope)
+        return "gamescope's Vulkan layer comes before tickwarp's and takes the mode first. Use "
+               "Vulkan loader 1.3.296 or later, or set DISABLE_GAMESCOPE_WSI=1";
+    return device->has_unknown_links ? UNKNOWN_LINKS : NULL;
+}
 
-    struct mode_list before = *list;
-    list->count = 1;
-    list->modes = &swapchain->mode;
-    VkResult result = device->CreateSwapchainKHR(device->handle, &changed, allocator, out);
-    *list = before;
-    return result;
+static void say_mode_stays(const char *reason)
+{
+    static atomic_flag is_said = ATOMIC_FLAG_INIT;
+    if (!atomic_flag_test_and_set(&is_said))
+        message(MESSAGE_NOTICE, "the game's own vsync stays, because %s", reason);
+}
+
+/* Changes `info`, which is our copy, and whose chain may come to lie in `room`. */
+static void apply_vsync(const struct vulkan_device *device, struct vulkan_swapchain *swapchain,
+                        VkSwapchainCreateInfoKHR *info, struct chain *room)
+{
+    const char *obstacle = find_obstacle(device, info);
+    if (obstacle) {
+        say_mode_stays(obstacle);
+        return;
+    }
+    swapchain->mode = choose_mode(device, info, swapchain->vsync);
+    const struct mode_list *allowed = chain_find(info->pNext, CHAIN_ALLOWED_MODES);
+    if (allowed && !is_among(allowed->modes, allowed->count, swapchain->mode)) {
+        struct mode_list *copy = chain_copy_through(room, &info->pNext, CHAIN_ALLOWED_MODES);
+        if (!copy) {
+            say_mode_stays(UNKNOWN_LINKS);
+            return;
+        }
+        copy->count = 1;
+        copy->modes = &swapchain->mode;
+    }
+    swapchain->is_held = allowed;
+    info->minImageCount = image_count_for(device, info, swapchain->mode);
+    info->presentMode = swapchain->mode;
 }
 
 VkResult vulkan_create_swapchain(VkDevice handle, const VkSwapchainCreateInfoKHR *info,
@@ -114,7 +130,11 @@ VkResult vulkan_create_swapchain(VkDevice handle, const VkSwapchainCreateInfoKHR
         return device->CreateSwapchainKHR(handle, info, allocator, out);
     swapchain->surface = info->surface;
     swapchain->vsync = session.vulkan_vsync;
-    VkResult result = create_with_vsync(device, swapchain, info, allocator, out);
+    VkSwapchainCreateInfoKHR changed = *info;
+    struct chain room;
+    if (swapchain->vsync != VSYNC_UNSET)
+        apply_vsync(device, swapchain, &changed, &room);
+    VkResult result = device->CreateSwapchainKHR(handle, &changed, allocator, out);
     swapchain->record.key = result == VK_SUCCESS ? (uint64_t)*out : 0;
     return result;
 }
@@ -129,23 +149,37 @@ void vulkan_destroy_swapchain(VkDevice handle, VkSwapchainKHR swapchain,
     device->DestroySwapchainKHR(handle, swapchain, allocator);
 }
 
+/* The swapchain may lack the mode that the game picks, so the game is asked for a new one, which
+ * will be left as the game makes it. */
+static VkResult present_unheld(struct vulkan_device *device, VkQueue queue,
+                               const VkPresentInfoKHR *info)
+{
+    say_mode_stays(UNKNOWN_LINKS);
+    bool is_first = !atomic_exchange(&device->has_unknown_links, true);
+    VkResult result = device->QueuePresentKHR(queue, info);
+    return is_first && result == VK_SUCCESS ? VK_SUBOPTIMAL_KHR : result;
+}
+
 VkResult vulkan_present_as_held(struct vulkan_device *device, VkQueue queue,
                                 const VkPresentInfoKHR *info)
 {
-    struct mode_list *list = find_list(info->pNext, TYPE_CHOSEN_MODES);
-    if (!list || list->count == 0 || !can_change(list))
+    const struct mode_list *chosen = chain_find(info->pNext, CHAIN_CHOSEN_MODES);
+    if (!chosen || chosen->count == 0)
         return device->QueuePresentKHR(queue, info);
-    const VkPresentModeKHR *before = list->modes;
-    VkPresentModeKHR modes[list->count];
-    for (uint32_t i = 0; i < list->count; i++) {
+    VkPresentModeKHR modes[chosen->count];
+    for (uint32_t i = 0; i < chosen->count; i++) {
         const struct vulkan_swapchain *swapchain =
             vulkan_swapchain_of(device, info->pSwapchains[i]);
-        modes[i] = swapchain && swapchain->is_held ? swapchain->mode : before[i];
+        modes[i] = swapchain && swapchain->is_held ? swapchain->mode : chosen->modes[i];
     }
-    if (memcmp(modes, before, sizeof(modes)) == 0)
+    if (memcmp(modes, chosen->modes, sizeof(modes)) == 0)
         return device->QueuePresentKHR(queue, info);
-    list->modes = modes;
-    VkResult result = device->QueuePresentKHR(queue, info);
-    list->modes = before;
-    return result;
+
+    VkPresentInfoKHR changed = *info;
+    struct chain room;
+    struct mode_list *copy = chain_copy_through(&room, &changed.pNext, CHAIN_CHOSEN_MODES);
+    if (!copy)
+        return present_unheld(device, queue, info);
+    copy->modes = modes;
+    return device->QueuePresentKHR(queue, &changed);
 }
