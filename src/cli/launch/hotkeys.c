@@ -3,14 +3,36 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "cli/control/changes_apply.h"
 #include "cli/control/live_options.h"
 #include "cli/util/say.h"
 
+/* Only the launcher hears the keys, so a pause that one began ends this long after it has died. */
+#define PAUSE_LEASE_NS (2 * NS_PER_S)
+
+static void lease_pause(struct pause *pause)
+{
+    if (pause_is_on(pause))
+        pause_keep_until(pause, (struct real_time){clock_now().ns + PAUSE_LEASE_NS});
+}
+
+void hotkeys_renew_pause(const struct hotkeys *hotkeys)
+{
+    struct pause *pause = page_pause(hotkeys->game->page);
+    if (pause_is_leased(pause))
+        lease_pause(pause);
+}
+
+/* Frees the word. A step through a pause that `ctl` began leaves that pause without a lease. */
 static void apply_word(const struct hotkeys *hotkeys, char *word)
 {
+    struct pause *pause = page_pause(hotkeys->game->page);
+    bool is_ctl_pause = pause_is_on(pause) && !pause_is_leased(pause);
     if (!say_complaint(changes_apply_word(hotkeys->game, word)) && hotkeys->options->verbose)
         say("hotkey: %s", word);
+    if (!is_ctl_pause)
+        lease_pause(pause);
     free(word);
 }
 

@@ -21,6 +21,9 @@ struct hotkeys {
 /* Takes every event that has come on the desktop's connection, and acts on the keys among them. */
 void hotkeys_serve(struct hotkeys *hotkeys);
 
+/* Keeps a pause that a hotkey began from running out. Call it several times a second. */
+void hotkeys_renew_pause(const struct hotkeys *hotkeys);
+
 /* Ends fast-forward, if that is on. */
 void hotkeys_end_fast_forward(struct hotkeys *hotkeys);
 

@@ -145,6 +145,7 @@ static void tick(void)
         watch.next_slow_tick.ns = now.ns + SLOW_TICK_NS;
     }
     follow_focus(now);
+    hotkeys_renew_pause(&watch.hotkeys);
 }
 
 static int desktop_descriptor(void)
