@@ -9,7 +9,6 @@ common_sources = files(
   'ipc/film_file.c',
   'ipc/layer.c',
   'ipc/page.c',
-  'ipc/page_guard.c',
   'ipc/page_launch.c',
   'ipc/page_probe.c',
   'ipc/page_steering.c',

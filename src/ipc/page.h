@@ -34,7 +34,7 @@ enum page_keep {
  * another process still maps it, and returns whether one does. It is safe in a signal handler. */
 bool page_leave(struct page *page, const char *name, enum page_keep keep);
 
-/* Whether somebody has overwritten the page, or has cut its file short. */
+/* Whether somebody has overwritten the page. */
 bool page_is_damaged(const struct page *page);
 
 /* Returns the process that created the page. */

@@ -64,21 +64,10 @@ def test_a_bad_page_is_refused(box, damage):
             copy.unlink()
 
 
-@pytest.mark.parametrize("bare", [False, True])
-def test_a_page_that_is_cut_under_a_running_game_ends_only_the_steering(box, bare):
-    with running(box, bare=bare, fps=100, log="log.csv") as game:
-        os.truncate(game.page(), 0)
-        time.sleep(0.3)
-        size = (box.path / "log.csv").stat().st_size
-        game.ctl("pause", status=1)
-        wait_until(lambda: (box.path / "log.csv").stat().st_size > size)
-        assert game.process.poll() is None
-
-
-def test_a_bus_error_of_the_games_own_still_ends_it(box):
-    with running(box, bare=True) as game:
-        game.process.send_signal(signal.SIGBUS)
-        assert game.process.wait(TIMEOUT_S) == -signal.SIGBUS
+def test_the_shim_catches_no_signal_in_a_running_game(box):
+    with running(box, bare=True, fps=100, speed=2) as game:
+        caught = re.search(r"SigCgt:\s*(\w+)", Path(f"/proc/{game.pid}/status").read_text())[1]
+        assert int(caught, 16) % 2**31 == 0  # glibc keeps the signals above these for itself
 
 
 def test_rubbish_in_a_page_crashes_no_command(box):

@@ -32,7 +32,6 @@ static void read_name(struct game *game)
 
 static void close_page(struct page *page)
 {
-    page_unguard(page);
     page_close(page);
 }
 
@@ -87,7 +86,6 @@ static void visit(const char *name, void *data)
             games->refused += errno == EPROTO;
         return;
     }
-    page_guard(page);
     struct game game = {.page = page};
     g_strlcpy(game.page_name, name, sizeof(game.page_name));
     if (game_identify(&game) &&

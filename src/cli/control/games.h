@@ -4,10 +4,9 @@
 
 #include <sys/types.h>
 
-#include "ipc/page_guard.h"
 #include "ipc/page_launch.h"
 
-#define GAMES_MAX PAGE_GUARDS
+#define GAMES_MAX 64
 
 struct game {
     struct page *page;

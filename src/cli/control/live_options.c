@@ -81,7 +81,6 @@ uint32_t live_options_commit(struct live_options *live)
     sigset_t all;
     sigset_t before;
     sigfillset(&all);
-    sigdelset(&all, SIGBUS);
     pthread_sigmask(SIG_BLOCK, &all, &before);
     set_speed(live);
     uint32_t serial = overrides_publish(page_overrides(live->page), &live->overrides);

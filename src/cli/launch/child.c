@@ -60,7 +60,6 @@ static void take_signals(void)
         if (!is_forwarded(number))
             action = (struct sigaction){.sa_handler = number == SIGPIPE ? SIG_IGN : SIG_DFL};
         sigfillset(&action.sa_mask);
-        sigdelset(&action.sa_mask, SIGBUS);
         if (is_taken_over(number))
             sigaction(number, &action, &inherited[number]);
     }

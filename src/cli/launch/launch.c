@@ -9,7 +9,6 @@
 #include "cli/util/say.h"
 #include "config.h"
 #include "ipc/layer.h"
-#include "ipc/page_guard.h"
 #include "ipc/page_launch.h"
 #include "ipc/page_steering.h"
 
@@ -40,7 +39,6 @@ static void share_page(struct launch *launch)
         return;
     }
     page_set_has_launcher(launch->page, true);
-    page_guard(launch->page);
     if (launch->game_profile)
         page_note_names(launch->page, game_names_program(&launch->game_profile->names),
                         launch->game_profile->names.app_id);
@@ -71,7 +69,6 @@ static void clean_up(struct launch *launch)
         page_set_has_launcher(launch->page, false);
         page_set_background_until(launch->page, (struct real_time){0});
         launch->left_running = page_leave(launch->page, launch->page_name, PAGE_KEEP_ALL);
-        page_unguard(launch->page);
     }
     if (!launch->left_running)
         preload_clean_up();

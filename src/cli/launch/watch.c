@@ -192,7 +192,6 @@ void watch_start(void)
     sigset_t all;
     sigset_t before;
     sigfillset(&all);
-    sigdelset(&all, SIGBUS);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     watch.stop = eventfd(0, EFD_CLOEXEC);
     watch.is_running = watch.stop >= 0 && pthread_create(&watch.thread, NULL, run, NULL) == 0;

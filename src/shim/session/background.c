@@ -40,7 +40,6 @@ void background_start(const struct background *job)
     sigset_t before;
     pthread_t thread;
     sigfillset(&all);
-    sigdelset(&all, SIGBUS); /* See ipc/page_guard.h. */
     sigprocmask(SIG_SETMASK, &all, &before);
     errno = create(&thread, &attributes, run, (void *)job);
     if (errno)

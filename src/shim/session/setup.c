@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "base/power.h"
-#include "ipc/page_guard.h"
 #include "ipc/page_launch.h"
 #include "ipc/page_probe.h"
 #include "ipc/page_steering.h"
@@ -181,10 +180,8 @@ void session_share(void)
     if (!has_shared_page() && !timeline_is_bent(session.timeline) && create_page() &&
         next_is_preloaded())
         session.timeline = page_timeline(session.page);
-    if (has_shared_page()) {
-        page_guard(session.page);
+    if (has_shared_page())
         page_keeper = getpid();
-    }
     if (page_has_launcher(session.page))
         return;
     shm_sweep();
@@ -197,7 +194,6 @@ void session_end(void)
     if (page_keeper != getpid())
         return;
     page_keeper = 0;
-    page_guard(session.page);
     /* Code that runs from now until the exit keeps its time. A pause ends, as nothing could end it
      * later. */
     if (!page_has_launcher(session.page))
