@@ -86,6 +86,8 @@ versions = configure_file(
 
 # Fortified headers, or a wider time_t, would redefine the very functions that the libraries export.
 library_args = ['-U_FORTIFY_SOURCE', '-U_TIME_BITS']
+# A library that is not marked as fit for shadow stacks turns them off for its whole process.
+library_args += cc.get_supported_arguments('-fcf-protection=full', '-mbranch-protection=standard')
 library = {
   'include_directories': src,
   'gnu_symbol_visibility': 'hidden',
@@ -94,7 +96,9 @@ library = {
 }
 # Before glibc 2.34 some of the functions that the shim passes calls on to were in these libraries.
 old_glibc_libraries = ['-Wl,--no-as-needed', '-l:libdl.so.2', '-l:libpthread.so.0', '-l:librt.so.1', '-Wl,--as-needed']
-shim_link_args = ['-Wl,-Bsymbolic-functions', '-Wl,-z,nodelete'] + old_glibc_libraries
+# Debian 12's start files lack the mark for shadow stacks, although they are fit for them.
+library_link_args = host_machine.cpu_family() == 'x86_64' ? cc.get_supported_link_arguments('-Wl,-z,shstk') : []
+shim_link_args = library_link_args + ['-Wl,-Bsymbolic-functions', '-Wl,-z,nodelete'] + old_glibc_libraries
 
 # All four are defined here so that they lie side by side in the build tree.
 shim = shared_library(
@@ -111,6 +115,7 @@ entropy = shared_library(
   'tickwarp-entropy',
   entropy_sources,
   c_args: library_args,
+  link_args: library_link_args,
   dependencies: threads,
   kwargs: library,
 )

@@ -27,6 +27,8 @@ complete -c tickwarp -n $launch -l max-dt -x -d 'Let no frame advance it by more
 complete -c tickwarp -n $launch -l load -x -d 'Add real time to each frame'
 complete -c tickwarp -n $launch -l hitch -x -d 'Stall for this long, this often'
 complete -c tickwarp -n $launch -l log -rF -d 'Write the frame times'
+complete -c tickwarp -n $launch -l log-delay -x -d 'Start the log this long after the first frame'
+complete -c tickwarp -n $launch -l log-duration -x -d 'End the log after this long'
 complete -c tickwarp -n $launch -l only -x -d 'Affect only these programs'
 complete -c tickwarp -n $launch -l except -x -d 'Affect all but these programs'
 complete -c tickwarp -n $launch -l verbose -d 'Also print what is hooked'

@@ -104,6 +104,10 @@ hack.
 	Write each frame's times as CSV, to this file or into this directory. An
 	existing log is never overwritten.
 
+*--log-delay* _time_, *--log-duration* _time_
+	Start the log this long after the first frame, and end it after this long. A
+	time is in seconds, or has a unit: 30, 500ms, 2min or 1h.
+
 *--only* _names_, *--except* _names_
 	Affect only these programs, or all but these. Put commas between the names.
 

@@ -1,12 +1,12 @@
 /* The machine's own clocks, whatever is preloaded into this process. Safe in a signal handler. */
-#ifndef TICKWARP_BASE_CLOCK_H
-#define TICKWARP_BASE_CLOCK_H
+#pragma once
 
 #include <time.h>
 
 #include "base/units.h"
 
-/* By default this makes a system call. The shim points it at the kernel's vDSO, which is quicker. */
+/* By default this makes a system call. The shim points it at the kernel's vDSO, which is quicker.
+ */
 extern int (*clock_source)(clockid_t clock, struct timespec *out);
 
 static inline int64_t clock_read_ns(clockid_t clock)
@@ -20,5 +20,3 @@ static inline struct real_time clock_now(void)
 {
     return (struct real_time){clock_read_ns(CLOCK_MONOTONIC)};
 }
-
-#endif

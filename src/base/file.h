@@ -1,6 +1,5 @@
 /* Small files such as those in /proc. Nothing here allocates. */
-#ifndef TICKWARP_BASE_FILE_H
-#define TICKWARP_BASE_FILE_H
+#pragma once
 
 #include <stddef.h>
 #include <sys/stat.h>
@@ -17,5 +16,3 @@ int file_status(int fd, const char *path, struct stat *status);
 
 /* The descriptor that a path such as /dev/stdout or /dev/fd/3 stands for, or -1. */
 int file_descriptor_named(const char *path);
-
-#endif

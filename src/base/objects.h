@@ -1,7 +1,6 @@
 /* Looks symbols up in the loaded ELF objects. It does not use the dl functions, because they may
  * allocate, always reset dlerror, and are hooked themselves. */
-#ifndef TICKWARP_BASE_OBJECTS_H
-#define TICKWARP_BASE_OBJECTS_H
+#pragma once
 
 #include <link.h>
 #include <stdbool.h>
@@ -74,5 +73,3 @@ struct definition objects_find(const char *name, int after);
 void *objects_find_early(const char *name);
 
 bool symbol_names_equal(const char *a, const char *b);
-
-#endif

@@ -1,10 +1,7 @@
 /* Whether the machine runs on its battery. */
-#ifndef TICKWARP_BASE_POWER_H
-#define TICKWARP_BASE_POWER_H
+#pragma once
 
 #include <stdbool.h>
 
 /* A mouse's or a gamepad's battery does not count. Allocates, and may take some milliseconds. */
 bool power_is_on_battery(void);
-
-#endif

@@ -115,8 +115,12 @@ void text_copy_printable(char *out, const char *text, size_t size)
     memmove(out, text, length);
     out[length] = '\0';
     for (; *out; out++) {
-        if ((unsigned char)*out < ' ' || *out == '\x7f')
-            *out = '?';
+        unsigned char byte = (unsigned char)out[0];
+        /* In UTF-8, the control characters U+0080 to U+009F take two bytes. */
+        if (byte == 0xc2 && (unsigned char)out[1] >= 0x80 && (unsigned char)out[1] < 0xa0)
+            out[0] = out[1] = '?';
+        else if (byte < ' ' || byte == 0x7f)
+            out[0] = '?';
     }
 }
 

@@ -1,7 +1,6 @@
 /* Numbers and words as text. Nothing here allocates or depends on the locale, because the shim may
  * run inside an allocator, and the locale is the game's. */
-#ifndef TICKWARP_BASE_TEXT_H
-#define TICKWARP_BASE_TEXT_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -51,5 +50,3 @@ const char *text_basename(const char *path);
 
 /* Returns what follows the last slash or backslash, since Wine's programs have Windows paths. */
 const char *text_program_name(const char *path);
-
-#endif

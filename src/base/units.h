@@ -1,6 +1,5 @@
 /* Time units, and the small arithmetic that every part shares. */
-#ifndef TICKWARP_BASE_UNITS_H
-#define TICKWARP_BASE_UNITS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -60,5 +59,3 @@ static inline struct timespec timespec_from_ns(int64_t ns)
         (uint64_t)clamp64(ns, 0, sizeof(time_t) == 8 ? INT64_MAX : INT32_MAX * NS_PER_S);
     return (struct timespec){(time_t)(whole / NS_PER_S), (long)(whole % NS_PER_S)};
 }
-
-#endif

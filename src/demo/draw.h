@@ -1,6 +1,5 @@
 /* Draws smooth 2D shapes and text with OpenGL 1.1. The origin is at the top left. */
-#ifndef TICKWARP_DEMO_DRAW_H
-#define TICKWARP_DEMO_DRAW_H
+#pragma once
 
 #include <stdint.h>
 
@@ -30,5 +29,3 @@ void draw_dot(double x, double y, double diameter);
 /* `y` is the baseline. `anchor` is 0 to start at x, 0.5 to centre on it and 1 to end there. */
 void draw_text(double x, double y, enum text_size size, double anchor, const char *format, ...)
     __attribute__((format(printf, 5, 6)));
-
-#endif

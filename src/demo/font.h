@@ -1,6 +1,5 @@
 /* A small stroke font, so that the demo needs no font files. */
-#ifndef TICKWARP_DEMO_FONT_H
-#define TICKWARP_DEMO_FONT_H
+#pragma once
 
 #include <stdint.h>
 
@@ -12,5 +11,3 @@
 /* Draws a character's coverage into a zeroed cell whose rows are `stride` apart, with capitals
  * `height` pixels tall (20 at most). Returns how far to advance. */
 int font_render(char c, double height, double weight, uint8_t *cell, int stride);
-
-#endif

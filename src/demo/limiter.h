@@ -1,6 +1,5 @@
 /* The game's own frame limiter, in each of the ways that games write one. */
-#ifndef TICKWARP_DEMO_LIMITER_H
-#define TICKWARP_DEMO_LIMITER_H
+#pragma once
 
 #define LIMITER_NAMES "deadline, sleep, fixed, recheck, spin, select, condition or none"
 
@@ -13,5 +12,3 @@ double seconds_now(void);
 
 /* Waits until `deadline`, and returns the next one. */
 double limiter_wait(const struct limiter *limiter, double deadline);
-
-#endif

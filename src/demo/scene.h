@@ -1,6 +1,5 @@
 /* The scene advances the four lanes, and draws them. */
-#ifndef TICKWARP_DEMO_SCENE_H
-#define TICKWARP_DEMO_SCENE_H
+#pragma once
 
 #include "demo/world.h"
 
@@ -28,5 +27,3 @@ void scene_advance(struct scene *scene, double dt);
 const struct snapshot *scene_past(const struct scene *scene, int age);
 
 void scene_draw(const struct scene *scene, int window_width, int window_height);
-
-#endif

@@ -1,6 +1,5 @@
 /* An X11 window with a GLX context. */
-#ifndef TICKWARP_DEMO_WINDOW_H
-#define TICKWARP_DEMO_WINDOW_H
+#pragma once
 
 #include <X11/Xlib.h>
 #include <stdbool.h>
@@ -20,5 +19,3 @@ const char *window_open(struct demo_window *window, const char *title, int width
 bool window_poll(struct demo_window *window);
 
 void window_present(const struct demo_window *window);
-
-#endif

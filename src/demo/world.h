@@ -1,7 +1,6 @@
 /* One small world, which each lane advances in its own way. Its units are metres, seconds and
  * radians. */
-#ifndef TICKWARP_DEMO_WORLD_H
-#define TICKWARP_DEMO_WORLD_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -47,5 +46,3 @@ void lane_advance(struct lane *lane, double dt);
 
 /* Returns what the lane shows in this frame. */
 struct state lane_view(const struct lane *lane);
-
-#endif

@@ -13,6 +13,7 @@
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/sysmacros.h>
+#include <threads.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -36,11 +37,15 @@ void arc4random_buf(void *out, size_t size);
 uint32_t arc4random_uniform(uint32_t bound);
 
 static uint64_t process_seed;
-static _Atomic uint64_t threads;
+
+/* Each thread has its own sequence. Its seed follows from its parent's seed and from how many
+ * threads that parent has started, so the order in which threads run does not matter. */
+static THREAD_LOCAL uint64_t thread_seed;
+static THREAD_LOCAL uint64_t threads_started;
 static THREAD_LOCAL uint64_t state;
 static FILE *_Atomic device_streams[4];
 
-/* Not by dlsym, since an allocator that is starting up calls some of these. */
+/* This does not use dlsym, since an allocator that is starting up calls some of these. */
 static void *find_next(void *_Atomic *found, const char *name)
 {
     struct object self;
@@ -66,12 +71,12 @@ static uint64_t draw(void)
             mixed = scramble(mixed + (uint8_t)*name);
         process_seed = mixed | 1;
     }
-    /* Each thread has its own sequence, so that their timing does not matter. */
     if (!state)
-        state = scramble(process_seed + (NEXT(syscall)(SYS_gettid) == getpid() ? 0 : ++threads));
+        state = scramble(process_seed + thread_seed);
     return scramble(state += UINT64_C(0x9e3779b97f4a7c15));
 }
 
+/* Each child of a fork gets a sequence of its own, and the same one in every run. */
 static void fork_sequences(void)
 {
     draw();
@@ -121,6 +126,72 @@ static bool is_random_device(int fd)
     return is_device && (status.st_rdev == makedev(1, 8) || status.st_rdev == makedev(1, 9));
 }
 
+struct start {
+    void *(*routine)(void *);
+    int (*c11_routine)(void *);
+    void *argument;
+    uint64_t seed;
+};
+
+/* Returns NULL for a thread that is to get no seed of its own. Drivers and the shim start threads
+ * at times that do not repeat, and these must not change the seeds of the game's later threads. */
+static struct start *plan_thread(struct start start, const void *routine)
+{
+    struct object object;
+    if (needs_real_entropy(routine) ||
+        (object_at(routine, &object) && text_starts_with(object.name, "libtickwarp")))
+        return NULL;
+    struct start *copy = malloc(sizeof(*copy));
+    start.seed = scramble(thread_seed + ++threads_started);
+    if (copy)
+        *copy = start;
+    return copy;
+}
+
+static struct start begin_thread(void *data)
+{
+    struct start start = *(struct start *)data;
+    free(data);
+    thread_seed = start.seed;
+    state = 0;
+    return start;
+}
+
+static void *run_thread(void *data)
+{
+    struct start start = begin_thread(data);
+    return start.routine(start.argument);
+}
+
+static int run_c11_thread(void *data)
+{
+    struct start start = begin_thread(data);
+    return start.c11_routine(start.argument);
+}
+
+EXPORT int pthread_create(pthread_t *restrict thread, const pthread_attr_t *restrict attributes,
+                          void *(*routine)(void *), void *restrict argument)
+{
+    struct start *start =
+        plan_thread((struct start){.routine = routine, .argument = argument}, routine);
+    int error = NEXT(pthread_create)(thread, attributes, start ? run_thread : routine,
+                                     start ? start : argument);
+    if (error)
+        free(start);
+    return error;
+}
+
+EXPORT int thrd_create(thrd_t *thread, thrd_start_t routine, void *argument)
+{
+    struct start *start =
+        plan_thread((struct start){.c11_routine = routine, .argument = argument}, routine);
+    int result =
+        NEXT(thrd_create)(thread, start ? run_c11_thread : routine, start ? start : argument);
+    if (result != thrd_success)
+        free(start);
+    return result;
+}
+
 EXPORT ssize_t getrandom(void *out, size_t size, unsigned flags)
 {
     ssize_t got = NEXT(getrandom)(out, size, flags);
@@ -149,20 +220,33 @@ EXPORT long syscall(long number, ...)
     return result;
 }
 
+/* An older glibc lacks arc4random, so real bytes come from getentropy. */
+static uint32_t draw_for(const void *caller)
+{
+    uint32_t value = 0;
+    if (!needs_real_entropy(caller) || NEXT(getentropy)(&value, sizeof(value)) != 0)
+        value = (uint32_t)draw();
+    return value;
+}
+
 EXPORT uint32_t arc4random(void)
 {
-    return (uint32_t)draw();
+    return draw_for(CALLER);
 }
 
 EXPORT uint32_t arc4random_uniform(uint32_t bound)
 {
-    return bound ? (uint32_t)(draw() % bound) : 0;
+    if (NEXT(arc4random_uniform) && needs_real_entropy(CALLER))
+        return NEXT(arc4random_uniform)(bound);
+    return bound ? draw_for(CALLER) % bound : 0;
 }
 
 EXPORT void arc4random_buf(void *out, size_t size)
 {
     if (NEXT(arc4random_buf))
         NEXT(arc4random_buf)(out, size);
+    else
+        NEXT(getrandom)(out, size, 0);
     replace(out, (ssize_t)size, CALLER);
 }
 
@@ -170,7 +254,7 @@ EXPORT void arc4random_buf(void *out, size_t size)
 EXPORT unsigned random_device_draw(void *self) __asm__("_ZNSt13random_device9_M_getvalEv");
 unsigned random_device_draw(void *self)
 {
-    return (unsigned)draw();
+    return draw_for(CALLER);
 }
 
 EXPORT ssize_t read(int fd, void *out, size_t size)

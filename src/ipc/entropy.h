@@ -1,9 +1,6 @@
 /* How the probe reaches libtickwarp-entropy.so. */
-#ifndef TICKWARP_IPC_ENTROPY_H
-#define TICKWARP_IPC_ENTROPY_H
+#pragma once
 
 #define ENTROPY_FILE "libtickwarp-entropy.so"
 /* The seed, in decimal. It is no option, and so does not have their prefix. */
 #define ENTROPY_VARIABLE "_TICKWARP_SEED"
-
-#endif

@@ -1,11 +1,10 @@
 /* A film is what the probe and a game share. The probe writes a script, which is a list of takes. A
- * take is a stretch of frames that are all played in one way. For each frame the game leaves a shot,
- * which has its times and a thumbnail, and now and then a larger still for the probe's page.
+ * take is a stretch of frames that are all played in one way. For each frame the game leaves a
+ * shot, which has its times and a thumbnail, and now and then a larger still for the probe's page.
  *
  * The script is finite and the game follows it by itself, so the game recovers whatever becomes of
  * the probe. The layout is the same in 32 and 64 bits. */
-#ifndef TICKWARP_IPC_FILM_H
-#define TICKWARP_IPC_FILM_H
+#pragma once
 
 #include "ipc/picture.h"
 #include "time/probe_clock.h"
@@ -44,7 +43,7 @@ struct take {
 };
 
 struct shot {
-    int64_t game_ns; /* when the frame was handed over */
+    int64_t game_ns;   /* when the frame was handed over */
     int64_t waited_ns; /* how far the game's own waits had moved the clock in this frame */
     int64_t real_ns;
     uint32_t number; /* of frames before it */
@@ -86,8 +85,8 @@ struct film {
     _Atomic uint32_t shot_count;
     _Atomic uint32_t take;
     uint32_t take_frames;
-    uint32_t free_frames;  /* frames in a row in which the game did not wait */
-    uint32_t in_debt; /* `uncap` has left the game owing sleep, so its waits must be skipped. */
+    uint32_t free_frames; /* frames in a row in which the game did not wait */
+    uint32_t in_debt;     /* `uncap` has left the game owing sleep, so its waits must be skipped. */
     uint32_t still_count;
     uint32_t take_stills;
     uint32_t strays; /* presents in a row to other windows than `window` */
@@ -114,5 +113,3 @@ int64_t film_frame(struct film *film, struct probe_clock_frame frame, struct rea
 /* The clock has been stepped to `now`. Moves on through the script, and sets the clock for it. */
 void film_advance(struct film *film, struct probe_clock *clock, struct game_time now,
                   struct real_time real);
-
-#endif

@@ -1,6 +1,5 @@
 /* A film in shared memory. */
-#ifndef TICKWARP_IPC_FILM_FILE_H
-#define TICKWARP_IPC_FILM_FILE_H
+#pragma once
 
 #include "ipc/film.h"
 #include "ipc/shm.h"
@@ -16,5 +15,3 @@ struct film *film_file_map(const char *name);
 void film_file_clear(struct film *film);
 
 void film_file_unmap(struct film *film);
-
-#endif

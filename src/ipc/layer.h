@@ -1,6 +1,5 @@
 /* How the Vulkan loader comes to our layer. The names are those in data/layer.json.in. */
-#ifndef TICKWARP_IPC_LAYER_H
-#define TICKWARP_IPC_LAYER_H
+#pragma once
 
 #include <limits.h>
 #include <stdbool.h>
@@ -29,5 +28,3 @@ bool layer_extend_dirs(const char *shim, const char *dirs, char *entry, size_t s
  * "NAME=value" with our manifests in front, or returns false. `get` reads the environment. */
 bool layer_extend_path(const char *shim, const char *(*get)(const char *name), char *entry,
                        size_t size);
-
-#endif

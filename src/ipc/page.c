@@ -12,6 +12,9 @@
 #define PAGE_MAGIC UINT64_C(0x707261776b636974)
 #define PAGE_VERSION 3
 
+_Static_assert(sizeof(struct page) == 48896,
+               "a new layout needs a new PAGE_VERSION, and must be the same in 32 and 64 bits");
+
 struct page page_private;
 
 static void fill_in(struct page *page, double speed)
@@ -51,6 +54,13 @@ void page_reset(struct page *page, double speed)
 {
     memset(page, 0, sizeof(*page));
     fill_in(page, speed);
+}
+
+void page_take_over_private(struct page *page)
+{
+    page->swap_interval = page_private.swap_interval;
+    for (int i = 0; i < PAGE_MESSAGES; i++)
+        page->message_hashes[i] = page_private.message_hashes[i];
 }
 
 bool page_leave(struct page *page, const char *name, enum page_keep keep)

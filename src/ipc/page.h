@@ -2,11 +2,11 @@
  * opens and leaves it. page_launch.h, page_steering.h and page_probe.h reach what is in it.
  *
  * No page_ function allocates, and all may be called from any thread. */
-#ifndef TICKWARP_IPC_PAGE_H
-#define TICKWARP_IPC_PAGE_H
+#pragma once
 
 #include <stdbool.h>
 
+#include "ipc/page_sizes.h"
 #include "ipc/shm.h"
 #include "ipc/stats.h"
 #include "time/timeline.h"
@@ -24,6 +24,9 @@ void page_close(struct page *page);
 
 /* Makes the page as new. No other process may be using it. */
 void page_reset(struct page *page, double speed);
+
+/* Copies into a new page what this process has so far recorded in its private one. */
+void page_take_over_private(struct page *page);
 
 enum page_keep {
     PAGE_KEEP_ALL,
@@ -45,5 +48,3 @@ double page_start_speed(const struct page *page);
 
 struct timeline *page_timeline(struct page *page);
 struct stats *page_stats(struct page *page);
-
-#endif

@@ -1,14 +1,7 @@
 /* What the shared page records about a launch. The launcher makes its closing line from this. */
-#ifndef TICKWARP_IPC_PAGE_LAUNCH_H
-#define TICKWARP_IPC_PAGE_LAUNCH_H
+#pragma once
 
 #include "ipc/page.h"
-
-#define PAGE_PATH_MAX 1024
-#define PAGE_EXECS 8
-#define PAGE_EXEC_PATH_MAX 248
-#define PAGE_NAME_MAX 128
-#define PAGE_APP_ID_MAX 24
 
 /* Whether a launcher runs beside the game. */
 bool page_has_launcher(const struct page *page);
@@ -55,5 +48,3 @@ struct launch_record {
 };
 
 struct launch_record page_launch_record(const struct page *page);
-
-#endif

@@ -2,14 +2,15 @@
  *
  * Every field has a fixed width and its natural alignment, so that the layout is the same in 32 and
  * 64 bits. Any process of the launch can write here, so values are checked when they are read. */
-#ifndef TICKWARP_IPC_PAGE_LAYOUT_H
-#define TICKWARP_IPC_PAGE_LAYOUT_H
+#pragma once
 
-#include "ipc/page_launch.h"
-#include "ipc/page_probe.h"
-#include "ipc/page_steering.h"
-
-#define PAGE_MESSAGES 32
+#include "ipc/page_sizes.h"
+#include "ipc/pause.h"
+#include "ipc/recent.h"
+#include "ipc/shm.h"
+#include "ipc/stats.h"
+#include "options/overrides.h"
+#include "time/probe_clock.h"
 
 struct page_exec {
     _Atomic int32_t pid; /* 0 if the entry is free */
@@ -68,5 +69,3 @@ struct page {
     _Atomic uint32_t is_left_alone;
     char api[PAGE_API_MAX];
 };
-
-#endif

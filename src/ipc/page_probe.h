@@ -1,6 +1,5 @@
 /* The part of the shared page through which a probe asks a game to play a film (ipc/film.h). */
-#ifndef TICKWARP_IPC_PAGE_PROBE_H
-#define TICKWARP_IPC_PAGE_PROBE_H
+#pragma once
 
 #include "ipc/page.h"
 #include "time/probe_clock.h"
@@ -27,5 +26,3 @@ struct probe_clock *page_probe_clock(struct page *page);
 /* The swap interval that the game last asked for tells the probe whether vsync is its limiter. */
 void page_set_swap_interval(struct page *page, int interval);
 int page_swap_interval(const struct page *page);
-
-#endif

@@ -1,13 +1,10 @@
 /* The part of the shared page through which the command steers a running game, and watches it. */
-#ifndef TICKWARP_IPC_PAGE_STEERING_H
-#define TICKWARP_IPC_PAGE_STEERING_H
+#pragma once
 
 #include "ipc/page.h"
 #include "ipc/pause.h"
 #include "ipc/recent.h"
 #include "options/overrides.h"
-
-#define PAGE_API_MAX 8
 
 /* The command writes these, and the game reads them. */
 
@@ -48,5 +45,3 @@ struct readings {
 };
 
 struct readings page_readings(const struct page *page);
-
-#endif

@@ -1,7 +1,6 @@
 /* A pause, as the shared page holds it. Any number of commands may change it at once, also from a
  * signal handler. A struct pause that is all zero is a game that runs. */
-#ifndef TICKWARP_IPC_PAUSE_H
-#define TICKWARP_IPC_PAUSE_H
+#pragma once
 
 #include <stdatomic.h>
 
@@ -55,5 +54,3 @@ bool pause_is_confirmed(const struct pause *pause, struct real_time now);
 
 /* Makes a paused game notice a change at once, and not at its next look. */
 void pause_wake_game(struct pause *pause);
-
-#endif

@@ -1,6 +1,5 @@
 /* Small copies of what a game drew: grey thumbnails to compare, and colour stills to show. */
-#ifndef TICKWARP_IPC_PICTURE_H
-#define TICKWARP_IPC_PICTURE_H
+#pragma once
 
 #include <stdint.h>
 
@@ -36,5 +35,3 @@ void picture_to_thumb(const struct picture *picture, struct thumb *thumb);
 
 /* Keeps the picture's shape. */
 void picture_to_still(const struct picture *picture, struct still *still);
-
-#endif

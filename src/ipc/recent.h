@@ -1,7 +1,6 @@
 /* The latest frame times, for whoever watches a running game. One thread at a time adds to them;
  * a reader may see a frame's time replaced by a much later one's. All zero is empty. */
-#ifndef TICKWARP_IPC_RECENT_H
-#define TICKWARP_IPC_RECENT_H
+#pragma once
 
 #include <stdatomic.h>
 
@@ -36,5 +35,3 @@ static inline int64_t recent_ns(const struct recent *recent, uint64_t frame)
 /* Frames over time, for about the last half second. It falls towards 0 while no frame comes, and is
  * negative before the first. */
 double recent_fps(const struct recent *recent, struct real_time now);
-
-#endif

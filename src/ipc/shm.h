@@ -1,7 +1,6 @@
 /* Files in /dev/shm that only their user can reach. Steam's container shares that directory with
  * the host, but not XDG_RUNTIME_DIR. Only the last three functions allocate. */
-#ifndef TICKWARP_IPC_SHM_H
-#define TICKWARP_IPC_SHM_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -17,8 +16,8 @@ void *shm_map(const char *name, size_t size);
 /* Whether any process maps it. */
 bool shm_is_used(const char *name);
 
-/* Takes the lock that writers share. Returns a descriptor, whose closing releases it, or -1 with errno
- * set, which is EAGAIN while another process has the lock. */
+/* Takes the lock that writers share. Returns a descriptor, whose closing releases it, or -1 with
+ * errno set, which is EAGAIN while another process has the lock. */
 int shm_lock_for_writing(const char *name);
 
 void shm_remove(const char *name);
@@ -31,5 +30,3 @@ void shm_each(void (*visit)(const char *name, void *data), void *data);
 
 /* Removes the files of this user's dead launches. */
 void shm_sweep(void);
-
-#endif

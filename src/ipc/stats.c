@@ -1,7 +1,5 @@
 #include "ipc/stats.h"
 
-#include "base/units.h"
-
 #define OCTAVE (1 << STATS_OCTAVE_BITS)
 
 static int bucket_of(int64_t ns)
@@ -18,12 +16,19 @@ static double bucket_middle_ns(int bucket)
     return (bucket - shift * OCTAVE + 0.5) * (double)(INT64_C(1) << shift);
 }
 
-void stats_add(struct stats *stats, int64_t real_ns, int64_t game_ns)
+bool stats_add(struct stats *stats, struct real_time now, int64_t real_ns, int64_t game_ns)
 {
     real_ns = max64(real_ns, 1);
+    if (stats->last_end_ns > now.ns - real_ns && stats->last_length_ns < real_ns / 2) {
+        stats->untimed++;
+        return false;
+    }
+    atomic_store_explicit(&stats->last_end_ns, now.ns, memory_order_relaxed);
+    atomic_store_explicit(&stats->last_length_ns, real_ns, memory_order_relaxed);
     stats->real_ns += (uint64_t)real_ns;
     stats->game_ns += (uint64_t)max64(game_ns, 0);
     stats->buckets[bucket_of(real_ns)]++;
+    return true;
 }
 
 struct stats_summary stats_summarize(const struct stats *stats)

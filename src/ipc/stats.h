@@ -1,9 +1,9 @@
 /* Running frame statistics in constant memory, which several processes may add to at once. */
-#ifndef TICKWARP_IPC_STATS_H
-#define TICKWARP_IPC_STATS_H
+#pragma once
 
 #include <stdatomic.h>
-#include <stdint.h>
+
+#include "base/units.h"
 
 /* Frame times from 1 ns to 68 s, each within 0.2%. */
 #define STATS_OCTAVE_BITS 8
@@ -11,9 +11,13 @@
 
 /* All zero is empty. */
 struct stats {
-    _Atomic uint64_t untimed; /* first frames, which have no frame before them */
+    _Atomic uint64_t
+        untimed; /* frames that count in no rate: a window's first, a paused one, a side window's */
     _Atomic uint64_t real_ns;
     _Atomic uint64_t game_ns;
+    /* These are about the latest frame that was timed. */
+    _Atomic int64_t last_end_ns;
+    _Atomic int64_t last_length_ns;
     _Atomic uint32_t buckets[STATS_BUCKETS];
 };
 
@@ -25,7 +29,8 @@ struct stats_summary {
     double speed;     /* game time over real time */
 };
 
-void stats_add(struct stats *stats, int64_t real_ns, int64_t game_ns);
+/* Adds a frame that ended `now`. The figures are for the busiest window. So if a frame of less than
+ * half this length ended during this one, this one is a side window's. It is then untimed, and this
+ * returns false. */
+bool stats_add(struct stats *stats, struct real_time now, int64_t real_ns, int64_t game_ns);
 struct stats_summary stats_summarize(const struct stats *stats);
-
-#endif

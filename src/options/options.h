@@ -1,6 +1,5 @@
 /* The values of all options, and what follows from them. options/table.h parses them. */
-#ifndef TICKWARP_OPTIONS_OPTIONS_H
-#define TICKWARP_OPTIONS_OPTIONS_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -23,6 +22,8 @@ enum option_id {
     OPTION_LOAD,
     OPTION_HITCH,
     OPTION_LOG,
+    OPTION_LOG_DELAY,
+    OPTION_LOG_DURATION,
     OPTION_ONLY,
     OPTION_EXCEPT,
     OPTION_QUIET,
@@ -103,6 +104,8 @@ struct options {
     int64_t dt_ns;
     int64_t max_dt_ns;
     int64_t load_ns;
+    int64_t log_delay_ns;
+    int64_t log_duration_ns;
     struct hitch hitch;
     /* These strings are NULL, or point to the text that was parsed. */
     const char *log;
@@ -150,5 +153,3 @@ bool options_bend_time(const struct options *options);
 
 /* Whether a list of names, as `only` and `except` take, holds the program at this path. */
 bool options_list_names(const char *list, const char *path);
-
-#endif

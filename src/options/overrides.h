@@ -1,7 +1,6 @@
 /* The options that were changed after the launch. They are kept as text, so that every reader
  * checks them against the table of options. Nothing here allocates. */
-#ifndef TICKWARP_OPTIONS_OVERRIDES_H
-#define TICKWARP_OPTIONS_OVERRIDES_H
+#pragma once
 
 #include <stdatomic.h>
 
@@ -45,5 +44,3 @@ bool overrides_read(const struct shared_overrides *shared, struct overrides *out
 
 /* Only one writer may call this at a time. Returns the new serial. */
 uint32_t overrides_publish(struct shared_overrides *shared, const struct overrides *overrides);
-
-#endif

@@ -1,6 +1,5 @@
 /* A cap as the user writes it: a number, or so much of the monitor's refresh rate. */
-#ifndef TICKWARP_OPTIONS_RATE_H
-#define TICKWARP_OPTIONS_RATE_H
+#pragma once
 
 #include "base/text.h"
 
@@ -39,5 +38,3 @@ static inline bool rate_is_set(struct rate_spec rate)
 /* The cap: zero if there is none, or if the refresh rate is needed and is unknown (0) or too low.
  */
 struct ratio rate_resolve(struct rate_spec rate, uint32_t refresh_uhz);
-
-#endif

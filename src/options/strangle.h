@@ -1,6 +1,5 @@
 /* Reads libstrangle's variables, so that launch options written for it keep working. */
-#ifndef TICKWARP_OPTIONS_STRANGLE_H
-#define TICKWARP_OPTIONS_STRANGLE_H
+#pragma once
 
 #include "options/table.h"
 
@@ -10,5 +9,3 @@ bool strangle_apply_variable(struct options *options, const char *entry, char *w
 
 /* Returns the name of libstrangle's variable for one of our options, or NULL. */
 const char *strangle_variable(const struct option_spec *spec);
-
-#endif

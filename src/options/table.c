@@ -7,6 +7,7 @@
 
 #define DURATION                                                                                   \
     "a time from 1us to 3600s with its unit (16ms, 0.5s), a fraction of a second (1/30), or off"
+#define SECONDS "a time up to 24h, in seconds or with its unit (30, 500ms, 2min, 1h), or off"
 #define SECOND_RATE "a rate from 0.01 to 100000 (30, 29.97, refresh/2), 0 or off"
 #define NAMES "program names, separated by commas"
 #define FACTOR "a factor from 0.01 to 100 (0.5, 2) or a percentage (50%)"
@@ -81,6 +82,12 @@ const struct option_spec option_specs[OPTION_COUNT + 1] = {
                     "Write each frame's times as CSV, to this file or into this\n"
                     "directory. An existing log is never overwritten.",
                     value_path, FOR_SHIM(log)},
+    [OPTION_LOG_DELAY] = {"log-delay", OPTION_PREFIX "LOG_DELAY", "TIME", NULL, SECONDS,
+                          "Start the log this long after the first frame: 10s, 2min.",
+                          value_seconds, FOR_SHIM(log_delay_ns)},
+    [OPTION_LOG_DURATION] = {"log-duration", OPTION_PREFIX "LOG_DURATION", "TIME", NULL, SECONDS,
+                             "End each log after this long. The game plays on.", value_seconds,
+                             FOR_SHIM(log_duration_ns)},
     [OPTION_ONLY] = {"only", OPTION_PREFIX "ONLY", "NAMES", NULL, NAMES,
                      "Affect only these programs of the launch: game,game.exe.", value_names,
                      FOR_SHIM(only)},
@@ -120,11 +127,6 @@ const struct option_spec *option_find(const char *name, size_t length)
             return spec;
     }
     return NULL;
-}
-
-const struct option_spec *option_named(const char *name)
-{
-    return option_find(name, strlen(name));
 }
 
 const struct option_spec *option_nearest(const char *name, size_t length)

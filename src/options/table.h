@@ -1,7 +1,6 @@
 /* The one table that defines every option. The variables, the flags, the profile, `ctl` and --help
  * all go by it. Nothing here allocates. */
-#ifndef TICKWARP_OPTIONS_TABLE_H
-#define TICKWARP_OPTIONS_TABLE_H
+#pragma once
 
 #include <stddef.h>
 
@@ -37,9 +36,8 @@ static inline enum option_id option_id(const struct option_spec *spec)
     return (enum option_id)(spec - option_specs);
 }
 
-/* These return NULL if there is no option of that name. */
+/* Returns NULL if there is no option of that name. */
 const struct option_spec *option_find(const char *name, size_t length);
-const struct option_spec *option_named(const char *name);
 
 /* Returns the option that a user who typed this name most likely meant. */
 const struct option_spec *option_nearest(const char *name, size_t length);
@@ -53,5 +51,3 @@ void option_reset(const struct option_spec *spec, struct options *options);
 /* Writes the message for a bad value. `spelling` is the option's name as the user wrote it. */
 void option_explain(const struct option_spec *spec, const char *spelling, const char *value,
                     char *out, size_t size);
-
-#endif

@@ -7,8 +7,14 @@
 
 #define VSYNC_MAX 16
 #define DURATION_MAX_NS 3600e9
+#define SECONDS_MAX_NS (24 * 3600e9)
 #define PATH_LIMIT 4000
 #define LIST_LIMIT 200
+
+struct unit {
+    const char *name;
+    double ns;
+};
 
 bool value_switch(void *field, const char *text)
 {
@@ -99,7 +105,7 @@ bool value_speed(void *field, const char *text)
     struct ratio speed;
     if (parse_number(&speed, text, "%"))
         speed.den *= 100;
-    else if (!parse_number(&speed, text, ""))
+    else if (!parse_number(&speed, text, "") && !parse_number(&speed, text, "x"))
         return false;
     if (!timeline_speed_valid(ratio_value(speed)))
         return false;
@@ -111,10 +117,7 @@ bool value_speed(void *field, const char *text)
  * 1 or more is refused: "50" was more likely meant as milliseconds. */
 static bool parse_duration(int64_t *out, const char *text, char stop)
 {
-    static const struct {
-        const char *name;
-        double ns;
-    } units[] = {{"s", 1e9}, {"ms", 1e6}, {"us", 1e3}, {"", 1e9}};
+    static const struct unit units[] = {{"s", 1e9}, {"ms", 1e6}, {"us", 1e3}, {"", 1e9}};
     struct ratio number;
     const char *rest = text_read_ratio(text, &number);
     char unit[8] = "";
@@ -137,6 +140,22 @@ static bool parse_duration(int64_t *out, const char *text, char stop)
 bool value_duration(void *field, const char *text)
 {
     return parse_duration(field, text_is(text, "off") ? "0" : text, '\0');
+}
+
+/* This is for times that people count in seconds, so a bare number is taken as that. */
+bool value_seconds(void *field, const char *text)
+{
+    static const struct unit units[] = {{"", 1e9},   {"s", 1e9},    {"ms", 1e6},
+                                        {"m", 60e9}, {"min", 60e9}, {"h", 3600e9}};
+    struct ratio number;
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        if (!parse_number(&number, text_is(text, "off") ? "0" : text, units[i].name) ||
+            ratio_value(number) * units[i].ns > SECONDS_MAX_NS)
+            continue;
+        *(int64_t *)field = (int64_t)(ratio_value(number) * units[i].ns + 0.5);
+        return true;
+    }
+    return false;
 }
 
 bool value_hitch(void *field, const char *text)

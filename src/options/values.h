@@ -1,7 +1,6 @@
 /* The parsers for the kinds of value in the table of options. Each takes the address of a field of
  * struct options. If the text is bad, it returns false and leaves the field as it was. */
-#ifndef TICKWARP_OPTIONS_VALUES_H
-#define TICKWARP_OPTIONS_VALUES_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -11,6 +10,7 @@ bool value_pace(void *field, const char *text);
 bool value_uncap(void *field, const char *text);
 bool value_speed(void *field, const char *text);
 bool value_duration(void *field, const char *text);
+bool value_seconds(void *field, const char *text);
 bool value_battery_cap(void *field, const char *text);
 bool value_vsync(void *field, const char *text);
 bool value_hitch(void *field, const char *text);
@@ -20,5 +20,3 @@ bool value_path(void *field, const char *text);
 bool value_names(void *field, const char *text);
 bool value_rates(void *field, const char *text);
 bool value_key(void *field, const char *text);
-
-#endif

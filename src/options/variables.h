@@ -1,6 +1,5 @@
 /* Reads options from environment variables. Nothing here allocates. */
-#ifndef TICKWARP_OPTIONS_VARIABLES_H
-#define TICKWARP_OPTIONS_VARIABLES_H
+#pragma once
 
 #include "options/table.h"
 
@@ -16,5 +15,3 @@ enum variable_result {
 /* Applies one "NAME=value" of the environment. Unless that is fine, `why` holds the message. */
 enum variable_result options_apply_variable(struct options *options, const char *entry, char *why,
                                             size_t size);
-
-#endif

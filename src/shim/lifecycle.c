@@ -39,6 +39,7 @@ __attribute__((constructor)) static void start(void)
 {
     int saved_errno = errno;
     session_ensure();
+    timer_table_init();
     pthread_atfork(NULL, NULL, after_fork_in_child);
     at_quick_exit(lifecycle_exit_abruptly);
     /* The environment may be changed only by a preload, which runs before there are other threads.

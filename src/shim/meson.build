@@ -23,6 +23,7 @@ shim_sources = files(
   'libc/conds.c',
   'libc/cxx.c',
   'libc/locks.c',
+  'libc/namespaces.c',
   'libc/polls.c',
   'libc/process.c',
   'libc/sleeps.c',

@@ -15,7 +15,7 @@ void bend_timeline(struct timeline *timeline)
     int64_t epoch_ns[EPOCH_COUNT] = {[EPOCH_MONOTONIC] = 0};
     for (int i = EPOCH_MONOTONIC + 1; i < EPOCH_COUNT; i++) {
         /* The time between the two reads is an error. In this order it can only move the clock
- * forward, and the smallest of a few tries is kept. */
+         * forward, and the smallest of a few tries is kept. */
         epoch_ns[i] = INT64_MAX;
         for (int try = 0; try < 3; try++) {
             struct real_time base = clock_now();
@@ -30,9 +30,10 @@ bool bend_to_speed(struct timeline *timeline, double speed)
     if (speed == 1.0 && !timeline_is_bent(timeline))
         return true;
     bend_timeline(timeline);
-    if (!timeline_lock(timeline, clock_now))
+    int64_t ticket = timeline_lock(timeline, clock_now);
+    if (!ticket)
         return false;
     timeline_set_speed(timeline, speed, clock_now);
-    timeline_unlock(timeline);
+    timeline_unlock(timeline, ticket);
     return true;
 }

@@ -1,6 +1,5 @@
 /* Ties a timeline to the machine's clocks. This is the only unit in this folder that reads them. */
-#ifndef TICKWARP_TIME_BEND_H
-#define TICKWARP_TIME_BEND_H
+#pragma once
 
 #include "time/timeline.h"
 
@@ -33,5 +32,3 @@ void bend_timeline(struct timeline *timeline);
 /* Sets the speed, and bends the timeline if that needs it. Returns false if another writer holds
  * the timeline's lock. */
 bool bend_to_speed(struct timeline *timeline, double speed);
-
-#endif

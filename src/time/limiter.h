@@ -1,11 +1,10 @@
-/* Recognises a game's own frame limiter among the waits of its presenting thread, and decides how to
- * get past it.
+/* Recognises a game's own frame limiter among the waits of its presenting thread, and decides how
+ * to get past it.
  *
- * A limiter shows as a kind of wait that times out in most frames, and that ends within about a frame.
- * Other waits are left alone: long ones (loading), rare ones, and those that end early (input, audio
- * and other threads). One thread owns a struct limiter, which starts as all zero. */
-#ifndef TICKWARP_TIME_LIMITER_H
-#define TICKWARP_TIME_LIMITER_H
+ * A limiter shows as a kind of wait that times out in most frames, and that ends within about a
+ * frame. Other waits are left alone: long ones (loading), rare ones, and those that end early
+ * (input, audio and other threads). One thread owns a struct limiter, which starts as all zero. */
+#pragma once
 
 #include "time/spin.h"
 #include "time/timeline.h"
@@ -63,9 +62,9 @@ struct limiter {
     struct limiter_debt debt;     /* from the last frame that skipped a wait */
     struct limiter_debt old_debt; /* from before the game last reset its deadline */
 
-    int evidence;       /* frames that speak for the next stage */
-    int failures;       /* frames in a row in which warping gained nothing */
-    int backoff;        /* how often the evidence that the next trial needs is doubled */
+    int evidence; /* frames that speak for the next stage */
+    int failures; /* frames in a row in which warping gained nothing */
+    int backoff;  /* how often the evidence that the next trial needs is doubled */
     int64_t lost_before_trial_ns;
 };
 
@@ -77,12 +76,10 @@ bool limiter_frame(struct limiter *limiter, enum uncap mode, struct moment now, 
 enum wait_plan limiter_plan(const struct limiter *limiter, enum wait_kind kind,
                             struct game_time now, struct game_time deadline);
 
-/* That wait has timed out after `waited_ns` of real time. Returns how far to move the clock forward,
- * in addition to what the plan says. */
+/* That wait has timed out after `waited_ns` of real time. Returns how far to move the clock
+ * forward, in addition to what the plan says. */
 int64_t limiter_expired(struct limiter *limiter, enum wait_kind kind, enum wait_plan plan,
                         struct game_time start, struct game_time deadline, int64_t waited_ns);
 
 /* The thread has read the clock. Returns how far to move it forward, which is 0 unless it spins. */
 int64_t limiter_clock_read(struct limiter *limiter, struct moment now);
-
-#endif

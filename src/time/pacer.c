@@ -6,7 +6,8 @@
 #define WORK_SPIKES 4
 #define WORK_MARGIN_NS (150 * NS_PER_US)
 #define WORK_MARGIN_MAX_NS (500 * NS_PER_US)
-/* The load is a mean over about this many frames, none of which counts as more than four periods. */
+/* The load is a mean over about this many frames, none of which counts as more than four periods.
+ */
 #define LOAD_FRAMES 16
 #define LOAD_PERIODS_MAX 4
 /* This many slow frames in a row are a slow scene, and not a hitch. */
@@ -33,8 +34,8 @@ static int64_t usual_work_ns(const struct pacer *pacer)
     return samples_longest(&pacer->work, SAMPLES_MAX);
 }
 
-/* The prediction allows for work that varies, but not for rare spikes, since being ready for those would
- * add lag to every frame. The more the work varies, the wider is the margin. */
+/* The prediction allows for work that varies, but not for rare spikes, since being ready for those
+ * would add lag to every frame. The more the work varies, the wider is the margin. */
 static int64_t predicted_work_ns(const struct pacer *pacer)
 {
     int64_t bulk_ns = samples_longest(&pacer->work, WORK_SPIKES);
@@ -58,7 +59,8 @@ static void note_load(struct pacer *pacer, int64_t took_ns)
 static void restart_grid(struct pacer *pacer, enum pace pace, int64_t present_ns)
 {
     pacer->deadline_ns = present_ns;
-    /* In this mode the grid marks the starts of frames, and the next present is to be a period away. */
+    /* In this mode the grid marks the starts of frames, and the next present is to be a period
+     * away. */
     if (pace == PACE_LATENCY)
         pacer->deadline_ns += max64(pacer->period_ns - usual_work_ns(pacer), 0);
 }
@@ -82,17 +84,18 @@ void pacer_restart(struct pacer *pacer, struct real_time now)
     pacer->deadline_ns = now.ns + pacer->period_ns;
 }
 
-/* The next frames make up for a late one, which keeps the mean rate. They do not if that would show as
- * a burst. In a slow scene the grid follows the game, so that no quick frames follow its end. A game
- * that mixes slow and quick frames may run a period behind, as it needs the quick ones for its rate. */
+/* The next frames make up for a late one, which keeps the mean rate. They do not if that would show
+ * as a burst. In a slow scene the grid follows the game, so that no quick frames follow its end. A
+ * game that mixes slow and quick frames may run a period behind, as it needs the quick ones for its
+ * rate. */
 static void handle_lateness(struct pacer *pacer, enum pace pace, int64_t now_ns)
 {
     bool whole_period = now_ns - pacer->deadline_ns >= pacer->period_ns;
     bool too_slow = pacer->load_ns > pacer->period_ns && pacer->mixed_for > 0;
     if (pacer->slow_streak == SLOW_SCENE_FRAMES)
-        pacer->deadline_ns = now_ns; 
+        pacer->deadline_ns = now_ns;
     else if (whole_period && too_slow)
-        pacer->deadline_ns = now_ns - pacer->period_ns; 
+        pacer->deadline_ns = now_ns - pacer->period_ns;
     else if (whole_period)
         restart_grid(pacer, pace, now_ns);
 }
@@ -103,10 +106,9 @@ struct real_time pacer_ready(struct pacer *pacer, enum pace pace, struct real_ti
     if (pacer->period_ns == 0)
         return now;
     if (pacer->released_ns == 0) {
-        /* A window's first frame takes a period too, so that its log has no row above the cap. */
-        pacer->due_ns += pacer->period_ns;
-        restart_grid(pacer, pace, pacer->due_ns);
-        return (struct real_time){pacer->due_ns};
+        /* A window's first frame is shown at once, and the grid starts there. */
+        restart_grid(pacer, pace, now.ns);
+        return now;
     }
     note_load(pacer, pacer->swap_ns + now.ns - pacer->released_ns);
     if (now.ns > pacer->deadline_ns)

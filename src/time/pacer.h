@@ -2,8 +2,7 @@
  * the waiting. Deadlines lie on a grid, one period apart.
  *
  * Each frame calls pacer_ready, pacer_drawn and pacer_presented, in that order. */
-#ifndef TICKWARP_TIME_PACER_H
-#define TICKWARP_TIME_PACER_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -21,28 +20,30 @@ enum pace {
 
 /* All zero is a pacer with no cap. */
 struct pacer {
-struct ratio fps;
-int64_t period_ns;
-/* A period is seldom a whole number of nanoseconds. These count the rest, in units of 1/fps.num. */
-int64_t period_rest;
-int64_t carry;
+    struct ratio fps;
+    int64_t period_ns;
+    /* A period is seldom a whole number of nanoseconds. These count the rest, in units of
+     * 1/fps.num. */
+    int64_t period_rest;
+    int64_t carry;
 
-/* These are about the frame that is being made. */
-int64_t deadline_ns;
-int64_t released_ns; /* when the game was let start on it, or 0 before the first frame */
-int64_t ready_ns;    /* when the game handed it to the GPU */
-int64_t due_ns;      /* when it is to be presented */
+    /* These are about the frame that is being made. */
+    int64_t deadline_ns;
+    int64_t released_ns; /* when the game was let start on it, or 0 before the first frame */
+    int64_t ready_ns;    /* when the game handed it to the GPU */
+    int64_t due_ns;      /* when it is to be presented */
 
-int64_t swap_ns;      /* how long the last present took */
-int64_t load_ns;      /* a running mean of what a frame takes without our waits */
-int mixed_for;        /* It counts down from a quick frame in a game that is slow on average. */
-int slow_streak;      /* frames in a row that took longer than a period */
-int64_t gpu_floor_ns; /* about the least time that the GPU has lately needed for a ready frame */
+    int64_t swap_ns; /* how long the last present took */
+    int64_t load_ns; /* a running mean of what a frame takes without our waits */
+    int mixed_for;   /* It counts down from a quick frame in a game that is slow on average. */
+    int slow_streak; /* frames in a row that took longer than a period */
+    int64_t
+        gpu_floor_ns; /* about the least time that the GPU has lately needed for a ready frame */
 
-/* A frame's work lasts from its release until the GPU has drawn it. The present is left out, so that
- * a wait for vsync does not count as work. */
-struct samples work;
-struct samples oversleep;
+    /* A frame's work lasts from its release until the GPU has drawn it. The present is left out, so
+     * that a wait for vsync does not count as work. */
+    struct samples work;
+    struct samples oversleep;
 };
 
 /* It may be called in every frame. A new cap applies from the frame being made. */
@@ -72,5 +73,3 @@ struct real_time pacer_wake_time(const struct pacer *pacer, struct real_time unt
 
 /* Reports how late such a sleep ended. */
 void pacer_woke(struct pacer *pacer, int64_t late_ns);
-
-#endif

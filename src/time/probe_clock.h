@@ -1,13 +1,12 @@
-/* The probe's virtual clock. It stands still while the game works, and moves only by a frame's step or
- * over a wait. So the same game sees the same times on any machine and under any load.
+/* The probe's virtual clock. It stands still while the game works, and moves only by a frame's step
+ * or over a wait. So the same game sees the same times on any machine and under any load.
  *
- * The presenter, which is the thread that presents, moves the clock, and its waits take no real time.
- * Any other thread that waits is a sleeper. When the clock passes a sleeper's deadline, the presenter
- * stops there until that thread has woken and is waiting again.
+ * The presenter, which is the thread that presents, moves the clock, and its waits take no real
+ * time. Any other thread that waits is a sleeper. When the clock passes a sleeper's deadline, the
+ * presenter stops there until that thread has woken and is waiting again.
  *
  * A struct probe_clock may be shared between processes. It is off when it is all zero. */
-#ifndef TICKWARP_TIME_PROBE_CLOCK_H
-#define TICKWARP_TIME_PROBE_CLOCK_H
+#pragma once
 
 #include "time/spin.h"
 #include "time/timeline.h"
@@ -35,15 +34,17 @@ struct probe_clock {
     _Atomic uint32_t wait_kinds; /* in this frame */
     _Atomic uint32_t blocked;    /* frames in a row with WAITED_ELSEWHERE */
     uint32_t unused;
-    _Atomic int64_t frame_ns;   /* the game time after the last present */
-    _Atomic int64_t owed_ns;    /* the latest deadline that was skipped */
-    _Atomic int64_t moving_until_ns; /* the real time until which the presenter was moving the clock */
+    _Atomic int64_t frame_ns; /* the game time after the last present */
+    _Atomic int64_t owed_ns;  /* the latest deadline that was skipped */
+    _Atomic int64_t
+        moving_until_ns;        /* the real time until which the presenter was moving the clock */
     _Atomic int64_t running_ns; /* the real time at which it was last found running */
     struct probe_clock_sleeper sleepers[PROBE_CLOCK_SLEEPERS];
 };
 
 /* The place from which a game reads the clock. The return address alone does not tell places apart,
- * because most games read through one function such as SDL_GetTicks. The depth of the stack does. */
+ * because most games read through one function such as SDL_GetTicks. The depth of the stack does.
+ */
 struct call_site {
     const void *return_address;
     const void *stack;
@@ -82,22 +83,25 @@ struct probe_clock_frame {
     unsigned wait_kinds;
 };
 
-/* These take over a timeline, and hand it back to real time. Game time does not jump, except forward
- * over sleep that is still owed. Both need the timeline's lock. */
+/* These take over a timeline, and hand it back to real time. Game time does not jump, except
+ * forward over sleep that is still owed. Both need the timeline's lock. */
 void probe_clock_start(struct probe_clock *clock, struct timeline *timeline, real_clock now);
 void probe_clock_stop(struct probe_clock *clock, struct timeline *timeline, real_clock now);
 
 /* Takes over a timeline that nobody has read yet, at a time of the caller's choice. */
-void probe_clock_start_at(struct probe_clock *clock, struct timeline *timeline, struct game_time time);
+void probe_clock_start_at(struct probe_clock *clock, struct timeline *timeline,
+                          struct game_time time);
 
 /* The thread is about to present, and so becomes the presenter. */
 struct probe_clock_frame probe_clock_present(const struct probe_clock_user *user);
 
-/* The thread has presented a frame that is to last at least `step_ns`. Returns when the next starts. */
+/* The thread has presented a frame that is to last at least `step_ns`. Returns when the next
+ * starts. */
 struct game_time probe_clock_step(const struct probe_clock_user *user, int64_t step_ns);
 
 /* The thread has read the clock. */
-void probe_clock_read(const struct probe_clock_user *user, struct moment now, struct call_site site);
+void probe_clock_read(const struct probe_clock_user *user, struct moment now,
+                      struct call_site site);
 
 /* A timed wait begins. Returns the real time until which it gets the chance to end early. */
 struct real_time probe_clock_wait_begin(const struct probe_clock_user *user, enum wait_kind kind,
@@ -110,5 +114,3 @@ int64_t probe_clock_wait_span(const struct probe_clock_user *user, struct moment
 /* A try has timed out. Returns whether the whole wait has. */
 bool probe_clock_wait_expire(const struct probe_clock_user *user, enum wait_kind kind,
                              struct game_time deadline, struct real_time due);
-
-#endif

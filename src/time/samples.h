@@ -1,6 +1,5 @@
 /* The latest durations of some kind, kept in order to predict the next one. */
-#ifndef TICKWARP_TIME_SAMPLES_H
-#define TICKWARP_TIME_SAMPLES_H
+#pragma once
 
 #include <stdint.h>
 
@@ -17,8 +16,6 @@ struct samples {
 /* Durations saturate at about two seconds. */
 void samples_add(struct samples *samples, int64_t ns);
 
-/* Returns the longest sample after leaving out the `outliers` longest, or 0 if there are no samples.
- * It never leaves out more than a third of them. */
+/* Returns the longest sample after leaving out the `outliers` longest, or 0 if there are no
+ * samples. It never leaves out more than a third of them. */
 int64_t samples_longest(const struct samples *samples, int outliers);
-
-#endif

@@ -1,7 +1,7 @@
-/* The spin detector. A thread spins when it reads the clock over and over, to wait for time to pass.
- * Each clock mode keeps a struct spin for each thread, and has its own rule for how sure it must be. */
-#ifndef TICKWARP_TIME_SPIN_H
-#define TICKWARP_TIME_SPIN_H
+/* The spin detector. A thread spins when it reads the clock over and over, to wait for time to
+ * pass. Each clock mode keeps a struct spin for each thread, and has its own rule for how sure it
+ * must be. */
+#pragma once
 
 #include "base/units.h"
 
@@ -14,7 +14,8 @@ struct spin_rule {
     int reads;
     /* It also has this much real time in reads that came back to back. */
     int64_t busy_ns;
-    /* A run needs no such time if it has this many reads, or is this old. Each may be 0, for never. */
+    /* A run needs no such time if it has this many reads, or is this old. Each may be 0, for never.
+     */
     int certain_reads;
     int64_t certain_age_ns;
 };
@@ -35,5 +36,3 @@ static inline void spin_reset(struct spin *spin)
 {
     *spin = (struct spin){0};
 }
-
-#endif

@@ -8,8 +8,9 @@
 #define LONG_ABSENCE_NS (10 * NS_PER_S)
 /* A thread that gets the same time this often in a row is waiting for the clock. */
 #define SAME_READS 3
-/* The frames may themselves be waiting for a timer or a worker. So each frame that came only after the
- * clock was forced on halves these timeouts three times, and every other frame doubles them again. */
+/* The frames may themselves be waiting for a timer or a worker. So each frame that came only after
+ * the clock was forced on halves these timeouts three times, and every other frame doubles them
+ * again. */
 #define HALVINGS_STEP 3
 #define HALVINGS_MAX 12
 /* A spin moves the clock by this much at a time, because a profiler looks the same. */
@@ -21,14 +22,16 @@
 #define GROWTH_MIN_NS (10 * NS_PER_US)
 #define GROWTH_MAX_NS (125 * NS_PER_MS)
 
-static const struct spin_rule spin_rule = {.gap_ns = 100 * NS_PER_US, .reads = 200, .busy_ns = NS_PER_MS};
+static const struct spin_rule spin_rule = {
+    .gap_ns = 100 * NS_PER_US, .reads = 200, .busy_ns = NS_PER_MS};
 
 static void allow(struct timeline *timeline, int64_t floor_ns, int64_t ceiling_ns, real_clock clock)
 {
-    if (!timeline_lock(timeline, clock))
+    int64_t ticket = timeline_lock(timeline, clock);
+    if (!ticket)
         return;
     timeline_allow(timeline, (struct game_time){floor_ns}, (struct game_time){ceiling_ns}, clock);
-    timeline_unlock(timeline);
+    timeline_unlock(timeline, ticket);
 }
 
 static void advance(const struct stepper *stepper, struct timeline *timeline, int64_t dt_ns,
@@ -46,17 +49,20 @@ static void advance(const struct stepper *stepper, struct timeline *timeline, in
     }
     timeline->steps.frame_start_ns = start.ns;
     int change = atomic_exchange(&timeline->steps.was_forced, 0) ? HALVINGS_STEP : -1;
-timeline->steps.timeout_halvings = (int32_t)clamp64((int64_t)timeline->steps.timeout_halvings + change, 0, HALVINGS_MAX);
+    timeline->steps.timeout_halvings =
+        (int32_t)clamp64((int64_t)timeline->steps.timeout_halvings + change, 0, HALVINGS_MAX);
 }
 
-void stepper_frame(struct stepper *stepper, struct timeline *timeline, int64_t dt_ns,
+bool stepper_frame(struct stepper *stepper, struct timeline *timeline, int64_t dt_ns,
                    int64_t max_dt_ns, real_clock clock)
 {
     timeline->steps.expected_until_ns = clock().ns;
-    if (timeline_lock(timeline, clock)) {
-        advance(stepper, timeline, dt_ns, max_dt_ns, clock);
-        timeline_unlock(timeline);
-    }
+    int64_t ticket = timeline_lock(timeline, clock);
+    if (!ticket)
+        return false;
+    advance(stepper, timeline, dt_ns, max_dt_ns, clock);
+    timeline_unlock(timeline, ticket);
+
     bool grew = stepper->longest.span_ns > stepper->previous.span_ns + GROWTH_MIN_NS;
     *stepper = (struct stepper){
         .frame = ++timeline->steps.frames,
@@ -64,26 +70,29 @@ void stepper_frame(struct stepper *stepper, struct timeline *timeline, int64_t d
         .previous = stepper->longest,
         .growths = grew ? (int)min64(stepper->growths + 1, 2) : 0,
     };
+    return true;
 }
 
 bool stepper_stop(struct timeline *timeline, real_clock clock)
 {
-    if (!timeline_lock(timeline, clock))
+    int64_t ticket = timeline_lock(timeline, clock);
+    if (!ticket)
         return false;
     timeline_stop(timeline, clock);
     timeline->steps.frame_start_ns = timeline_read(timeline, clock).game.ns;
-    timeline_unlock(timeline);
+    timeline_unlock(timeline, ticket);
     return true;
 }
 
 bool stepper_release(struct stepper *stepper, struct timeline *timeline, real_clock clock)
 {
-    if (!timeline_lock(timeline, clock))
+    int64_t ticket = timeline_lock(timeline, clock);
+    if (!ticket)
         return false;
     timeline_allow(timeline, (struct game_time){0}, (struct game_time){NO_CEILING}, clock);
     timeline->steps.frame_start_ns = 0;
     timeline->steps.frames++;
-    timeline_unlock(timeline);
+    timeline_unlock(timeline, ticket);
     *stepper = (struct stepper){0};
     return true;
 }
@@ -91,15 +100,15 @@ bool stepper_release(struct stepper *stepper, struct timeline *timeline, real_cl
 static bool frames_are_absent(const struct timeline *timeline, struct real_time now, int64_t for_ns)
 {
     int64_t halvings = clamp64(timeline->steps.timeout_halvings, 0, HALVINGS_MAX);
-return now.ns - timeline->steps.expected_until_ns > for_ns >> halvings;
+    return now.ns - timeline->steps.expected_until_ns > for_ns >> halvings;
 }
 
 /* Only reads that began when the clock stood at its ceiling count as a spin. */
 static bool is_spinning(struct spin *spin, struct moment now)
 {
-if (spin->reads == 0 && now.withheld_ns == 0)
-spin_reset(spin);
-return spin_note_read(spin, &spin_rule, now.real) && now.withheld_ns > 0;
+    if (spin->reads == 0 && now.withheld_ns == 0)
+        spin_reset(spin);
+    return spin_note_read(spin, &spin_rule, now.real) && now.withheld_ns > 0;
 }
 
 void stepper_clock_read(struct stepper *stepper, struct timeline *timeline, struct moment now,
@@ -110,10 +119,11 @@ void stepper_clock_read(struct stepper *stepper, struct timeline *timeline, stru
     bool same = now.withheld_ns > 0 && now.game.ns == stepper->last_read.ns;
     stepper->same_reads = same ? (int)min64(stepper->same_reads + 1, SAME_READS) : 0;
 
-    if (stepper->same_reads == SAME_READS && now.real.ns - timeline->steps.expected_until_ns > ABSENCE_NS) {
+    if (stepper->same_reads == SAME_READS &&
+        now.real.ns - timeline->steps.expected_until_ns > ABSENCE_NS) {
         allow(timeline, 0, NO_CEILING, clock);
     } else if (spins && (presents || frames_are_absent(timeline, now.real, SPIN_ABSENCE_NS))) {
-        
+
         timeline->steps.was_forced |= !presents;
         allow(timeline, 0, now.game.ns + (int64_t)(SPIN_STEP_NS * now.speed), clock);
     } else if (presents && stepper->max_dt_ns && !stepper->first_read.ns) {
@@ -150,8 +160,8 @@ struct real_time stepper_wait_end(const struct stepper *stepper, struct moment n
                                   struct game_time deadline)
 {
     int64_t from_ns = now.game.ns;
-    /* If a limiter with a running deadline is slower than the clock's step, it asks for a longer wait
- * in every frame. Only the part that is new is waited for. */
+    /* If a limiter with a running deadline is slower than the clock's step, it asks for a longer
+     * wait in every frame. Only the part that is new is waited for. */
     int64_t growth_ns = deadline.ns - now.game.ns - stepper->previous.span_ns;
     if (is_repeat(stepper, deadline))
         from_ns = max64(from_ns, stepper->longest.deadline.ns);

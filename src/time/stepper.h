@@ -1,13 +1,12 @@
-/* The clock that frames drive, for `dt`, `max-dt` and a pause, and the rules that keep it from hanging
- * a game.
+/* The clock that frames drive, for `dt`, `max-dt` and a pause, and the rules that keep it from
+ * hanging a game.
  *
- * Each frame raises the timeline's ceiling. Code that cannot go on until time passes gets the ceiling
- * raised too. That happens at once for the presenter, which is the thread that presented the latest
- * frame. For any other thread it happens only when frames have stopped coming.
+ * Each frame raises the timeline's ceiling. Code that cannot go on until time passes gets the
+ * ceiling raised too. That happens at once for the presenter, which is the thread that presented
+ * the latest frame. For any other thread it happens only when frames have stopped coming.
  *
  * Each thread owns a struct stepper, which starts as all zero. */
-#ifndef TICKWARP_TIME_STEPPER_H
-#define TICKWARP_TIME_STEPPER_H
+#pragma once
 
 #include "time/spin.h"
 #include "time/timeline.h"
@@ -32,7 +31,8 @@ struct stepper {
     int growths;               /* frames in a row in which the longest shortfall grew */
 };
 
-static inline bool stepper_is_presenter(const struct stepper *stepper, const struct timeline *timeline)
+static inline bool stepper_is_presenter(const struct stepper *stepper,
+                                        const struct timeline *timeline)
 {
     return stepper->frame && stepper->frame == timeline->steps.frames;
 }
@@ -43,12 +43,12 @@ static inline int64_t stepper_step_ns(int64_t dt_ns, int64_t max_dt_ns)
     return max_dt_ns ? min64(dt_ns, max_dt_ns) : dt_ns;
 }
 
-/* The thread has presented a frame. Either `dt_ns` or `max_dt_ns` may be 0, for none. */
-void stepper_frame(struct stepper *stepper, struct timeline *timeline, int64_t dt_ns,
+/* The thread has presented a frame. Either `dt_ns` or `max_dt_ns` may be 0, for none. Returns
+ * false, and does nothing, if another writer holds the timeline's lock. */
+bool stepper_frame(struct stepper *stepper, struct timeline *timeline, int64_t dt_ns,
                    int64_t max_dt_ns, real_clock clock);
 
-/* Stops the clock for a pause, as if a frame had begun there. Returns false if another writer holds
- * the timeline's lock. */
+/* Stops the clock for a pause, as if a frame had begun there. It returns false in the same case. */
 bool stepper_stop(struct timeline *timeline, real_clock clock);
 
 /* Lets the clock run on by itself from where it is. It returns false in the same case. */
@@ -58,8 +58,8 @@ bool stepper_release(struct stepper *stepper, struct timeline *timeline, real_cl
 void stepper_clock_read(struct stepper *stepper, struct timeline *timeline, struct moment now,
                         real_clock clock);
 
-/* A timer, or a thread that is not the presenter, is still waiting for `deadline`. Without the ceiling
- * it would be done at `due`. */
+/* A timer, or a thread that is not the presenter, is still waiting for `deadline`. Without the
+ * ceiling it would be done at `due`. */
 void stepper_still_waiting(struct timeline *timeline, struct moment now, struct game_time deadline,
                            struct real_time due, real_clock clock);
 
@@ -71,5 +71,3 @@ struct real_time stepper_wait_end(const struct stepper *stepper, struct moment n
 /* That wait has ended before game time reached its deadline. */
 void stepper_wait_fell_short(struct stepper *stepper, struct timeline *timeline,
                              struct shortfall wait, real_clock clock);
-
-#endif

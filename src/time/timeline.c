@@ -17,7 +17,7 @@ void timeline_bend(struct timeline *timeline, const int64_t epoch_ns[EPOCH_COUNT
     timeline->bent = 1;
 }
 
-bool timeline_lock(struct timeline *timeline, real_clock now)
+int64_t timeline_lock(struct timeline *timeline, real_clock now)
 {
     for (int64_t start_ns = now().ns, at_ns = start_ns; at_ns - start_ns < LOCK_TIMEOUT_NS;
          at_ns = now().ns) {
@@ -25,14 +25,14 @@ bool timeline_lock(struct timeline *timeline, real_clock now)
         bool is_free = locked_ns == 0 || locked_ns < at_ns - LOCK_STALE_NS ||
                        locked_ns > at_ns + LOCK_STALE_NS;
         if (is_free && atomic_compare_exchange_strong(&timeline->locked_ns, &locked_ns, at_ns))
-            return true;
+            return at_ns;
     }
-    return false;
+    return 0;
 }
 
-void timeline_unlock(struct timeline *timeline)
+void timeline_unlock(struct timeline *timeline, int64_t ticket)
 {
-    timeline->locked_ns = 0;
+    atomic_compare_exchange_strong(&timeline->locked_ns, &ticket, 0);
 }
 
 void timeline_set_speed(struct timeline *timeline, double speed, real_clock now)

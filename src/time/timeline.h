@@ -4,8 +4,7 @@
  * A timeline may live in memory that 32-bit and 64-bit processes share. Reading it takes no lock
  * and never waits for a writer, so it is safe in a signal handler, after fork, and when a writer
  * has died half way. */
-#ifndef TICKWARP_TIME_TIMELINE_H
-#define TICKWARP_TIME_TIMELINE_H
+#pragma once
 
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -97,10 +96,11 @@ void timeline_bend(struct timeline *timeline, const int64_t epoch_ns[EPOCH_COUNT
 /* Moves game time forward at once, as far as the ceiling allows. It needs no lock. */
 void timeline_warp(struct timeline *timeline, int64_t by_ns);
 
-/* Tries for a moment to take the writers' lock. A lock that has been held for a second is taken to
- * belong to a dead process. The four functions after these two need the lock. */
-bool timeline_lock(struct timeline *timeline, real_clock now);
-void timeline_unlock(struct timeline *timeline);
+/* Tries for a moment to take the writers' lock. Returns a ticket for timeline_unlock, or 0 on
+ * failure. A lock that has been held for a second is taken to belong to a dead process, and is
+ * taken over. Its ticket then unlocks nothing. The four functions after these two need the lock. */
+int64_t timeline_lock(struct timeline *timeline, real_clock now);
+void timeline_unlock(struct timeline *timeline, int64_t ticket);
 
 void timeline_set_speed(struct timeline *timeline, double speed, real_clock now);
 
@@ -177,5 +177,3 @@ static inline struct moment timeline_read(struct timeline *timeline, real_clock 
                                        max64(game_ns, 0));
     }
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The ways in which a game can wait for time to pass. */
-#ifndef TICKWARP_TIME_WAIT_KIND_H
-#define TICKWARP_TIME_WAIT_KIND_H
+#pragma once
 
 enum wait_kind {
     WAIT_SLEEP,
@@ -9,5 +8,3 @@ enum wait_kind {
     WAIT_SPIN,       /* reading the clock over and over */
     WAIT_KIND_COUNT,
 };
-
-#endif

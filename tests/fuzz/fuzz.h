@@ -1,7 +1,6 @@
 /* A harness gives a parser any bytes, and aborts if a promise about the result is broken. libFuzzer
  * drives it under scripts/fuzz, and mutator.c in the tests. */
-#ifndef TICKWARP_TESTS_FUZZ_H
-#define TICKWARP_TESTS_FUZZ_H
+#pragma once
 
 #include <stdint.h>
 #include <stdio.h>
@@ -16,5 +15,3 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
             abort();                                                                               \
         }                                                                                          \
     } while (0)
-
-#endif

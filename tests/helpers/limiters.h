@@ -1,10 +1,7 @@
 /* The ways in which games hold themselves to a frame rate. */
-#ifndef TICKWARP_TESTS_LIMITERS_H
-#define TICKWARP_TESTS_LIMITERS_H
+#pragma once
 
 #include <stdint.h>
 
 /* Runs after each frame. Exits if there is no limiter of this name. */
 void limiter_hold(const char *name, int64_t period_ns);
-
-#endif

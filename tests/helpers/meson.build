@@ -30,6 +30,7 @@ helpers = [
   executable('waits', 'waits.c', kwargs: helper),
   executable('costs', 'costs.c', build_rpath: '$ORIGIN', kwargs: helper),
   executable('hazards', 'hazards.c', kwargs: helper),
+  executable('stress', 'stress.c', build_rpath: '$ORIGIN', kwargs: helper),
   shared_library('fake-ntsync', 'fake_ntsync.c', kwargs: helper),
   executable(
     'steer',

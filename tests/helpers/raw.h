@@ -1,6 +1,5 @@
 /* The real time, by a system call that no preload can see. */
-#ifndef TICKWARP_TESTS_RAW_H
-#define TICKWARP_TESTS_RAW_H
+#pragma once
 
 #include <stdint.h>
 #include <sys/syscall.h>
@@ -88,5 +87,3 @@ static inline int64_t seen_ns(clockid_t clock)
     clock_gettime(clock, &now);
     return ns_of(now);
 }
-
-#endif

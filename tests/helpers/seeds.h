@@ -1,7 +1,4 @@
-#ifndef TICKWARP_TESTS_SEEDS_H
-#define TICKWARP_TESTS_SEEDS_H
+#pragma once
 
 /* A seed from one of the places where games get theirs. */
 unsigned seed_from(const char *source);
-
-#endif

@@ -18,17 +18,19 @@ static struct real_time real_now(void)
     return (struct real_time){raw_ns()};
 }
 
-static void lock(void)
+static int64_t lock(void)
 {
-    while (!timeline_lock(timeline, real_now))
+    int64_t ticket;
+    while (!(ticket = timeline_lock(timeline, real_now)))
         continue;
+    return ticket;
 }
 
 static void set_speed(double speed)
 {
-    lock();
+    int64_t ticket = lock();
     timeline_set_speed(timeline, speed, real_now);
-    timeline_unlock(timeline);
+    timeline_unlock(timeline, ticket);
 }
 
 int main(int argc, char **argv)

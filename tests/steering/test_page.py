@@ -8,12 +8,11 @@ import signal
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import pytest
 
-from harness import TICKWARP, TIMEOUT_S, wait_until
+from harness import TICKWARP, wait_until
 from running import running
 
 NOBODY = 65534

@@ -4,10 +4,11 @@
 #include "shim/log/row.h"
 #include "unit.h"
 
-static void a_row_has_its_nine_figures(void **state)
+static void a_row_has_its_figures(void **state)
 {
-    const double expected[] = {60, 16.666667, 8.3333, 2.1667, 14, 0.5, 59.94, 0.5, 123456789};
-    struct log_row row = {16666667, 8333333, 14 * MS, 500 * US, 123456789, 59.94F, 0.5F, 1};
+    const double expected[] = {60, 16.666667, 8.3333, 2.1667, 14, 0.5, 59.94, 0.5, 123456789, 3, 1};
+    struct log_row row = {16666667, 8333333, 14 * MS, 500 * US, 123456789,
+                          59.94F,   0.5F,    3,       true,     1};
     char text[LOG_ROW_MAX + 1] = "";
     logrow_format(&row, 0, text);
     char *cell = text;
@@ -20,7 +21,8 @@ static void a_row_has_its_nine_figures(void **state)
 
 static void extreme_rows_fit(void **state)
 {
-    struct log_row row = {INT64_MAX / 2, INT64_MAX / 2, -1, 0, INT64_MAX, 100000, 100, 1};
+    struct log_row row = {INT64_MAX / 2, INT64_MAX / 2, -1,         0,    INT64_MAX,
+                          100000,        100,           UINT32_MAX, true, 1};
     char text[LOG_ROW_MAX];
     for (uint64_t offset = 0; offset < LOG_BLOCK; offset++)
         assert_between(logrow_format(&row, offset, text), 30, LOG_ROW_MAX);
@@ -41,7 +43,7 @@ static void no_row_crosses_a_block(void **state)
         assert_int_equal(offset / LOG_BLOCK, (offset + length - 1) / LOG_BLOCK);
         offset += length;
     }
-    assert_between(offset, 5000000, 8000000);
+    assert_between(offset, 5000000, 9000000);
 }
 
 static void the_header_has_seven_plain_values(void **state)
@@ -54,13 +56,21 @@ static void the_header_has_seven_plain_values(void **state)
     logrow_set_field(&system, LOG_GPU, " llvmpipe (LLVM 15, \"256\" bits)\r\nmore");
     logrow_set_field(&system, LOG_CPU, NULL);
     logrow_header(&system, text);
-    assert_string_equal(text, "os,cpu,gpu,ram,kernel,driver,cpuscheduler\n"
-                              ",,llvmpipe (LLVM 15 256 bits),,,,\n"
-                              "fps,frametime,game_dt,work,wait,swap,cap,speed,elapsed\n");
+    assert_string_equal(text,
+                        "os,cpu,gpu,ram,kernel,driver,cpuscheduler\n"
+                        ",,llvmpipe (LLVM 15 256 bits),,,,\n"
+                        "fps,frametime,game_dt,work,wait,swap,cap,speed,elapsed,window,paused\n");
     for (int field = 0; field < LOG_FIELD_COUNT; field++)
         logrow_set_field(&system, field, long_name);
     assert_between(logrow_header(&system, text), 700, LOG_HEADER_MAX - 1);
 }
 
-RUN_TESTS(TEST(a_row_has_its_nine_figures), TEST(extreme_rows_fit), TEST(no_row_crosses_a_block),
-          TEST(the_header_has_seven_plain_values))
+static void no_field_becomes_a_formula(void **state)
+{
+    struct log_system system;
+    logrow_set_field(&system, LOG_GPU, "\t= +-@cmd|'x'!A1;=2+2");
+    assert_string_equal(system.fields[LOG_GPU], "cmd|'x'!A1 =2+2");
+}
+
+RUN_TESTS(TEST(no_field_becomes_a_formula), TEST(a_row_has_its_figures), TEST(extreme_rows_fit),
+          TEST(no_row_crosses_a_block), TEST(the_header_has_seven_plain_values))

@@ -319,6 +319,8 @@ static void a_cap_that_changes_during_a_wait_moves_its_end_and_the_grid(void **s
         struct pacer pacer = {0};
         pacer_set_cap(&pacer, (struct ratio){1, 1});
         struct real_time end = pacer_ready(&pacer, PACE_SMOOTH, (struct real_time){1000 * MS});
+        assert_int_equal(end.ns, 1000 * MS); /* A first frame does not wait. */
+        end = pacer_ready(&pacer, PACE_SMOOTH, pacer_presented(&pacer, PACE_SMOOTH, end));
         end = pacer_recap(&pacer, (struct ratio){cases[i].fps, 1}, end,
                           (struct real_time){1100 * MS});
         assert_int_equal(end.ns, cases[i].end_ms * MS);

@@ -11,6 +11,11 @@ static struct real_time fake_now(void)
     return (struct real_time){fake_ns};
 }
 
+static struct real_time ticking_now(void)
+{
+    return (struct real_time){fake_ns += US};
+}
+
 static struct moment now(void)
 {
     return timeline_read(&timeline, fake_now);
@@ -34,6 +39,17 @@ static void start(int64_t dt_ns, int64_t max_dt_ns)
     presenter = (struct stepper){0};
     timeline_init(&timeline);
     present(dt_ns, max_dt_ns);
+}
+
+static void a_step_that_finds_the_timeline_locked_can_be_tried_again(void **state)
+{
+    start(10 * MS, 0);
+    int64_t before_ns = now().game.ns;
+    int64_t ticket = timeline_lock(&timeline, fake_now);
+    assert_false(stepper_frame(&presenter, &timeline, 10 * MS, 0, ticking_now));
+    timeline_unlock(&timeline, ticket);
+    assert_true(stepper_frame(&presenter, &timeline, 10 * MS, 0, fake_now));
+    assert_int_equal(now().game.ns, before_ns + 10 * MS);
 }
 
 static void dt_is_exact_and_max_dt_never_passed(void **state)
@@ -131,12 +147,15 @@ static void only_the_latest_presenter_drives(void **state)
 {
     struct stepper other = {0};
     start(10 * MS, 0);
-    assert_true(stepper_is_presenter(&presenter, &timeline) && !stepper_is_presenter(&other, &timeline));
+    assert_true(stepper_is_presenter(&presenter, &timeline) &&
+                !stepper_is_presenter(&other, &timeline));
     stepper_frame(&other, &timeline, 10 * MS, 0, fake_now);
-    assert_true(!stepper_is_presenter(&presenter, &timeline) && stepper_is_presenter(&other, &timeline));
+    assert_true(!stepper_is_presenter(&presenter, &timeline) &&
+                stepper_is_presenter(&other, &timeline));
 }
 
-RUN_TESTS(TEST(dt_is_exact_and_max_dt_never_passed),
+RUN_TESTS(TEST(a_step_that_finds_the_timeline_locked_can_be_tried_again),
+          TEST(dt_is_exact_and_max_dt_never_passed),
           TEST(frames_that_depend_on_a_wait_soon_get_it_at_once),
           TEST(a_spin_gets_out_on_any_thread), TEST(a_running_deadline_costs_one_period_a_frame),
           TEST(an_unrelated_wait_keeps_its_length), TEST(only_the_latest_presenter_drives))

@@ -61,7 +61,6 @@ static void changes_are_continuous(void **state)
         assert_int_equal(game_ns(), before);
         fake_ns += random_between(&seed, 0, 100 * NS_PER_S);
         assert_true(game_ns() >= before);
-        
     }
 }
 
@@ -83,7 +82,7 @@ static void a_reader_finishes_a_dead_writers_change(void **state)
         fail();
     }
     fake_ns += NS_PER_S;
-    
+
     assert_int_equal(game_ns(), 1010 * NS_PER_S);
     fake_ns += 10 * NS_PER_S;
     assert_between(game_ns(), 1011 * NS_PER_S - 2, 1011 * NS_PER_S + 2);
@@ -158,9 +157,16 @@ static void never_steps_back_as_the_ceiling_comes_and_goes(void **state)
 static void a_dead_writers_turn_runs_out(void **state)
 {
     start_at(1);
-    assert_true(timeline_lock(&timeline, ticking_now));
+    int64_t first = timeline_lock(&timeline, ticking_now);
+    assert_true(first);
     assert_false(timeline_lock(&timeline, ticking_now));
     fake_ns += NS_PER_S;
+    int64_t second = timeline_lock(&timeline, ticking_now);
+    assert_true(second);
+    /* The first writer was only stopped, and goes on. */
+    timeline_unlock(&timeline, first);
+    assert_false(timeline_lock(&timeline, ticking_now));
+    timeline_unlock(&timeline, second);
     assert_true(timeline_lock(&timeline, ticking_now));
 }
 

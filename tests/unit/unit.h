@@ -1,11 +1,11 @@
 /* cmocka, and a seeded random source for property tests. */
-#ifndef TICKWARP_TESTS_UNIT_H
-#define TICKWARP_TESTS_UNIT_H
+#pragma once
 
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #include <cmocka.h>
 
@@ -32,11 +32,11 @@
     }
 #define TEST cmocka_unit_test
 
+#define option_named(name) option_find(name, strlen(name))
+
 /* From `low` to `high`, both included. */
 static inline int64_t random_between(uint64_t *seed, int64_t low, int64_t high)
 {
     *seed = *seed * 6364136223846793005U + 1442695040888963407U;
     return low + (int64_t)((*seed >> 16) % (uint64_t)(high - low + 1));
 }
-
-#endif

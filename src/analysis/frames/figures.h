@@ -1,6 +1,5 @@
 /* The figures of one run, as docs/report.md defines them. Unknown ones are NAN. */
-#ifndef TICKWARP_ANALYSIS_FRAMES_FIGURES_H
-#define TICKWARP_ANALYSIS_FRAMES_FIGURES_H
+#pragma once
 
 #include "analysis/frames/frames.h"
 
@@ -61,5 +60,3 @@ void figures_compute(struct figures *figures, const struct frames *frames, bool 
 
 /* Copies up to `wanted` of the longest stutters, in order of time, and returns their count. */
 size_t figures_longest_stutters(const struct figures *figures, struct point *out, size_t wanted);
-
-#endif

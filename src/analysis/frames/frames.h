@@ -1,6 +1,5 @@
 /* One run's frames, as read from any tool's log. */
-#ifndef TICKWARP_ANALYSIS_FRAMES_FRAMES_H
-#define TICKWARP_ANALYSIS_FRAMES_FRAMES_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -81,5 +80,3 @@ struct frame_parts {
 
 /* `previous_cap` is the cap of the frame before, under which this one may have waited. */
 enum bottleneck frame_bottleneck(const struct frame_parts *parts, double previous_cap);
-
-#endif

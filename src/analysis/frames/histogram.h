@@ -1,7 +1,6 @@
 /* Counts frames by their length. The counts are kept in fine bins, which are merged into bars once
  * it is known which runs will be shown together. */
-#ifndef TICKWARP_ANALYSIS_FRAMES_HISTOGRAM_H
-#define TICKWARP_ANALYSIS_FRAMES_HISTOGRAM_H
+#pragma once
 
 #include <stdint.h>
 
@@ -30,5 +29,3 @@ void histogram_count(struct histogram *histogram, const struct frames *frames);
 struct histogram_bars histogram_choose_bars(double min_ms, double max_ms, int most);
 double histogram_bar_start_ms(struct histogram_bars bars, int bar);
 double histogram_bar_frames(const struct histogram *histogram, struct histogram_bars bars, int bar);
-
-#endif

@@ -1,6 +1,5 @@
 /* Percentiles, interpolated between the two nearest values as numpy's are by default. */
-#ifndef TICKWARP_ANALYSIS_FRAMES_PERCENTILE_H
-#define TICKWARP_ANALYSIS_FRAMES_PERCENTILE_H
+#pragma once
 
 #include <stddef.h>
 
@@ -9,5 +8,3 @@ void percentile_sort(double *values, size_t count);
 
 /* `share` goes from 0 for the least value to 1 for the greatest. Returns NAN if there are none. */
 double percentile_of(const double *sorted, size_t count, double share);
-
-#endif

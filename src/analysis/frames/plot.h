@@ -1,6 +1,5 @@
 /* Reduces a run's frames to what a plot of frame time over time can show. */
-#ifndef TICKWARP_ANALYSIS_FRAMES_PLOT_H
-#define TICKWARP_ANALYSIS_FRAMES_PLOT_H
+#pragma once
 
 #include "analysis/frames/figures.h"
 
@@ -28,5 +27,3 @@ void plot_fill_columns(struct plot_axis axis, const struct point *points, size_t
 /* Says of each column whether one of these frames or pauses lies in it. */
 void plot_mark_columns(struct plot_axis axis, const struct point *points, size_t count,
                        bool *is_marked);
-
-#endif

@@ -1,7 +1,6 @@
 /* Footage is a run of consecutive shots from a film (ipc/film.h). This file has the measures that
  * all of the probe's analyses share. */
-#ifndef TICKWARP_ANALYSIS_PROBE_FOOTAGE_H
-#define TICKWARP_ANALYSIS_PROBE_FOOTAGE_H
+#pragma once
 
 #include <stddef.h>
 
@@ -41,5 +40,3 @@ void footage_range(struct footage footage, struct thumb *low, struct thumb *high
 /* Sorts the values, and returns the one that lies `share` of the way through them. There must be at
  * least one. */
 double quantile(double *values, size_t count, double share);
-
-#endif

@@ -1,6 +1,5 @@
 /* Finds a game's own frame limit, from frames in which nothing else held the game back. */
-#ifndef TICKWARP_ANALYSIS_PROBE_LIMIT_H
-#define TICKWARP_ANALYSIS_PROBE_LIMIT_H
+#pragma once
 
 #include "analysis/probe/footage.h"
 
@@ -35,5 +34,3 @@ static inline bool limit_waits(struct limit limit)
 {
     return limit.kind > LIMIT_VSYNC;
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* Compares two runs of a game by lining up their pictures. The runs must have been alike up to
  * their first shots. */
-#ifndef TICKWARP_ANALYSIS_PROBE_MATCH_H
-#define TICKWARP_ANALYSIS_PROBE_MATCH_H
+#pragma once
 
 #include "analysis/probe/footage.h"
 
@@ -31,5 +30,3 @@ struct match match_run(struct footage reference, struct footage run);
 /* Returns how many times a second the picture changes, if many frames repeat it at a steady beat,
  * and otherwise NAN. */
 double match_tick_rate(struct footage run);
-
-#endif

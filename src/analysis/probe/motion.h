@@ -2,8 +2,7 @@
  * short takes at each rate. Pictures that are equally far apart in the scene's progress differ by
  * as much on average, so the takes at the reference rate give a scale on which the others are read.
  * A lag is the number of frames between two pictures. A struct motion that is all zero is empty. */
-#ifndef TICKWARP_ANALYSIS_PROBE_MOTION_H
-#define TICKWARP_ANALYSIS_PROBE_MOTION_H
+#pragma once
 
 #include "analysis/probe/footage.h"
 
@@ -34,5 +33,3 @@ double motion_speed(const struct motion *reference, const struct motion *motion)
 /* Returns how many times a second the picture changes, if many frames repeat it, and otherwise
  * NAN. */
 double motion_tick_rate(const struct motion *motion);
-
-#endif

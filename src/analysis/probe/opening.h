@@ -1,7 +1,6 @@
 /* Finds where a game's opening ends. Loading screens advance by the frame whatever the game itself
  * does, so the stretch to compare must lie in the last scene that was reached. */
-#ifndef TICKWARP_ANALYSIS_PROBE_OPENING_H
-#define TICKWARP_ANALYSIS_PROBE_OPENING_H
+#pragma once
 
 #include "analysis/probe/footage.h"
 
@@ -14,5 +13,3 @@ struct opening {
 /* Chooses a stretch that is `seconds` long, in footage that is not empty. Every run replays the
  * opening, so it is made to end as early as is safe. */
 struct opening opening_find(struct footage footage, double seconds);
-
-#endif

@@ -1,7 +1,6 @@
 /* The findings hold what a probe measured, and the verdict that follows from it. A figure that is
  * not known is NAN. */
-#ifndef TICKWARP_ANALYSIS_PROBE_VERDICT_H
-#define TICKWARP_ANALYSIS_PROBE_VERDICT_H
+#pragma once
 
 #include "analysis/probe/limit.h"
 #include "analysis/probe/match.h"
@@ -92,5 +91,3 @@ bool findings_is_wrong(const struct findings *findings, const struct rate *rate)
 void verdict_reach(struct findings *findings);
 
 const char *verdict_name(enum verdict verdict);
-
-#endif

@@ -68,14 +68,6 @@ static bool is_adjustable(const struct option_spec *spec)
            id == OPTION_SPEED;
 }
 
-/* Returns the "2" of a speed written "2x", as a new string, or NULL for any other value. */
-static char *speed_without_x(const struct option_spec *spec, const char *value)
-{
-    struct ratio number;
-    const char *rest = spec->parse == value_speed ? text_read_ratio(value, &number) : NULL;
-    return rest && text_is(rest, "x") ? format("%.*s", (int)(rest - value), value) : NULL;
-}
-
 static char *parse_setting(struct change *change, const char *value)
 {
     const struct option_spec *spec = change->spec;
@@ -86,9 +78,9 @@ static char *parse_setting(struct change *change, const char *value)
     bool is_none = option_id(spec) == OPTION_LOG && (text_is(value, "off") || !*value);
     bool adjusts = is_adjustable(spec) && *value && strchr("+-xX*/", *value) &&
                    args_read_number(&change->amount, value + 1, 1e-6, FPS_MAX);
-    g_autofree char *factor = speed_without_x(spec, value);
+
     if (!is_none && !adjusts)
-        return values_settle(spec, spec->name, factor ? factor : value, &change->value);
+        return values_settle(spec, spec->name, value, &change->value);
     change->verb = adjusts ? VERB_ADJUST : VERB_SET;
     change->value = format("%s", adjusts ? value : "");
     return NULL;

@@ -1,7 +1,6 @@
 /* Parses the words of `tickwarp ctl`. Hotkeys and `top` make their changes through the same
  * words. */
-#ifndef TICKWARP_CLI_CONTROL_CHANGES_H
-#define TICKWARP_CLI_CONTROL_CHANGES_H
+#pragma once
 
 #include "options/variables.h"
 
@@ -39,5 +38,3 @@ struct changes {
 /* Returns NULL, or what is wrong with a word as a new string. Call changes_free in both cases. */
 char *changes_parse(struct changes *changes, char *const *words);
 void changes_free(struct changes *changes);
-
-#endif

@@ -1,6 +1,5 @@
 /* Applies changes to a running game: either all of them, or none. */
-#ifndef TICKWARP_CLI_CONTROL_CHANGES_APPLY_H
-#define TICKWARP_CLI_CONTROL_CHANGES_APPLY_H
+#pragma once
 
 #include "cli/control/changes.h"
 #include "cli/control/games.h"
@@ -11,5 +10,3 @@ char *changes_apply(const struct game *game, const struct changes *changes, uint
 
 /* Parses one word and applies it. It returns the same as changes_apply. */
 char *changes_apply_word(const struct game *game, const char *word);
-
-#endif

@@ -1,6 +1,5 @@
 /* The state of a running game, as `status` and `top` show it. */
-#ifndef TICKWARP_CLI_CONTROL_GAME_STATUS_H
-#define TICKWARP_CLI_CONTROL_GAME_STATUS_H
+#pragma once
 
 #include "ipc/page_steering.h"
 
@@ -16,5 +15,3 @@ struct game_status {
 };
 
 struct game_status game_status_read(struct page *page);
-
-#endif

@@ -1,6 +1,5 @@
 /* Finds the user's running games. A game is a launch in which a process that has drawn is alive. */
-#ifndef TICKWARP_CLI_CONTROL_GAMES_H
-#define TICKWARP_CLI_CONTROL_GAMES_H
+#pragma once
 
 #include <sys/types.h>
 
@@ -38,5 +37,3 @@ bool game_identify(struct game *game);
 
 /* Returns a variable that a process started with, as a new string, or NULL. */
 char *game_variable(pid_t pid, const char *name);
-
-#endif

@@ -1,6 +1,5 @@
 /* Reads a running game's options from its page, and changes several of them as one step. */
-#ifndef TICKWARP_CLI_CONTROL_LIVE_OPTIONS_H
-#define TICKWARP_CLI_CONTROL_LIVE_OPTIONS_H
+#pragma once
 
 #include "ipc/page_steering.h"
 
@@ -32,5 +31,3 @@ bool live_options_set(struct live_options *live, enum author author, const struc
 /* Returns the option that sets the cap now: `battery-fps` while that applies, and otherwise
  * `fps`. */
 const struct option_spec *live_options_cap(const struct live_options *live);
-
-#endif

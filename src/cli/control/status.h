@@ -1,8 +1,5 @@
 /* `tickwarp status` lists the running games. */
-#ifndef TICKWARP_CLI_CONTROL_STATUS_H
-#define TICKWARP_CLI_CONTROL_STATUS_H
+#pragma once
 
 /* Takes the words after "status", and returns the exit status. */
 int status_main(char **words);
-
-#endif

@@ -1,6 +1,5 @@
 /* Takes over the terminal, to draw on its whole screen and read single keys, and gives it back. */
-#ifndef TICKWARP_CLI_CONTROL_TERMINAL_H
-#define TICKWARP_CLI_CONTROL_TERMINAL_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -20,5 +19,3 @@ void terminal_give_back(void);
 
 /* Waits this long for a key. A signal, such as that of a resize, ends the wait. */
 int terminal_key(int timeout_ms);
-
-#endif

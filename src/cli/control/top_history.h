@@ -1,6 +1,5 @@
 /* The frame times that `top` has seen of one game, and their figures. */
-#ifndef TICKWARP_CLI_CONTROL_TOP_HISTORY_H
-#define TICKWARP_CLI_CONTROL_TOP_HISTORY_H
+#pragma once
 
 #include "ipc/recent.h"
 
@@ -28,5 +27,3 @@ struct history_figures history_figures(const struct history *history);
 
 /* Divides those seconds among `count` columns, and gives each the longest frame in it, or NAN. */
 void history_columns(const struct history *history, double *columns, int count);
-
-#endif

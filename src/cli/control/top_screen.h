@@ -1,6 +1,5 @@
 /* Draws the screen of `tickwarp top`. */
-#ifndef TICKWARP_CLI_CONTROL_TOP_SCREEN_H
-#define TICKWARP_CLI_CONTROL_TOP_SCREEN_H
+#pragma once
 
 #include "cli/control/games.h"
 #include "cli/control/top_history.h"
@@ -16,5 +15,3 @@ struct top_view {
 
 /* Fills the terminal, at the size that it has now. */
 void top_screen_draw(const struct top_view *view);
-
-#endif

@@ -1,7 +1,6 @@
 /* Measures the demo from outside. The game prints where its runners are after each frame, and the
  * meter stamps those lines with the real time, so the shim has no part in the figures. */
-#ifndef TICKWARP_CLI_DEMO_METER_H
-#define TICKWARP_CLI_DEMO_METER_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -21,5 +20,3 @@ bool demo_meter_read(struct demo_meter *meter, int trace, double seconds);
 
 void demo_meter_print_heading(int caption_width);
 void demo_meter_print(const struct demo_meter *meter, const char *caption, int caption_width);
-
-#endif

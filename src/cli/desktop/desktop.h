@@ -1,7 +1,6 @@
 /* A connection to the X server or XWayland, which finds a game's window and tells whether it has
  * the focus. */
-#ifndef TICKWARP_CLI_DESKTOP_DESKTOP_H
-#define TICKWARP_CLI_DESKTOP_DESKTOP_H
+#pragma once
 
 #include <xcb/xcb.h>
 
@@ -50,5 +49,3 @@ bool desktop_has(const struct desktop *desktop, xcb_extension_t *extension);
 void desktop_find_window(struct desktop *desktop);
 
 enum focus desktop_focus(struct desktop *desktop);
-
-#endif

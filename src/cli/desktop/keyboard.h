@@ -1,7 +1,6 @@
 /* Listens to the keyboard without grabbing it. XInput's raw events arrive whoever has the focus or
  * a grab, and take nothing away from the game or from another launch. */
-#ifndef TICKWARP_CLI_DESKTOP_KEYBOARD_H
-#define TICKWARP_CLI_DESKTOP_KEYBOARD_H
+#pragma once
 
 #include "cli/desktop/desktop.h"
 #include "cli/settings/key_combo.h"
@@ -31,5 +30,3 @@ bool keyboard_any_down(const struct keyboard *keyboard);
 
 /* Asks the server which of the keys that were heard going down are still down. */
 void keyboard_query(const struct keyboard *keyboard, bool is_down[KEYCODES]);
-
-#endif

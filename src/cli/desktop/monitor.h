@@ -1,6 +1,5 @@
 /* Finds the refresh rate of a game's monitor. */
-#ifndef TICKWARP_CLI_DESKTOP_MONITOR_H
-#define TICKWARP_CLI_DESKTOP_MONITOR_H
+#pragma once
 
 #include "cli/desktop/desktop.h"
 
@@ -9,5 +8,3 @@
 /* Returns the rate in microhertz, or 0 if it cannot be known. The monitor is the one that shows
  * most of the game's window, or the primary one before there is a window. */
 uint32_t monitor_refresh(const struct desktop *desktop);
-
-#endif

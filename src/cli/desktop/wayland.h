@@ -1,11 +1,8 @@
 /* Asks a Wayland compositor for the refresh rates of its monitors. */
-#ifndef TICKWARP_CLI_DESKTOP_WAYLAND_H
-#define TICKWARP_CLI_DESKTOP_WAYLAND_H
+#pragma once
 
 #include <stdint.h>
 
 /* Returns the rate that is nearest to the estimate, or the highest if the estimate is 0, in
  * microhertz. Returns the estimate itself if no rate is near it, or if there is no compositor. */
 uint32_t wayland_refresh(uint32_t estimate_uhz);
-
-#endif

@@ -1,6 +1,5 @@
 /* Starts a virtual X display, for the demo and the probe on a machine that has none. */
-#ifndef TICKWARP_CLI_DESKTOP_XVFB_H
-#define TICKWARP_CLI_DESKTOP_XVFB_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -10,5 +9,3 @@ bool xvfb_start(void);
 
 /* Ends the server now, if it was started. */
 void xvfb_stop(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* Runs one program as a child, and passes the launcher's signals on to it. */
-#ifndef TICKWARP_CLI_LAUNCH_CHILD_H
-#define TICKWARP_CLI_LAUNCH_CHILD_H
+#pragma once
 
 #include "ipc/pause.h"
 
@@ -14,5 +13,3 @@ void child_resume_on_quit(struct pause *pause);
 
 /* Waits for the child to end, and returns its status as waitpid gives it. */
 int child_wait(void);
-
-#endif

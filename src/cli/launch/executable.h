@@ -1,6 +1,5 @@
 /* Looks into a program's file for anything that would keep a preload out. */
-#ifndef TICKWARP_CLI_LAUNCH_EXECUTABLE_H
-#define TICKWARP_CLI_LAUNCH_EXECUTABLE_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -20,5 +19,3 @@ struct executable_format executable_format(const char *path);
 /* Returns why the loader would not preload into a program, or NULL. The words are meant to follow
  * the program's name. */
 const char *executable_obstacle(const char *name);
-
-#endif

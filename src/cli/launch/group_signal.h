@@ -1,8 +1,7 @@
 /* Tells whether a signal was sent to the launcher's whole process group, and so has reached the
  * game already, or to the launcher alone. Nothing in a signal says which. So a small listener
  * process stays in the group with its signals blocked, and is asked whether it got the same one. */
-#ifndef TICKWARP_CLI_LAUNCH_GROUP_SIGNAL_H
-#define TICKWARP_CLI_LAUNCH_GROUP_SIGNAL_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -13,5 +12,3 @@ void group_signal_stop(void);
 /* Call this from a signal handler that blocks the other signals. It returns false if there is no
  * listener. */
 bool group_signal_arrived(int number);
-
-#endif

@@ -1,6 +1,5 @@
 /* The hotkeys of a launch. They act only while the game's window has the focus. */
-#ifndef TICKWARP_CLI_LAUNCH_HOTKEYS_H
-#define TICKWARP_CLI_LAUNCH_HOTKEYS_H
+#pragma once
 
 #include "cli/control/games.h"
 #include "cli/desktop/keyboard.h"
@@ -26,5 +25,3 @@ void hotkeys_renew_pause(const struct hotkeys *hotkeys);
 
 /* Ends fast-forward, if that is on. */
 void hotkeys_end_fast_forward(struct hotkeys *hotkeys);
-
-#endif

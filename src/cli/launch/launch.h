@@ -1,6 +1,5 @@
 /* A launch runs a game under the shim, and makes the page that the two share with the launcher. */
-#ifndef TICKWARP_CLI_LAUNCH_LAUNCH_H
-#define TICKWARP_CLI_LAUNCH_LAUNCH_H
+#pragma once
 
 #include "cli/settings/game_profile.h"
 
@@ -18,5 +17,3 @@ int launch_start(struct launch *launch, char *const *words, int output);
 
 /* Waits for the game, cleans up, and returns its wait status. The page stays readable. */
 int launch_wait(struct launch *launch);
-
-#endif

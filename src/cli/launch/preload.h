@@ -1,6 +1,5 @@
 /* Finds tickwarp's other files, and puts its libraries into LD_PRELOAD. */
-#ifndef TICKWARP_CLI_LAUNCH_PRELOAD_H
-#define TICKWARP_CLI_LAUNCH_PRELOAD_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -23,5 +22,3 @@ bool preload_has_i386(void);
 
 /* Removes the links that preload_add had to create. */
 void preload_clean_up(void);
-
-#endif

@@ -1,7 +1,6 @@
 /* Applies the profile to a running game again: when the file is edited, and when a new process
  * begins to draw, whose name may have a section of its own. */
-#ifndef TICKWARP_CLI_LAUNCH_PROFILE_RELOAD_H
-#define TICKWARP_CLI_LAUNCH_PROFILE_RELOAD_H
+#pragma once
 
 #include "cli/control/games.h"
 #include "cli/settings/game_profile.h"
@@ -9,5 +8,3 @@
 /* An edit is applied once the file has been the same at two calls, so that a file which an editor
  * has only half written is not read. */
 void profile_reload_poll(struct game_profile *game_profile, struct game *game);
-
-#endif

@@ -1,6 +1,5 @@
 /* Prints the closing line of a launch. */
-#ifndef TICKWARP_CLI_LAUNCH_SUMMARY_H
-#define TICKWARP_CLI_LAUNCH_SUMMARY_H
+#pragma once
 
 #include "cli/launch/launch.h"
 
@@ -10,5 +9,3 @@ void summary_say(const struct launch *launch, int status);
 
 /* Returns what kept the shim out of a program of the launch, as a new string, or NULL. */
 char *summary_obstacle(const char *program, const struct page *page);
-
-#endif

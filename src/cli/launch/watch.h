@@ -1,8 +1,7 @@
 /* The launcher's thread that watches the profile, the battery, the focus, the monitor and the
  * hotkeys while a game runs. It tells the game through the page, and connects to the desktop only
  * if an option needs that. */
-#ifndef TICKWARP_CLI_LAUNCH_WATCH_H
-#define TICKWARP_CLI_LAUNCH_WATCH_H
+#pragma once
 
 #include "cli/settings/game_profile.h"
 
@@ -14,5 +13,3 @@ void watch_prepare(struct page *page, const char *page_name, const struct option
 /* These start and stop the thread. */
 void watch_start(void);
 void watch_stop(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* Splits one line of CSV into cells. */
-#ifndef TICKWARP_CLI_LOGS_CELLS_H
-#define TICKWARP_CLI_LOGS_CELLS_H
+#pragma once
 
 #include "cli/logs/lines.h"
 
@@ -27,5 +26,3 @@ bool cells_are_empty_from(const struct cells *cells, int index);
 /* Reduces a cell to lower-case letters and digits, for comparing names: "Frame time (µs)" becomes
  * "frametimeus". Returns `out`. */
 const char *cell_key(const char *cell, char out[CELL_KEY_MAX]);
-
-#endif

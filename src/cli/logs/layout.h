@@ -1,6 +1,5 @@
 /* Works out from a header line which tool wrote a log, and where its columns are. */
-#ifndef TICKWARP_CLI_LOGS_LAYOUT_H
-#define TICKWARP_CLI_LOGS_LAYOUT_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -83,5 +82,3 @@ bool layout_is_title(const struct layout *layout, const char *row_below);
 bool layout_is_system_header(const char *line);
 
 const char *layout_tool_name(enum tool tool);
-
-#endif

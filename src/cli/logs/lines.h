@@ -1,6 +1,5 @@
 /* Reads a file line by line as UTF-8, in constant memory. Lines may end in LF, CRLF or CR. */
-#ifndef TICKWARP_CLI_LOGS_LINES_H
-#define TICKWARP_CLI_LOGS_LINES_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -31,5 +30,3 @@ void lines_close(struct lines *lines);
 
 /* Returns false at the end of the file or on a failure. The text is valid until the next call. */
 bool lines_next(struct lines *lines, struct line *line);
-
-#endif

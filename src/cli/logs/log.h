@@ -1,6 +1,5 @@
 /* What has been read from one log file: its runs, and the rows that were left out. */
-#ifndef TICKWARP_CLI_LOGS_LOG_H
-#define TICKWARP_CLI_LOGS_LOG_H
+#pragma once
 
 #include "cli/logs/runs.h"
 
@@ -14,5 +13,3 @@ struct log {
     long cut_line;            /* a last row that was cut short and left out, or 0 */
     bool is_summary;          /* the file is a tool's summary of a log, and so was refused */
 };
-
-#endif

@@ -1,6 +1,5 @@
 /* Reads the numbers in cells, as the tools and spreadsheets of any country write them. */
-#ifndef TICKWARP_CLI_LOGS_NUMBERS_H
-#define TICKWARP_CLI_LOGS_NUMBERS_H
+#pragma once
 
 /* What is known of a file's decimal mark, '.' or ','. A number such as "16,5" settles it. One such
  * as "1,234" does not, and is read with decimals for the time being. Starts as all zero. */
@@ -18,5 +17,3 @@ double number_read(const char *cell, struct decimal_mark *mark);
 
 /* Returns the seconds since midnight in a cell such as "24-10-2025 16:56:05", or NAN. */
 double number_read_time_of_day(const char *cell);
-
-#endif

@@ -1,6 +1,5 @@
 /* Reads one log file, of any tool that docs/report.md lists, into runs of frames. */
-#ifndef TICKWARP_CLI_LOGS_READER_H
-#define TICKWARP_CLI_LOGS_READER_H
+#pragma once
 
 #include <stdio.h>
 
@@ -11,5 +10,3 @@
  * string that starts with `name` and gives the cause. Call log_free in both cases. */
 char *log_read(struct log *log, FILE *file, const char *name, double unit_ms);
 void log_free(struct log *log);
-
-#endif

@@ -1,6 +1,5 @@
 /* Reads the lines below a header. Each is a frame, another header, or a row to leave out. */
-#ifndef TICKWARP_CLI_LOGS_ROWS_H
-#define TICKWARP_CLI_LOGS_ROWS_H
+#pragma once
 
 #include "cli/logs/cells.h"
 #include "cli/logs/log.h"
@@ -25,5 +24,3 @@ struct rows {
 /* A bad row is only counted in the log. The result is NULL unless the whole log must be refused,
  * and then it is a new string of the form "LINE: cause". */
 char *rows_read_line(struct rows *rows, const struct line *line);
-
-#endif

@@ -1,6 +1,5 @@
 /* A run is the frames of one window, program or session in a log. It is built row by row. */
-#ifndef TICKWARP_CLI_LOGS_RUNS_H
-#define TICKWARP_CLI_LOGS_RUNS_H
+#pragma once
 
 #include "analysis/frames/frames.h"
 #include "cli/logs/layout.h"
@@ -85,5 +84,3 @@ bool run_has_source(const struct log_run *run, const struct run_source *source);
 /* Whether run_add will use the next row's fps. */
 bool run_needs_fps(const struct log_run *run);
 void run_add(struct log_run *run, const struct row *row);
-
-#endif

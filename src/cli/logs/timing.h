@@ -1,7 +1,6 @@
 /* Works out what only a whole run can show: the units of its frame times and of its clock, and
  * whether it has every frame or only samples. */
-#ifndef TICKWARP_CLI_LOGS_TIMING_H
-#define TICKWARP_CLI_LOGS_TIMING_H
+#pragma once
 
 #include "cli/logs/runs.h"
 
@@ -9,5 +8,3 @@
  * `is_mark_assumed` says that no number showed which mark is decimal. Returns NULL, or a constant
  * string that says why the unit cannot be known. */
 const char *timing_settle(struct log_run *run, double given_unit_ms, bool is_mark_assumed);
-
-#endif

@@ -1,8 +1,7 @@
 /* Probes a game by starting it several times. A first run finds the scene and the game's own limit,
  * and a control run shows whether the game repeats itself. If it does, one run follows at each
  * rate. If not, a single run interleaves all the rates. */
-#ifndef TICKWARP_CLI_PROBE_COMPARISON_H
-#define TICKWARP_CLI_PROBE_COMPARISON_H
+#pragma once
 
 #include "cli/probe/request.h"
 #include "cli/probe/result.h"
@@ -10,5 +9,3 @@
 /* Returns 0 if there is a result, even the result that the game failed. Otherwise it says why not,
  * and returns an exit status. */
 int comparison_run(const struct probe_request *request, struct result *result);
-
-#endif

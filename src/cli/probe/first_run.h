@@ -1,7 +1,6 @@
 /* A probe's first run plays the game at its own pace until it is past the opening, and then finds
  * the game's own limit. */
-#ifndef TICKWARP_CLI_PROBE_FIRST_RUN_H
-#define TICKWARP_CLI_PROBE_FIRST_RUN_H
+#pragma once
 
 #include "cli/probe/request.h"
 #include "cli/probe/result.h"
@@ -18,5 +17,3 @@ struct scene_plan {
  * in the result, if there is nothing to compare. */
 bool first_run_play(const struct probe_request *request, struct runner *runner,
                     struct result *result, struct scene_plan *scene_plan);
-
-#endif

@@ -1,7 +1,6 @@
 /* Measures all rates in one run, by interleaving many short takes. This serves for a live game, and
  * for one that does not repeat itself. */
-#ifndef TICKWARP_CLI_PROBE_INTERLEAVED_H
-#define TICKWARP_CLI_PROBE_INTERLEAVED_H
+#pragma once
 
 #include "analysis/probe/verdict.h"
 
@@ -19,5 +18,3 @@ void interleaved_script(struct interleaved *interleaved, struct film *film,
 /* Fills in the speeds, the tick rate and any doubt. */
 void interleaved_measure(const struct interleaved *interleaved, const struct film *film,
                          struct findings *findings);
-
-#endif

@@ -47,9 +47,10 @@ static void end_film(const struct live *live)
     if (!page_withdraw_film(page, page_film_serial(page)))
         return;
     for (give_up_ns += END_TIMEOUT_NS; clock_now().ns < give_up_ns; usleep(POLL_US)) {
-        if (timeline_lock(page_timeline(page), clock_now)) {
+        int64_t ticket = timeline_lock(page_timeline(page), clock_now);
+        if (ticket) {
             probe_clock_stop(page_probe_clock(page), page_timeline(page), clock_now);
-            timeline_unlock(page_timeline(page));
+            timeline_unlock(page_timeline(page), ticket);
             return;
         }
     }

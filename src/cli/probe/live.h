@@ -1,6 +1,5 @@
 /* Probes a game that is already running under tickwarp. */
-#ifndef TICKWARP_CLI_PROBE_LIVE_H
-#define TICKWARP_CLI_PROBE_LIVE_H
+#pragma once
 
 #include "cli/probe/request.h"
 #include "cli/probe/result.h"
@@ -8,5 +7,3 @@
 /* Returns 0 if there is a result, even the result that the game failed. Otherwise it says why not,
  * and returns an exit status. */
 int live_run(const struct probe_request *request, struct result *result);
-
-#endif

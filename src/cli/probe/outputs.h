@@ -1,6 +1,5 @@
 /* The three forms of a probe's result. */
-#ifndef TICKWARP_CLI_PROBE_OUTPUTS_H
-#define TICKWARP_CLI_PROBE_OUTPUTS_H
+#pragma once
 
 #include <stdio.h>
 
@@ -9,5 +8,3 @@
 void output_text(const struct result *result, FILE *out);
 void output_json(const struct result *result, FILE *out);
 void output_html(const struct result *result, FILE *out);
-
-#endif

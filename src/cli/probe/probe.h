@@ -1,8 +1,5 @@
 /* `tickwarp probe` tells whether a game is frame-locked. */
-#ifndef TICKWARP_CLI_PROBE_PROBE_H
-#define TICKWARP_CLI_PROBE_PROBE_H
+#pragma once
 
 /* Takes the words after "probe", and returns the exit status. */
 int probe_main(char **words);
-
-#endif

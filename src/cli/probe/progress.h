@@ -1,6 +1,5 @@
 /* Shows a progress bar on stderr, if that is a terminal. */
-#ifndef TICKWARP_CLI_PROBE_PROGRESS_H
-#define TICKWARP_CLI_PROBE_PROGRESS_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -14,5 +13,3 @@ void progress_show(double done);
 
 /* Erases the bar. Call it before anything else is printed. */
 void progress_clear(void);
-
-#endif

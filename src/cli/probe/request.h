@@ -1,6 +1,5 @@
 /* Reads the probe's command line. */
-#ifndef TICKWARP_CLI_PROBE_REQUEST_H
-#define TICKWARP_CLI_PROBE_REQUEST_H
+#pragma once
 
 #include <sys/types.h>
 
@@ -25,5 +24,3 @@ struct probe_request {
 
 /* Returns false, having said why, if the words are bad. */
 bool probe_request_read(struct probe_request *request, char **words);
-
-#endif

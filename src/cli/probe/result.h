@@ -1,6 +1,5 @@
 /* The result of a probe, from which its text, JSON and page are all made. */
-#ifndef TICKWARP_CLI_PROBE_RESULT_H
-#define TICKWARP_CLI_PROBE_RESULT_H
+#pragma once
 
 #include "analysis/probe/verdict.h"
 #include "cli/settings/game_names.h"
@@ -33,5 +32,3 @@ const char *result_trouble(const struct film *film);
 
 /* Records that the game failed, and returns false. The string must stay valid. */
 bool result_fail(struct result *result, const char *why);
-
-#endif

@@ -1,6 +1,5 @@
 /* Writes the takes that both kinds of probe put into a film, and reads their shots back. */
-#ifndef TICKWARP_CLI_PROBE_SCRIPT_H
-#define TICKWARP_CLI_PROBE_SCRIPT_H
+#pragma once
 
 #include "analysis/probe/verdict.h"
 
@@ -19,5 +18,3 @@ struct limit script_read_limit(const struct film *film, unsigned first, int swap
 
 /* Makes the game pay back the sleep that was skipped, a little with each frame. */
 void script_add_repay(struct film *film, struct limit limit, int64_t real_ns);
-
-#endif

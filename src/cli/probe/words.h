@@ -1,7 +1,6 @@
 /* Puts a probe's result into plain words, which all its outputs share. The strings last until the
  * command ends. */
-#ifndef TICKWARP_CLI_PROBE_WORDS_H
-#define TICKWARP_CLI_PROBE_WORDS_H
+#pragma once
 
 #include "cli/probe/result.h"
 
@@ -27,5 +26,3 @@ const char *words_remark(const struct result *result, const struct rate *rate);
 
 /* Returns the limiter's name in JSON, or NULL if its kind is not known. */
 const char *words_limiter_key(enum limit_kind kind);
-
-#endif

@@ -1,6 +1,5 @@
 /* The notes that tell a reader how far to trust a run's figures. Every view shows the same ones. */
-#ifndef TICKWARP_CLI_REPORT_NOTES_H
-#define TICKWARP_CLI_REPORT_NOTES_H
+#pragma once
 
 #include "cli/report/run_summary.h"
 
@@ -15,5 +14,3 @@ struct runs_left_out {
 /* Adds the notes about a whole file to its first run. */
 void notes_about_file(struct run_summary *summary, const struct log *log,
                       struct runs_left_out left_out);
-
-#endif

@@ -1,6 +1,5 @@
 /* The report's command line. */
-#ifndef TICKWARP_CLI_REPORT_REQUEST_H
-#define TICKWARP_CLI_REPORT_REQUEST_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -28,5 +27,3 @@ struct request {
 
 /* If the arguments are bad, prints why and returns false. */
 bool request_read(struct request *request, char **words);
-
-#endif

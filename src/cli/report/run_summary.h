@@ -1,7 +1,6 @@
 /* What the report shows of each run. A summary is small however long its log was, so that only one
  * log at a time is in memory. */
-#ifndef TICKWARP_CLI_REPORT_RUN_SUMMARY_H
-#define TICKWARP_CLI_REPORT_RUN_SUMMARY_H
+#pragma once
 
 #include "analysis/frames/histogram.h"
 #include "analysis/frames/plot.h"
@@ -37,5 +36,3 @@ struct run_summary {
     struct run_setting *settings; /* the first is in force at from_s */
     size_t setting_count;
 };
-
-#endif

@@ -1,6 +1,5 @@
 /* Reads logs into a list of their runs' summaries. */
-#ifndef TICKWARP_CLI_REPORT_SUMMARIES_H
-#define TICKWARP_CLI_REPORT_SUMMARIES_H
+#pragma once
 
 #include <stdio.h>
 
@@ -30,5 +29,3 @@ const char *summaries_label(size_t index, char out[LABEL_MAX]);
 /* At most `most` bars that span the first `count` runs. */
 struct histogram_bars summaries_histogram_bars(const struct summaries *summaries, size_t count,
                                                int most);
-
-#endif

@@ -1,6 +1,5 @@
 /* The rows of the table of figures, the same in the terminal and on the page. */
-#ifndef TICKWARP_CLI_REPORT_TABLE_H
-#define TICKWARP_CLI_REPORT_TABLE_H
+#pragma once
 
 #include "cli/report/summaries.h"
 
@@ -37,5 +36,3 @@ struct table_cell table_cell(const struct summaries *summaries, const struct tab
 
 /* Writes text such as "cap 60, speed x1". */
 void table_setting_text(const struct run_setting *setting, char *out, size_t size);
-
-#endif

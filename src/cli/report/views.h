@@ -1,6 +1,5 @@
 /* The ways to show a report. Each needs at least one run. */
-#ifndef TICKWARP_CLI_REPORT_VIEWS_H
-#define TICKWARP_CLI_REPORT_VIEWS_H
+#pragma once
 
 #include "cli/report/summaries.h"
 
@@ -8,5 +7,3 @@ void view_text(const struct summaries *summaries, FILE *out);
 void view_json(const struct summaries *summaries, FILE *out);
 /* Takes a pointer to the summaries, in the form that html_write needs. */
 void view_html(const void *summaries, FILE *out);
-
-#endif

@@ -1,6 +1,5 @@
 /* Tracks the processes that this one has started, and all that they have started. */
-#ifndef TICKWARP_CLI_RUNNER_DESCENDANTS_H
-#define TICKWARP_CLI_RUNNER_DESCENDANTS_H
+#pragma once
 
 #include <stdbool.h>
 #include <sys/types.h>
@@ -22,5 +21,3 @@ typedef bool process_test(pid_t pid);
 /* Kills the descendants of a process that has died. Their parents no longer tell which they are, so
  * `is_orphan` must. Whatever those have started is killed too. */
 void descendants_kill_orphans(process_test *is_orphan);
-
-#endif

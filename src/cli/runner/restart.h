@@ -3,8 +3,7 @@
  * shim makes that process exec this command, which stops itself. When the probe continues it, it
  * execs the game once more. It finds the game's command line and output file through the probe's
  * /proc/PID/fd. */
-#ifndef TICKWARP_CLI_RUNNER_RESTART_H
-#define TICKWARP_CLI_RUNNER_RESTART_H
+#pragma once
 
 #include <stdbool.h>
 #include <sys/types.h>
@@ -18,5 +17,3 @@ pid_t restart_spawn(void);
 
 /* This takes the place of main when the command is run under FILM_RESTART_NAME. */
 _Noreturn void restart_main(void);
-
-#endif

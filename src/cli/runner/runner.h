@@ -1,7 +1,6 @@
 /* Plays a game from its start, once for each script, on a clock that always starts at the same
  * time. */
-#ifndef TICKWARP_CLI_RUNNER_RUNNER_H
-#define TICKWARP_CLI_RUNNER_RUNNER_H
+#pragma once
 
 #include <sys/types.h>
 
@@ -45,5 +44,3 @@ void runner_stop(struct runner *runner);
 
 /* Returns why a run ended before it was done, as a new string. Call it before runner_stop. */
 char *runner_explain(const struct runner *runner, enum run_state state);
-
-#endif

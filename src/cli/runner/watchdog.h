@@ -1,7 +1,6 @@
 /* A process that cleans up if the probe is killed. The kernel ends only the probe's own child with
  * it, and not a game that the child has started. */
-#ifndef TICKWARP_CLI_RUNNER_WATCHDOG_H
-#define TICKWARP_CLI_RUNNER_WATCHDOG_H
+#pragma once
 
 #include <stdbool.h>
 #include <sys/types.h>
@@ -15,5 +14,3 @@ void watchdog_note_session(pid_t session);
 
 /* Ends the watchdog, if there is one, and leaves the cleaning up to the caller. */
 void watchdog_stop(void);
-
-#endif

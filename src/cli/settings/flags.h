@@ -1,6 +1,5 @@
 /* Reads options from a command line. Each flag is passed on as the variable of the same name. */
-#ifndef TICKWARP_CLI_SETTINGS_FLAGS_H
-#define TICKWARP_CLI_SETTINGS_FLAGS_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -31,5 +30,3 @@ bool flags_has_set(const struct option_spec *spec);
  * said why, if an option is bad. */
 bool flags_collect(struct options *options);
 bool flags_settle_paths(struct options *options);
-
-#endif

@@ -1,6 +1,5 @@
 /* The names that a game goes by in the profile, which decide the sections that apply to it. */
-#ifndef TICKWARP_CLI_SETTINGS_GAME_NAMES_H
-#define TICKWARP_CLI_SETTINGS_GAME_NAMES_H
+#pragma once
 
 #include "ipc/page_launch.h"
 
@@ -25,5 +24,3 @@ const char *game_names_program(const struct game_names *names);
 /* Returns how well a section fits the game: negative for another game's, 0 for the defaults, and
  * otherwise higher the more specific the section is. */
 int game_names_rank(const struct game_names *names, const char *section);
-
-#endif

@@ -1,7 +1,6 @@
 /* Applies the profile to one launch, by turning its values for the game into variables.
  * launch/profile_reload.h applies later edits. */
-#ifndef TICKWARP_CLI_SETTINGS_GAME_PROFILE_H
-#define TICKWARP_CLI_SETTINGS_GAME_PROFILE_H
+#pragma once
 
 #include <sys/stat.h>
 
@@ -29,5 +28,3 @@ void game_profile_forget_outer(void);
  * not start. */
 bool game_profile_apply(struct game_profile *game_profile, char *const *words,
                         struct options *options);
-
-#endif

@@ -1,6 +1,3 @@
-#ifndef TICKWARP_CLI_SETTINGS_HELP_H
-#define TICKWARP_CLI_SETTINGS_HELP_H
+#pragma once
 
 void help_print(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* Parses a key with its modifiers, as in "Shift+F9". */
-#ifndef TICKWARP_CLI_SETTINGS_KEY_COMBO_H
-#define TICKWARP_CLI_SETTINGS_KEY_COMBO_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -21,5 +20,3 @@ bool key_combo_parse(struct key_combo *key_combo, const char *text);
 
 /* Returns the modifier that a key is, or 0. */
 unsigned key_modifier_of(uint32_t keysym);
-
-#endif

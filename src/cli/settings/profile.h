@@ -1,6 +1,5 @@
 /* Reads tickwarp.ini into entries, one for each line that is neither blank nor a comment. */
-#ifndef TICKWARP_CLI_SETTINGS_PROFILE_H
-#define TICKWARP_CLI_SETTINGS_PROFILE_H
+#pragma once
 
 #include <sys/stat.h>
 
@@ -51,5 +50,3 @@ char *profile_load(struct profile *profile, const char *path);
 void profile_parse(struct profile *profile, char *text);
 
 void profile_free(struct profile *profile);
-
-#endif

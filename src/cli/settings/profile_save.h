@@ -1,6 +1,5 @@
 /* Writes a game's settings into the profile, and leaves every other byte of it as it was. */
-#ifndef TICKWARP_CLI_SETTINGS_PROFILE_SAVE_H
-#define TICKWARP_CLI_SETTINGS_PROFILE_SAVE_H
+#pragma once
 
 #include "cli/settings/game_names.h"
 #include "cli/settings/profile.h"
@@ -18,5 +17,3 @@ char *profile_with_setting(const struct profile *profile, const struct game_name
 /* Writes the settings into the user's profile in one step. Says what it did, or why it could
  * not. */
 bool profile_save(const struct game_names *names, const struct setting *settings, int count);
-
-#endif

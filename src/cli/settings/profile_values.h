@@ -1,6 +1,5 @@
 /* Picks the values that apply to one game out of the profile. */
-#ifndef TICKWARP_CLI_SETTINGS_PROFILE_VALUES_H
-#define TICKWARP_CLI_SETTINGS_PROFILE_VALUES_H
+#pragma once
 
 #include "cli/settings/game_names.h"
 #include "cli/settings/profile.h"
@@ -21,5 +20,3 @@ void profile_values_free(struct profile_values *chosen);
 /* Checks and settles the value of one ENTRY_SETTING as a launch would, and as values_settle does.
  * It leaves `out` alone if the entry turns the option off. */
 char *profile_values_settle(const struct entry *entry, char **out);
-
-#endif

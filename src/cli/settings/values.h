@@ -1,7 +1,6 @@
 /* Checks an option's value further than the shim can: the names of keys, and whether a log can be
  * written. */
-#ifndef TICKWARP_CLI_SETTINGS_VALUES_H
-#define TICKWARP_CLI_SETTINGS_VALUES_H
+#pragma once
 
 #include "options/variables.h"
 
@@ -25,5 +24,3 @@ bool values_may_mean_directory(const char *path);
  * directory. */
 char *values_settle(const struct option_spec *spec, const char *spelling, const char *value,
                     char **out);
-
-#endif

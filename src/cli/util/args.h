@@ -1,6 +1,5 @@
 /* Reads the flags of a subcommand, by a table. */
-#ifndef TICKWARP_CLI_UTIL_ARGS_H
-#define TICKWARP_CLI_UTIL_ARGS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -37,5 +36,3 @@ bool arg_output(void *field, const char *path);
 
 #define ARG_PID "the id of a process", arg_pid
 #define ARG_OUTPUT "a file that can be written, in a directory that exists", arg_output
-
-#endif

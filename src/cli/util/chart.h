@@ -1,6 +1,5 @@
 /* Draws bar charts with characters, for a terminal. */
-#ifndef TICKWARP_CLI_UTIL_CHART_H
-#define TICKWARP_CLI_UTIL_CHART_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -45,5 +44,3 @@ int chart_bar(FILE *out, struct look look, double share, int width);
 
 /* Returns a top for the scale that is at least `highest`, and gives each row a round step. */
 double chart_top(double highest, int rows);
-
-#endif

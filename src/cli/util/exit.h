@@ -1,6 +1,5 @@
 /* The command's exit statuses. */
-#ifndef TICKWARP_CLI_UTIL_EXIT_H
-#define TICKWARP_CLI_UTIL_EXIT_H
+#pragma once
 
 enum {
     EXIT_USAGE = 2,
@@ -11,5 +10,3 @@ enum {
 /* Ends this process as another one ended: with the same status, or by the same signal. `status` is
  * as from waitpid. */
 _Noreturn void exit_like(int status);
-
-#endif

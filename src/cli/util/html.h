@@ -1,6 +1,5 @@
 /* The parts of a self-contained HTML page. */
-#ifndef TICKWARP_CLI_UTIL_HTML_H
-#define TICKWARP_CLI_UTIL_HTML_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -19,5 +18,3 @@ void html_text(FILE *out, const char *text);
 
 /* Writes an <img> with the picture embedded in it. */
 void html_image(FILE *out, const struct still *still, const char *alt);
-
-#endif

@@ -1,6 +1,5 @@
 /* Puts off Ctrl-C and similar signals until the command has cleaned up. */
-#ifndef TICKWARP_CLI_UTIL_INTERRUPT_H
-#define TICKWARP_CLI_UTIL_INTERRUPT_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -9,5 +8,3 @@ bool interrupt_came(void);
 
 /* Ends this process by the signal, if one came. */
 void interrupt_reraise(void);
-
-#endif

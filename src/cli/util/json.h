@@ -1,6 +1,5 @@
 /* Builds and prints the one object of --json. */
-#ifndef TICKWARP_CLI_UTIL_JSON_H
-#define TICKWARP_CLI_UTIL_JSON_H
+#pragma once
 
 #include <cJSON.h>
 #include <stdio.h>
@@ -21,5 +20,3 @@ cJSON *json_append(cJSON *array);
 
 /* Prints the object as one line, and frees it. */
 void json_print(cJSON *root, FILE *out);
-
-#endif

@@ -1,7 +1,6 @@
 /* Allocation for the command, which ends with a message if memory runs out. A "new string" anywhere
  * in the command is one that the caller frees, with free or GLib's g_autofree. */
-#ifndef TICKWARP_CLI_UTIL_MEMORY_H
-#define TICKWARP_CLI_UTIL_MEMORY_H
+#pragma once
 
 #include <glib.h>
 #include <stdarg.h>
@@ -14,5 +13,3 @@ char *format_list(const char *format, va_list arguments)
 
 /* This works as reallocarray does. */
 void *allocate(void *old, size_t count, size_t size) __attribute__((returns_nonnull));
-
-#endif

@@ -1,7 +1,6 @@
 /* Prints the command's messages. It brings in the exit statuses and `format`, which go with them.
  */
-#ifndef TICKWARP_CLI_UTIL_SAY_H
-#define TICKWARP_CLI_UTIL_SAY_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -16,5 +15,3 @@ bool say_complaint(char *why);
 
 /* Flushes stdout. Returns false, having said why, if some of it was lost. */
 bool say_flush(void);
-
-#endif

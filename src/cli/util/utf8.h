@@ -1,6 +1,5 @@
 /* Makes text from outside, such as a game's name or output, safe to show. */
-#ifndef TICKWARP_CLI_UTIL_UTF8_H
-#define TICKWARP_CLI_UTIL_UTF8_H
+#pragma once
 
 /* Returns a new string, with '?' for each byte that belongs to a control character or is not
  * UTF-8. */
@@ -8,5 +7,3 @@ char *utf8_clean(const char *text);
 
 /* Does the same, but keeps the ASCII control characters, which JSON escapes. */
 char *utf8_for_json(const char *text);
-
-#endif

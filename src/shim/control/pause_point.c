@@ -37,7 +37,8 @@ static void stop_clock(void)
 
 static void leave(struct pause *pause)
 {
-    atomic_compare_exchange_strong(&pause->leader, &(int32_t){this_pause.id}, 0);
+    if (atomic_compare_exchange_strong(&pause->leader, &(int32_t){this_pause.id}, 0))
+        pause->confirmed_until_ns = 0;
     if (this_pause.watches_signals)
         quit_signals_unwatch();
     this_pause.is_paused = this_pause.is_waiting = this_pause.watches_signals = false;
@@ -54,6 +55,7 @@ void pause_point_end_orphaned(void)
         return;
     pause_end(pause);
     pause->leader = 0;
+    pause->confirmed_until_ns = 0;
     mode_stepped_resume(&(struct frame_timing){0});
 }
 

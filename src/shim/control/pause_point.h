@@ -3,8 +3,7 @@
  *
  * Several threads of a launch may present. One of them is the leader, which takes the steps and
  * moves the clock. The others draw one frame for each of its steps. */
-#ifndef TICKWARP_SHIM_CONTROL_PAUSE_POINT_H
-#define TICKWARP_SHIM_CONTROL_PAUSE_POINT_H
+#pragma once
 
 #include "shim/control/steering.h"
 
@@ -20,5 +19,3 @@ bool pause_point_enter(int64_t work_ns);
  * on. It updates `frame_start`, from which that frame's dt is counted. Returns whether it had to
  * wait. */
 bool pause_point_wait(struct live_options *live, struct game_time *frame_start);
-
-#endif

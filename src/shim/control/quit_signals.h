@@ -1,7 +1,6 @@
 /* Many games only note SIGTERM or Ctrl-C in a handler, and quit in their next frame. While one is
  * paused, this ends the pause when such a signal comes, on whichever thread. */
-#ifndef TICKWARP_SHIM_CONTROL_QUIT_SIGNALS_H
-#define TICKWARP_SHIM_CONTROL_QUIT_SIGNALS_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -14,5 +13,3 @@ void quit_signals_poll(void);
 
 /* Leaves the game's handlers as it had them. */
 void quit_signals_unwatch(void);
-
-#endif

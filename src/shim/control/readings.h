@@ -1,7 +1,6 @@
 /* Tells `status`, `top` and `ctl` about the game. One process of a launch does so, which is the
  * last one to open a window. Another takes over when that one has stopped drawing. */
-#ifndef TICKWARP_SHIM_CONTROL_READINGS_H
-#define TICKWARP_SHIM_CONTROL_READINGS_H
+#pragma once
 
 #include "base/units.h"
 
@@ -13,5 +12,3 @@ void readings_claim_if_orphaned(void);
 
 /* A frame was presented. */
 void readings_add(bool is_left_alone, int64_t frametime_ns, struct real_time now);
-
-#endif

@@ -9,10 +9,12 @@
 #include "shim/session/setup.h"
 #include "time/bend.h"
 
-/* This flag locks the two variables after it. */
+/* This flag locks the variables after it. */
 static atomic_flag busy = ATOMIC_FLAG_INIT;
 static struct options current;
 static uint32_t current_serial;
+static struct real_time first_frame;
+static uint64_t log_request; /* It differs for each value of `log` and for where that came from. */
 
 void steering_after_fork(void)
 {
@@ -33,10 +35,29 @@ static void mention_missing_launcher(const struct options *options)
                 "the shim alone cannot do %s; ignoring it. Start the game as: tickwarp GAME", what);
 }
 
+static void follow_log(const struct options *options)
+{
+    log_set_limits((struct real_time){first_frame.ns + options->log_delay_ns},
+                   options->log_duration_ns);
+    /* A log that has reached its duration must not start again just because another option has
+     * changed. */
+    uint64_t request = options->log ? (uint64_t)text_hash(options->log) << 2 |
+                                          (options->log == session.options.log ? 1 : 2)
+                                    : 0;
+    if (request != log_request)
+        log_set_target(options->log, clock_now());
+    log_request = request;
+}
+
 void steering_begin(void)
 {
     current = session.options;
-    log_set_target(current.log, clock_now());
+    first_frame = clock_now();
+    follow_log(&current);
+    if ((current.log_delay_ns || current.log_duration_ns) && !current.log &&
+        !current.keys[HOTKEY_LOG])
+        message(MESSAGE_NOTICE,
+                "log-delay and log-duration have no effect until there is a log: add --log FILE");
     mention_missing_launcher(&current);
 }
 
@@ -60,7 +81,7 @@ static bool reload(void)
     if (options.speed != current.speed && !bend_to_speed(session_timeline(), options.speed))
         return false;
     session_adopt(&options);
-    log_set_target(options.log, clock_now());
+    follow_log(&options);
     current = options;
     current_serial = serial;
     return true;

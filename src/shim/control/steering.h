@@ -1,6 +1,5 @@
 /* Takes up the options that a command or the profile has changed since the launch. */
-#ifndef TICKWARP_SHIM_CONTROL_STEERING_H
-#define TICKWARP_SHIM_CONTROL_STEERING_H
+#pragma once
 
 #include "options/options.h"
 
@@ -23,5 +22,3 @@ void steering_follow(struct live_options *live);
 struct ratio steering_cap(const struct live_options *live, struct real_time now);
 
 void steering_after_fork(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the adapter for a graphics API gives the frame path. */
-#ifndef TICKWARP_SHIM_FRAME_ADAPTER_H
-#define TICKWARP_SHIM_FRAME_ADAPTER_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -50,5 +49,3 @@ struct frame {
     bool finishes;
     bool is_filmed; /* by a probe */
 };
-
-#endif

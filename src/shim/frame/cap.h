@@ -1,6 +1,5 @@
 /* Holds a thread back around its present, for as long as the window's pacer says. */
-#ifndef TICKWARP_SHIM_FRAME_CAP_H
-#define TICKWARP_SHIM_FRAME_CAP_H
+#pragma once
 
 #include "shim/frame/adapter.h"
 #include "shim/frame/surface.h"
@@ -12,5 +11,3 @@ void cap_before_present(struct frame *frame, enum pace pace);
 /* Waits from the present until `release`, and returns the time at which the game goes on. */
 struct real_time cap_after_present(struct surface *surface, enum pace pace,
                                    struct real_time release);
-
-#endif

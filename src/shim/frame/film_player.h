@@ -1,7 +1,6 @@
 /* The game's side of `tickwarp probe`. It plays the script of a film (ipc/film.h) in place of the
  * cap and the time options, and leaves its shots there. */
-#ifndef TICKWARP_SHIM_FRAME_FILM_PLAYER_H
-#define TICKWARP_SHIM_FRAME_FILM_PLAYER_H
+#pragma once
 
 #include "shim/frame/adapter.h"
 
@@ -11,5 +10,3 @@ bool film_player_is_asked(void);
  * frame is part of the film, and only then must the second follow. */
 bool film_player_before_present(struct frame *frame);
 void film_player_after_present(void);
-
-#endif

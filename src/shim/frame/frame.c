@@ -56,7 +56,7 @@ static void first_frame_of_window(const struct frame *frame)
 static void call_driver(struct frame *frame, bool flushes)
 {
     bool sets_vsync = vsync_matters(frame->surface);
-    bool opens_log = log_claim();
+    bool opens_log = log_claim(frame->entered);
     frame->finishes = options_of(frame)->finish;
     if (!flushes && !opens_log && !frame->finishes && !sets_vsync)
         return;
@@ -129,6 +129,8 @@ static void record(const struct frame *frame, struct moment now)
         .elapsed_ns = now.real.ns,
         .cap = (float)ratio_value(surface->pacer.fps),
         .speed = (float)options_of(frame)->speed,
+        .window = surface->number,
+        .was_paused = surface->was_paused,
     };
     if (surface->presented.real.ns == 0) {
         row.frametime_ns = now.real.ns - frame->entered.ns;
@@ -136,14 +138,13 @@ static void record(const struct frame *frame, struct moment now)
         stats->untimed++;
     } else if (surface->was_paused) {
         stats->untimed++;
-    } else {
-        stats_add(stats, row.frametime_ns, row.game_dt_ns);
-        if (frame->leads_round)
-            readings_add(options_of(frame)->disable, row.frametime_ns, now.real);
+    } else if (stats_add(stats, now.real, row.frametime_ns, row.game_dt_ns) && frame->leads_round) {
+        readings_add(options_of(frame)->disable, row.frametime_ns, now.real);
     }
     log_push(&row);
     surface->presented = now;
     surface->waited_after_ns = 0;
+    surface->was_paused = false;
 }
 
 /* Returns the real time from the window's last present to this one, without our own waits. */

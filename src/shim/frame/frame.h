@@ -1,7 +1,6 @@
 /* The one path that every present takes: vsync, the cap, a pause, the clock mode, statistics and
  * the log. */
-#ifndef TICKWARP_SHIM_FRAME_FRAME_H
-#define TICKWARP_SHIM_FRAME_FRAME_H
+#pragma once
 
 #include "shim/frame/adapter.h"
 
@@ -9,5 +8,3 @@
  * another one, as when OpenGL runs on Vulkan, passes through untouched. */
 void frame_begin(struct frame *frame);
 void frame_end(struct frame *frame);
-
-#endif

@@ -1,30 +1,35 @@
 #include "shim/frame/round.h"
 
 #include "shim/host/hook.h"
+#include "shim/time/mode_stepped.h"
 
-#define FOLLOWERS_MAX 8
+/* Without a limit, a thread that never presents to the same window twice would have no frames. */
+#define FOLLOWERS_MAX 1023
+
+static _Atomic uint64_t rounds;
 
 static THREAD_LOCAL struct {
-    const struct surface *lead;
-    const struct surface *followers[FOLLOWERS_MAX];
+    uint64_t number; /* 0 before the first round */
     int follower_count;
     bool had_followers; /* in the round before */
 } this_round;
 
-bool round_join(const struct surface *surface)
+bool round_join(struct surface *surface)
 {
-    bool follows =
-        this_round.lead && surface != this_round.lead && this_round.follower_count < FOLLOWERS_MAX;
-    for (int i = 0; i < this_round.follower_count; i++)
-        follows &= surface != this_round.followers[i];
-    if (follows) {
-        this_round.followers[this_round.follower_count++] = surface;
-        return false;
+    /* A new window may have taken the place of an old one. If the game has read a clock that its
+     * frames drive, it has begun a new frame, and that frame needs its step. */
+    bool replaces = surface->round == 0 && mode_stepped_was_read();
+    bool leads = replaces || surface->round == this_round.number || this_round.number == 0 ||
+                 this_round.follower_count == FOLLOWERS_MAX;
+    if (leads) {
+        this_round.had_followers = this_round.follower_count > 0;
+        this_round.follower_count = 0;
+        this_round.number = ++rounds;
+    } else {
+        this_round.follower_count++;
     }
-    this_round.had_followers = this_round.follower_count > 0;
-    this_round.follower_count = 0;
-    this_round.lead = surface;
-    return true;
+    surface->round = this_round.number;
+    return leads;
 }
 
 bool round_has_several(void)

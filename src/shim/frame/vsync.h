@@ -1,6 +1,5 @@
 /* `vsync` in OpenGL. It holds a window's swap interval against the game's own calls. */
-#ifndef TICKWARP_SHIM_FRAME_VSYNC_H
-#define TICKWARP_SHIM_FRAME_VSYNC_H
+#pragma once
 
 #include "shim/frame/adapter.h"
 #include "shim/frame/surface.h"
@@ -18,5 +17,3 @@ void vsync_hold(struct frame *frame);
 /* The game asks for this swap interval. Returns true if the call is to be dropped, and reported as
  * a success. */
 bool vsync_overrides(int interval);
-
-#endif

@@ -1,6 +1,5 @@
 /* The OpenGL calls that the frame path makes, shared by GLX and EGL. None changes GL state. */
-#ifndef TICKWARP_SHIM_GL_GL_H
-#define TICKWARP_SHIM_GL_GL_H
+#pragma once
 
 #include "shim/frame/adapter.h"
 
@@ -38,5 +37,3 @@ void gl_describe(struct frame *frame, struct log_system *system);
 
 /* The swap interval for a vsync mode; negative only if `can_tear`. */
 int gl_swap_interval(int vsync, bool can_tear);
-
-#endif

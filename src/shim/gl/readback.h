@@ -1,6 +1,5 @@
 /* Reads the frame that is about to be presented, in any kind of OpenGL context. */
-#ifndef TICKWARP_SHIM_GL_READBACK_H
-#define TICKWARP_SHIM_GL_READBACK_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -9,5 +8,3 @@
 /* Reads the current context's window, whose size the picture gives, and reallocates the picture's
  * memory for it. It must follow gl_prepare, and leaves GL's state and errors as they were. */
 bool readback_take(struct picture *picture);
-
-#endif

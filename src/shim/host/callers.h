@@ -1,7 +1,6 @@
 /* Decides which code keeps real time. Graphics drivers give deadlines to the kernel, and audio back
  * ends feed a sound card. Neither of those can be told that time has changed speed. */
-#ifndef TICKWARP_SHIM_HOST_CALLERS_H
-#define TICKWARP_SHIM_HOST_CALLERS_H
+#pragma once
 
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -60,5 +59,3 @@ static inline bool caller_keeps_real_time(const void *address)
 
 /* Returns the path of the object that holds an address: "" for the program, and NULL for none. */
 const char *caller_path(const void *address);
-
-#endif

@@ -1,7 +1,6 @@
 /* The shim's own waits, in real time. No signal ends them early, and they are not cancellation
  * points. They return the time at which they ended. */
-#ifndef TICKWARP_SHIM_HOST_DELAY_H
-#define TICKWARP_SHIM_HOST_DELAY_H
+#pragma once
 
 #include "time/pacer.h"
 
@@ -11,5 +10,3 @@ struct real_time delay_for(int64_t span_ns);
 
 /* Sleeps to just short of the time, then spins. */
 struct real_time delay_exactly(struct pacer *pacer, struct real_time until, struct real_time now);
-
-#endif

@@ -1,6 +1,5 @@
 /* What every hook needs from the compiler. */
-#ifndef TICKWARP_SHIM_HOST_HOOK_H
-#define TICKWARP_SHIM_HOST_HOOK_H
+#pragma once
 
 #define EXPORT __attribute__((visibility("default")))
 /* With the default model, a thread's first access could allocate. */
@@ -9,5 +8,3 @@
 #define CALLER __builtin_return_address(0)
 /* Takes the parentheses off a list of parameters that was passed to a macro. */
 #define UNPACK(...) __VA_ARGS__
-
-#endif

@@ -1,6 +1,5 @@
 /* What this process is called, for `only` and `except`. Allocates nothing. */
-#ifndef TICKWARP_SHIM_HOST_IDENTITY_H
-#define TICKWARP_SHIM_HOST_IDENTITY_H
+#pragma once
 
 #include "options/options.h"
 
@@ -8,5 +7,3 @@ bool identity_is_chosen(const struct options *options);
 
 /* Whether this is a Windows program under Wine, or Wine's server. */
 bool identity_is_wine(void);
-
-#endif

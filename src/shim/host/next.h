@@ -1,12 +1,12 @@
 /* The functions that our hooks pass calls on to. Each is the next definition after ours in load
  * order, which is glibc's unless another preload has one. */
-#ifndef TICKWARP_SHIM_HOST_NEXT_H
-#define TICKWARP_SHIM_HOST_NEXT_H
+#pragma once
 
 #include <dlfcn.h>
 #include <mqueue.h>
 #include <poll.h>
 #include <pthread.h>
+#include <sched.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <sys/epoll.h>
@@ -49,7 +49,7 @@ int ftime(struct timeb *out);
     X(mtx_timedlock) X(sigtimedwait) X(mq_timedsend) X(mq_timedreceive) \
     X(timerfd_settime) X(timerfd_gettime) X(timer_create) X(timer_delete) X(timer_settime) \
     X(timer_gettime) X(setitimer) X(getitimer) X(alarm) X(ualarm) \
-    X(pthread_create) X(pthread_setname_np) X(ioctl) X(connect) \
+    X(pthread_create) X(pthread_setname_np) X(ioctl) X(connect) X(unshare) X(setns) \
     X(_exit) X(execve) X(execvpe) X(execv) X(execvp) X(fexecve)
 
 /* We call these without hooking them. glibc 2.34 gave them new symbol versions, so linking to them would
@@ -103,5 +103,3 @@ bool next_is_permanent(const struct object *object);
 
 /* Whether another copy of the shim acts in place of this one. The last one preloaded acts. */
 bool next_is_another_copy(void);
-
-#endif

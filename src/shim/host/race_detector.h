@@ -2,8 +2,7 @@
  * and so on, but not the atomic operations that keep them apart. It would report races that are not
  * there. So code that shares memory between threads tells it to look away. In any other game these
  * do nothing. */
-#ifndef TICKWARP_SHIM_HOST_RACE_DETECTOR_H
-#define TICKWARP_SHIM_HOST_RACE_DETECTOR_H
+#pragma once
 
 void AnnotateIgnoreWritesBegin(const char *file, int line) __attribute__((weak));
 void AnnotateIgnoreWritesEnd(const char *file, int line) __attribute__((weak));
@@ -23,5 +22,3 @@ static inline void race_detector_resume(void)
         AnnotateIgnoreWritesEnd(__FILE__, __LINE__);
 #endif
 }
-
-#endif

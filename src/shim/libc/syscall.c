@@ -6,6 +6,7 @@
 
 #include "shim/host/next.h"
 #include "shim/libc/clocks.h"
+#include "shim/libc/namespaces.h"
 #include "shim/libc/time64.h"
 #include "shim/time/wait.h"
 
@@ -78,6 +79,8 @@ EXPORT long syscall(long number, ...)
     for (int i = 0; i < ARGUMENTS; i++)
         a[i] = va_arg(list, long);
     va_end(list);
+    if (number == SYS_unshare || number == SYS_setns)
+        return namespaces_call(number, a[0], a[1]);
     if (time_is_real())
         return pass_on(number, a);
 

@@ -1,6 +1,5 @@
 /* The time types of a 32-bit program that was built with a 64-bit time_t. */
-#ifndef TICKWARP_SHIM_LIBC_TIME64_H
-#define TICKWARP_SHIM_LIBC_TIME64_H
+#pragma once
 
 #include "base/units.h"
 
@@ -26,5 +25,3 @@ static inline struct timespec64 time64_widen(const struct timespec *time)
 int __clock_gettime64(clockid_t clock, struct timespec64 *out);
 int __clock_nanosleep_time64(clockid_t clock, int flags, const struct timespec64 *when,
                              struct timespec64 *left);
-
-#endif

@@ -5,6 +5,24 @@
  *
  * and jumps to the function that it returns, with the arguments as it left them. */
 
+/* One object without this note would turn shadow stacks and branch protection off for the whole process. The
+ * entries keep to both: each begins with a landing pad, and leaves the return address as it was. */
+#ifdef __aarch64__
+#define FEATURE_PROPERTY 0xc0000000 /* GNU_PROPERTY_AARCH64_FEATURE_1_AND */
+#define FEATURES 7                  /* BTI, PAC and GCS */
+#else
+#define FEATURE_PROPERTY 0xc0000002 /* GNU_PROPERTY_X86_FEATURE_1_AND */
+#define FEATURES 3                  /* IBT and SHSTK */
+#endif
+
+    .section .note.gnu.property, "a"
+    .balign __SIZEOF_POINTER__
+    .long 4, 2f - 1f, 5 /* the sizes of the name and of the property, and NT_GNU_PROPERTY_TYPE_0 */
+    .asciz "GNU"
+1:  .long FEATURE_PROPERTY, 4, FEATURES
+    .balign __SIZEOF_POINTER__
+2:
+
 #if defined(__x86_64__)
 .macro forward route
     endbr64

@@ -7,8 +7,7 @@
  *
  * The same method puts us before an overlay that was preloaded ahead of us. Some overlays call the
  * driver directly, so that no frame would reach our exports. */
-#ifndef TICKWARP_SHIM_LINK_IMPORTS_H
-#define TICKWARP_SHIM_LINK_IMPORTS_H
+#pragma once
 
 /* Goes over the objects loaded since the last call. It keeps errno, and keeps dlerror unless it
  * finds such an import. */
@@ -19,5 +18,3 @@ void *overlay_symbol(const char *name);
 
 /* An import of an overlay's dlsym is changed to this function, which is in dlsym_entry.S. */
 void *dlsym_before_overlay(void *handle, const char *name);
-
-#endif

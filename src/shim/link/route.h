@@ -6,8 +6,7 @@
  * to our export has to search for its target.
  *
  * Define a hook with ROUTED_HOOK or UNEXPORTED_HOOK. dlsym and link/imports.h then know of it. */
-#ifndef TICKWARP_SHIM_LINK_ROUTE_H
-#define TICKWARP_SHIM_LINK_ROUTE_H
+#pragma once
 
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -87,5 +86,3 @@ void *route_in_local_scope(const char *name, const void *caller);
         return name##_via(route_linked(&name##_hook, CALLER), UNPACK arguments);                   \
     }                                                                                              \
     static type name##_via(type(*real) parameters, UNPACK parameters)
-
-#endif

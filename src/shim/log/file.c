@@ -7,7 +7,6 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 
-#include "base/clock.h"
 #include "base/file.h"
 #include "ipc/page_launch.h"
 #include "shim/host/next.h"
@@ -17,11 +16,10 @@
 #define SUFFIX_MAX 100000
 #define OPEN_FLAGS (O_WRONLY | O_APPEND | O_CLOEXEC | O_NONBLOCK | O_NOCTTY)
 
-static void name_in_directory(char *out, size_t size, const char *directory)
+static void name_in_directory(char *out, size_t size, const struct log_target *target)
 {
-    time_t now = (time_t)(clock_read_ns(CLOCK_REALTIME) / NS_PER_S);
-    struct tm date = {0};
-    localtime_r(&now, &date);
+    const char *directory = target->path;
+    struct tm date = target->date;
     snprintf(out, size, "%s%s%.64s_%04d-%02d-%02d_%02d-%02d-%02d_%d.csv", directory,
              *text_basename(directory) ? "/" : "", text_program_name(program_invocation_name),
              date.tm_year + 1900, date.tm_mon + 1, date.tm_mday, date.tm_hour, date.tm_min,
@@ -71,19 +69,19 @@ static int open_stream(const char *path, const struct stat *status)
     return fd;
 }
 
-static int open_target(struct log_file *file, const char *target)
+static int open_target(struct log_file *file, const struct log_target *target)
 {
     struct stat status;
     char wanted[sizeof(file->path) - 16];
-    bool exists = file_status(AT_FDCWD, target, &status) == 0;
+    bool exists = file_status(AT_FDCWD, target->path, &status) == 0;
     if (exists && S_ISDIR(status.st_mode))
         name_in_directory(wanted, sizeof(wanted), target);
     else
-        snprintf(wanted, sizeof(wanted), "%s", target);
+        snprintf(wanted, sizeof(wanted), "%s", target->path);
     if (exists && !S_ISDIR(status.st_mode) &&
-        (!S_ISREG(status.st_mode) || file_descriptor_named(target) >= 0)) {
+        (!S_ISREG(status.st_mode) || file_descriptor_named(target->path) >= 0)) {
         name_with_suffix(file->path, sizeof(file->path), wanted, 1);
-        return open_stream(target, &status);
+        return open_stream(target->path, &status);
     }
     for (int suffix = 1; suffix < SUFFIX_MAX; suffix++) {
         name_with_suffix(file->path, sizeof(file->path), wanted, suffix);
@@ -110,11 +108,13 @@ static int above_standard_streams(int fd)
     if (fd < 0 || fd > STDERR_FILENO)
         return fd;
     int higher = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    int error = errno;
     close(fd);
+    errno = error;
     return higher;
 }
 
-static bool ensure_open(struct log_file *file, const char *target)
+static bool ensure_open(struct log_file *file, const struct log_target *target)
 {
     if (is_still_ours(file))
         return true;
@@ -128,6 +128,7 @@ static bool ensure_open(struct log_file *file, const char *target)
     file->device = status.st_dev;
     file->inode = status.st_ino;
     file->is_regular = S_ISREG(status.st_mode);
+    file->is_named = file_descriptor_named(target->path) < 0;
     file->is_open = true;
     if (!again) {
         page_note_log(session_page(), file->path);
@@ -145,14 +146,27 @@ static void undo_write(const struct log_file *file, size_t length)
         message(MESSAGE_ERROR, "the last row of %s may be cut: %m", file->path);
 }
 
-enum log_outcome log_file_write(struct log_file *file, const char *target, const char *text,
-                                size_t length)
+/* Whether an error comes from a lack of something, and so may pass. */
+static bool is_shortage(int error)
+{
+    return error == EMFILE || error == ENFILE || error == ENOMEM || error == ENOSPC ||
+           error == EDQUOT;
+}
+
+enum log_outcome log_file_write(struct log_file *file, const struct log_target *target,
+                                const char *text, size_t length)
 {
     if (file->failed)
         return LOG_LOST;
     if (!ensure_open(file, target)) {
         if (errno == EAGAIN)
             return LOG_STALLED;
+        if (is_shortage(errno)) {
+            message(MESSAGE_ERROR,
+                    "cannot open the log %s yet: %m. Its rows are kept until it can be",
+                    target->path);
+            return LOG_STALLED;
+        }
         message(MESSAGE_ERROR, "cannot open the log %s: %m", file->path);
         file->failed = true;
         return LOG_LOST;
@@ -179,6 +193,18 @@ void log_file_await(const struct log_file *file, int timeout_ms)
 {
     struct pollfd stream = {file->is_open ? file->fd : -1, POLLOUT, 0};
     next.poll(&stream, 1, timeout_ms);
+}
+
+void log_file_close_if_deleted(struct log_file *file)
+{
+    struct stat status;
+    if (!file->is_regular || !file->is_named || !is_still_ours(file) ||
+        file_status(file->fd, "", &status) != 0 || status.st_nlink > 0)
+        return;
+    message(MESSAGE_ERROR,
+            "the log %s was deleted, with its rows so far. Later rows go into a new file",
+            file->path);
+    log_file_close(file);
 }
 
 void log_file_close(struct log_file *file)

@@ -32,21 +32,23 @@
 
 /* A log that has been asked for. */
 struct plan {
-    struct real_time began;
-    char target[2 * PATH_MAX];
+    _Atomic int64_t began_ns;
+    struct log_target target;
 };
 
 /* Logs are numbered from 1. The newest is open to rows, unless it has ended. */
 static struct plan plans[PLANS];
 static _Atomic uint32_t newest;
 static _Atomic uint32_t ended;
+/* These come from `log-delay` and `log-duration`. */
+static _Atomic int64_t not_before_ns;
+static _Atomic int64_t duration_ns;
 
 static struct {
     _Atomic bool claimed;
     _Atomic pid_t pid; /* 0 until `system` is set */
     struct log_system system;
 
-    _Atomic bool running;
     _Atomic uint32_t wake;
     _Atomic uint64_t queued;
     _Atomic uint64_t settled; /* how many of those were written or given up on */
@@ -65,6 +67,9 @@ static struct {
     uint32_t rows;
     const struct log_row *spare;
 } chunk;
+
+static void writer_run(void);
+static struct background writer = {.name = "tickwarp-log", .run = writer_run};
 
 static void count_dropped(uint64_t rows)
 {
@@ -108,7 +113,7 @@ static void fill_chunk(void)
             chunk.length = logrow_header(&log_state.system, chunk.text);
         char text[LOG_ROW_MAX];
         struct log_row row = *chunk.spare;
-        row.elapsed_ns -= chunk.plan.began.ns;
+        row.elapsed_ns -= chunk.plan.began_ns;
         size_t length = logrow_format(&row, chunk.file.size + chunk.length, text);
         if (chunk.length + length > sizeof(chunk.text))
             return;
@@ -123,12 +128,14 @@ static void fill_chunk(void)
 static bool write_backlog(void)
 {
     uint32_t complete = ended;
+    if (chunk.rows == 0)
+        log_file_close_if_deleted(&chunk.file);
     do {
         fill_chunk();
         if (chunk.rows == 0)
             break;
         enum log_outcome outcome =
-            log_file_write(&chunk.file, chunk.plan.target, chunk.text, chunk.length);
+            log_file_write(&chunk.file, &chunk.plan.target, chunk.text, chunk.length);
         if (outcome == LOG_STALLED && chunk.log == newest)
             return false;
         if (outcome != LOG_WRITTEN)
@@ -147,9 +154,9 @@ static bool write_backlog(void)
 /* Returns true if the writer may end: a row that comes from now on will start another. */
 static bool try_to_retire(uint64_t seen)
 {
-    log_state.running = false;
+    writer.is_running = false;
     return log_state.queued + log_state.settled == seen ||
-           atomic_exchange(&log_state.running, true);
+           atomic_exchange(&writer.is_running, true);
 }
 
 static void writer_run(void)
@@ -158,7 +165,7 @@ static void writer_run(void)
         log_system_describe(&log_state.system);
     uint64_t seen = 0;
     struct real_time active = clock_now();
-    for (;;) {
+    while (!background_should_stop()) {
         uint32_t wake = log_state.wake;
         uint64_t progress = log_state.queued + log_state.settled;
         if (progress != seen) {
@@ -173,13 +180,13 @@ static void writer_run(void)
         else
             log_file_await(&chunk.file, WRITE_PERIOD_MS);
     }
+    writer.is_running = false;
 }
 
 static void writer_ensure(void)
 {
-    static const struct background writer = {"tickwarp-log", writer_run};
-    if (!log_state.running && log_state.pid && !atomic_exchange(&log_state.running, true))
-        background_start(&writer);
+    if (log_state.pid)
+        background_ensure(&writer);
 }
 
 static void writer_wake(void)
@@ -198,18 +205,23 @@ void log_after_fork(void)
     chunk.rows = 0;
     chunk.spare = NULL;
     memset(&log_state, 0, sizeof(log_state));
+    writer.is_running = false;
 }
 
 void log_set_target(const char *target, struct real_time now)
 {
     bool is_open = newest > ended;
-    if (target ? is_open && strcmp(target, plans[newest % PLANS].target) == 0 : !is_open)
+    if (target ? is_open && strcmp(target, plans[newest % PLANS].target.path) == 0 : !is_open)
         return;
     ended = newest;
     if (target) {
         struct plan *plan = &plans[(newest + 1) % PLANS];
-        plan->began = now;
-        snprintf(plan->target, sizeof(plan->target), "%s", target);
+        plan->began_ns = now.ns;
+        snprintf(plan->target.path, sizeof(plan->target.path), "%s", target);
+        /* localtime_r takes a lock. If the writer held that during a fork, the child would hang on
+         * it. */
+        time_t date = (time_t)(clock_read_ns(CLOCK_REALTIME) / NS_PER_S);
+        localtime_r(&date, &plan->target.date);
         newest++;
     }
     if (target || !log_state.pid)
@@ -220,16 +232,23 @@ void log_set_target(const char *target, struct real_time now)
     }
 }
 
-bool log_claim(void)
+void log_set_limits(struct real_time not_before, int64_t longest_ns)
 {
-    return newest > ended && !log_state.claimed && !atomic_exchange(&log_state.claimed, true);
+    not_before_ns = not_before.ns;
+    duration_ns = longest_ns;
+}
+
+bool log_claim(struct real_time now)
+{
+    return newest > ended && now.ns >= not_before_ns && !log_state.claimed &&
+           !atomic_exchange(&log_state.claimed, true);
 }
 
 void log_start(const struct log_system *system, struct real_time began)
 {
 
     log_state.system = *system;
-    plans[newest % PLANS].began = began;
+    plans[newest % PLANS].began_ns = began.ns;
     log_state.pid = getpid();
     writer_ensure();
 }
@@ -237,8 +256,18 @@ void log_start(const struct log_system *system, struct real_time began)
 void log_push(struct log_row *row)
 {
     row->log = newest;
-    if (row->log == ended)
+    uint32_t last_ended = ended;
+    if (row->log == last_ended || !log_state.claimed)
         return;
+    if (duration_ns && log_state.pid &&
+        row->elapsed_ns - plans[row->log % PLANS].began_ns > duration_ns) {
+        if (last_ended < row->log &&
+            atomic_compare_exchange_strong(&ended, &last_ended, row->log)) {
+            message(MESSAGE_NOTICE, "the log has reached its log-duration, and has ended");
+            writer_ensure();
+        }
+        return;
+    }
     uint32_t backlog = log_queue_push(row);
     if (backlog == 0)
         count_dropped(1);
@@ -255,11 +284,13 @@ void log_drain(bool in_handler)
         return;
     uint64_t goal = log_state.queued;
     uint64_t settled = log_state.settled;
-    if (settled < goal && !in_handler)
+    if (settled < goal && !in_handler) {
+        writer.failed_ns = 0; /* This is the last chance. */
         writer_ensure();
+    }
     struct real_time now = clock_now();
     for (struct real_time progress = now;
-         settled < goal && log_state.running && now.ns - progress.ns < DRAIN_TIMEOUT_NS;) {
+         settled < goal && writer.is_running && now.ns - progress.ns < DRAIN_TIMEOUT_NS;) {
         writer_wake();
         now = delay_roughly((struct real_time){now.ns + 200 * NS_PER_US}, now);
         if (log_state.settled != settled)
@@ -274,6 +305,6 @@ void log_drain(bool in_handler)
         return;
     race_detector_suspend();
     message(MESSAGE_ERROR, "dropped %llu rows of the log %s, which could not take them", lost,
-            plans[newest % PLANS].target);
+            plans[newest % PLANS].target.path);
     race_detector_resume();
 }

@@ -1,6 +1,5 @@
 /* The frame log. Frames only add rows to a queue; a thread of ours formats and writes them. */
-#ifndef TICKWARP_SHIM_LOG_LOG_H
-#define TICKWARP_SHIM_LOG_LOG_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -11,8 +10,13 @@
  * there already. Only one thread may call this at a time. */
 void log_set_target(const char *target, struct real_time now);
 
-/* Returns true once in a process, when it first has a log. That caller must then call log_start. */
-bool log_claim(void);
+/* The process's first log starts no earlier than `not_before`. Each log ends after `longest_ns`,
+ * unless that is 0. */
+void log_set_limits(struct real_time not_before, int64_t longest_ns);
+
+/* Returns true once in a process, when its first log is due. That caller must then call log_start.
+ */
+bool log_claim(struct real_time now);
 
 /* `system` need only name the GPU and the driver. */
 void log_start(const struct log_system *system, struct real_time began);
@@ -26,5 +30,3 @@ void log_push(struct log_row *row);
 void log_drain(bool in_handler);
 
 void log_after_fork(void);
-
-#endif

@@ -2,8 +2,7 @@
  *
  * Producers fill one of two batches while the consumer works on the other. Unlike a ring, this
  * touches only as much memory as the backlog needs. */
-#ifndef TICKWARP_SHIM_LOG_QUEUE_H
-#define TICKWARP_SHIM_LOG_QUEUE_H
+#pragma once
 
 #include "shim/log/row.h"
 
@@ -15,5 +14,3 @@ const struct log_row *log_queue_pop(void);
 
 /* In the child of a fork. */
 void log_queue_reset(void);
-
-#endif

@@ -15,7 +15,8 @@ void logrow_set_field(struct log_system *system, enum log_field field, const cha
     size_t length = 0;
     for (; text && *text && *text != '\n' && length < LOG_FIELD_MAX; text++) {
         char c = *text;
-        if (c == ',' || c == '"' || c < ' ' || c > '~')
+        /* A spreadsheet takes a cell that begins with one of these signs for a formula. */
+        if (strchr(",;\"", c) || c < ' ' || c > '~' || (length == 0 && strchr("=+-@", c)))
             c = ' ';
         if (c != ' ' || (length > 0 && out[length - 1] != ' '))
             out[length++] = c;
@@ -28,12 +29,13 @@ void logrow_set_field(struct log_system *system, enum log_field field, const cha
 size_t logrow_header(const struct log_system *system, char out[LOG_HEADER_MAX])
 {
     const char(*field)[LOG_FIELD_MAX + 1] = system->fields;
-    return (size_t)snprintf(out, LOG_HEADER_MAX,
-                            "os,cpu,gpu,ram,kernel,driver,cpuscheduler\n"
-                            "%s,%s,%s,%s,%s,%s,%s\n"
-                            "fps,frametime,game_dt,work,wait,swap,cap,speed,elapsed\n",
-                            field[LOG_OS], field[LOG_CPU], field[LOG_GPU], field[LOG_RAM],
-                            field[LOG_KERNEL], field[LOG_DRIVER], field[LOG_SCHEDULER]);
+    return (size_t)snprintf(
+        out, LOG_HEADER_MAX,
+        "os,cpu,gpu,ram,kernel,driver,cpuscheduler\n"
+        "%s,%s,%s,%s,%s,%s,%s\n"
+        "fps,frametime,game_dt,work,wait,swap,cap,speed,elapsed,window,paused\n",
+        field[LOG_OS], field[LOG_CPU], field[LOG_GPU], field[LOG_RAM], field[LOG_KERNEL],
+        field[LOG_DRIVER], field[LOG_SCHEDULER]);
 }
 
 static char *put_cell(char *out, int64_t value, int decimals)
@@ -69,8 +71,10 @@ size_t logrow_format(const struct log_row *row, uint64_t offset, char out[LOG_RO
     end = put_cell(end, (int64_t)(row->cap * 1e3 + 0.5), 3);
     end = text_put_fixed(end, (uint64_t)(row->speed * 1e4 + 0.5), 4);
 
-    char tail[24] = ",";
-    char *tail_end = text_put_fixed(tail + 1, (uint64_t)max64(row->elapsed_ns, 0), 0);
+    char tail[48] = ",";
+    char *tail_end = put_cell(tail + 1, row->elapsed_ns, 0);
+    tail_end = put_cell(tail_end, row->window, 0);
+    *tail_end++ = row->was_paused ? '1' : '0';
     *tail_end++ = '\n';
     size_t tail_length = (size_t)(tail_end - tail);
     size_t length = (size_t)(end - out) + tail_length;

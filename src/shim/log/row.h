@@ -1,7 +1,7 @@
 /* The text of the frame log. */
-#ifndef TICKWARP_SHIM_LOG_ROW_H
-#define TICKWARP_SHIM_LOG_ROW_H
+#pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -20,7 +20,9 @@ struct log_row {
     int64_t elapsed_ns;
     float cap;
     float speed;
-    uint32_t log; /* which of the process's logs it belongs to */
+    uint32_t window;
+    bool was_paused; /* Its frame time includes a pause. */
+    uint32_t log;    /* which of the process's logs it belongs to */
 };
 
 enum log_field {
@@ -38,7 +40,8 @@ struct log_system {
     char fields[LOG_FIELD_COUNT][LOG_FIELD_MAX + 1];
 };
 
-/* Stores the first line of `text`, without what would upset a CSV reader. NULL means empty. */
+/* Stores the first line of `text`, without what would upset a CSV reader or a spreadsheet. NULL
+ * means empty. */
 void logrow_set_field(struct log_system *system, enum log_field field, const char *text);
 
 /* These two return the length of what they wrote, which is not terminated. */
@@ -47,5 +50,3 @@ size_t logrow_header(const struct log_system *system, char out[LOG_HEADER_MAX]);
 /* `offset` is where the row will stand in the file. The last row in each LOG_BLOCK of the file gets
  * extra zeros after the decimals of `speed`. */
 size_t logrow_format(const struct log_row *row, uint64_t offset, char out[LOG_ROW_MAX]);
-
-#endif

@@ -39,6 +39,8 @@ void message(enum message_level level, const char *format, ...)
     vsnprintf(text, sizeof(line) - strlen(PREFIX), format, arguments);
     va_end(arguments);
     if (level == MESSAGE_DETAIL || page_first_mention(session_page(), text)) {
+        /* The names of files and programs must not reach the terminal as escape codes. */
+        text_copy_printable(text, text, sizeof(line) - strlen(PREFIX));
         size_t length = strlen(line);
         line[length] = '\n';
         write_guarded(line, length + 1);

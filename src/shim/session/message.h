@@ -1,6 +1,5 @@
 /* Every message of the shim goes to stderr through this function. */
-#ifndef TICKWARP_SHIM_SESSION_MESSAGE_H
-#define TICKWARP_SHIM_SESSION_MESSAGE_H
+#pragma once
 
 enum message_level {
     MESSAGE_ERROR,  /* always */
@@ -13,5 +12,3 @@ enum message_level {
  * follows the locale. */
 void message(enum message_level level, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
-
-#endif

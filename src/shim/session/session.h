@@ -1,6 +1,5 @@
 /* What the shim knows about this process. session/setup.h fills it in. */
-#ifndef TICKWARP_SHIM_SESSION_SESSION_H
-#define TICKWARP_SHIM_SESSION_SESSION_H
+#pragma once
 
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -47,5 +46,3 @@ static inline bool session_shares_time(void)
 
 /* Copies the options that matter outside a frame. */
 void session_adopt(const struct options *options);
-
-#endif

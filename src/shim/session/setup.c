@@ -8,7 +8,7 @@
 
 #include "base/power.h"
 #include "ipc/page_launch.h"
-#include "ipc/page_probe.h"
+
 #include "ipc/page_steering.h"
 #include "options/variables.h"
 #include "shim/host/environment.h"
@@ -74,7 +74,7 @@ static bool create_page(void)
         message(MESSAGE_DETAIL, "no shared page in /dev/shm (%m): this process keeps its own time");
         return false;
     }
-    page_set_swap_interval(page, page_swap_interval(&page_private));
+    page_take_over_private(page);
     page_keeper = page_owner(page);
     session.page = page;
     return true;

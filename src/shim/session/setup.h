@@ -1,6 +1,5 @@
 /* Sets the session up: reads the options, and joins or makes the launch's shared page. */
-#ifndef TICKWARP_SHIM_SESSION_SETUP_H
-#define TICKWARP_SHIM_SESSION_SETUP_H
+#pragma once
 
 #include "shim/session/session.h"
 
@@ -30,5 +29,3 @@ void session_leave_alone(struct options *options);
 
 /* Turns off the options that need clock hooks, if the shim was loaded only as a Vulkan layer. */
 void session_limit_to_layer(struct options *options);
-
-#endif

@@ -1,6 +1,5 @@
 /* This process's game time. Everything here is safe in a signal handler. */
-#ifndef TICKWARP_SHIM_TIME_GAME_CLOCK_H
-#define TICKWARP_SHIM_TIME_GAME_CLOCK_H
+#pragma once
 
 #include "base/clock.h"
 #include "shim/session/session.h"
@@ -23,5 +22,3 @@ int64_t game_clock_recheck_ns(void);
 
 /* Moves every clock of the launch forward. It does nothing unless `by_ns` is positive. */
 void game_clock_warp(int64_t by_ns);
-
-#endif

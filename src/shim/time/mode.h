@@ -4,8 +4,7 @@
  * Every function is called on the game's thread that it is about, and all except the two for frames
  * must be safe in a signal handler. The mode can change between any two calls, even in the middle
  * of a wait. */
-#ifndef TICKWARP_SHIM_TIME_MODE_H
-#define TICKWARP_SHIM_TIME_MODE_H
+#pragma once
 
 #include "time/limiter.h"
 
@@ -51,5 +50,3 @@ struct clock_mode {
     void (*frame_end)(const struct frame_timing *timing);
     void (*frame_begin)(const struct frame_timing *timing);
 };
-
-#endif

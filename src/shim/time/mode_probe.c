@@ -102,13 +102,14 @@ bool mode_probe_start(bool *in_debt)
     struct timeline *timeline = session_timeline();
     struct probe_clock *clock = page_probe_clock(session_page());
     bend_timeline(timeline);
-    if (!timeline_lock(timeline, clock_now))
+    int64_t ticket = timeline_lock(timeline, clock_now);
+    if (!ticket)
         return false;
     *in_debt = mode_uncapped_debt()->ns - game_clock_now().game.ns > DEBT_NS;
     probe_clock_start(clock, timeline, clock_now);
     if (*in_debt)
         clock->owed_ns = mode_uncapped_debt()->ns;
-    timeline_unlock(timeline);
+    timeline_unlock(timeline, ticket);
     return true;
 }
 
@@ -116,12 +117,13 @@ bool mode_probe_stop(bool in_debt)
 {
     struct timeline *timeline = session_timeline();
     struct probe_clock *clock = page_probe_clock(session_page());
-    if (!timeline_lock(timeline, clock_now))
+    int64_t ticket = timeline_lock(timeline, clock_now);
+    if (!ticket)
         return false;
     if (in_debt)
         mode_uncapped_debt()->ns = atomic_exchange(&clock->owed_ns, 0);
     probe_clock_stop(clock, timeline, clock_now);
-    timeline_unlock(timeline);
+    timeline_unlock(timeline, ticket);
     return true;
 }
 

@@ -1,6 +1,5 @@
 /* The clock mode of a game that is being probed. Its rules are in time/probe_clock.h. */
-#ifndef TICKWARP_SHIM_TIME_MODE_PROBE_H
-#define TICKWARP_SHIM_TIME_MODE_PROBE_H
+#pragma once
 
 #include "shim/time/mode.h"
 #include "time/probe_clock.h"
@@ -21,5 +20,3 @@ bool mode_probe_stop(bool in_debt);
 struct probe_clock_frame mode_probe_present(void);
 
 void mode_probe_after_fork(void);
-
-#endif

@@ -54,7 +54,9 @@ static void frame_end(const struct frame_timing *timing)
 {
     if (timing->dt_ns || timing->max_dt_ns) {
         bend_timeline(session_timeline());
-        stepper_frame(&stepper, session_timeline(), timing->dt_ns, timing->max_dt_ns, clock_now);
+        while (!stepper_frame(&stepper, session_timeline(), timing->dt_ns, timing->max_dt_ns,
+                              clock_now))
+            delay_for(RETRY_NS);
     } else if (stepper.frame) {
         stepper_release(&stepper, session_timeline(), clock_now);
     }
@@ -84,6 +86,11 @@ void mode_stepped_resume(const struct frame_timing *timing)
     }
     while (!stepper_release(&stepper, session_timeline(), clock_now))
         delay_for(RETRY_NS);
+}
+
+bool mode_stepped_was_read(void)
+{
+    return stepper.first_read.ns;
 }
 
 void mode_stepped_expect_frame(struct real_time by)

@@ -1,7 +1,6 @@
 /* The clock mode in which frames drive game time, for `dt`, `max-dt` and a pause. Its rules are in
  * time/stepper.h. */
-#ifndef TICKWARP_SHIM_TIME_MODE_STEPPED_H
-#define TICKWARP_SHIM_TIME_MODE_STEPPED_H
+#pragma once
 
 #include "shim/session/session.h"
 #include "shim/time/mode.h"
@@ -22,6 +21,9 @@ void mode_stepped_pause(void);
  * limit. */
 void mode_stepped_resume(const struct frame_timing *timing);
 
+/* Whether frames drive the clock, and this thread has read it since it last moved it. */
+bool mode_stepped_was_read(void);
+
 /* The shim itself holds the next frame back until then. This keeps the rules against hangs from
  * taking that for a game that has stopped drawing. */
 void mode_stepped_expect_frame(struct real_time by);
@@ -29,5 +31,3 @@ void mode_stepped_expect_frame(struct real_time by);
 /* Returns the game time at which this thread's next frame starts if frames drive the clock, or else
  * `now`. */
 struct game_time mode_stepped_frame_start(struct game_time now);
-
-#endif

@@ -1,8 +1,7 @@
 /* The clock mode of a thread whose own limiter `uncap` lifts. Its rules are in time/limiter.h. What
  * it does not cut short it leaves to the scaled or the stepped mode, so that `uncap` works with
  * `speed` and `dt`. */
-#ifndef TICKWARP_SHIM_TIME_MODE_UNCAPPED_H
-#define TICKWARP_SHIM_TIME_MODE_UNCAPPED_H
+#pragma once
 
 #include "shim/host/hook.h"
 #include "shim/time/mode.h"
@@ -16,5 +15,3 @@ extern THREAD_LOCAL bool mode_uncapped_is_on;
 /* Returns the deadline until which this thread owes sleep. The probe takes that debt over for a
  * while. */
 struct game_time *mode_uncapped_debt(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* Chooses whose time a caller gets, and which clock mode is in force for this thread. */
-#ifndef TICKWARP_SHIM_TIME_MODES_H
-#define TICKWARP_SHIM_TIME_MODES_H
+#pragma once
 
 #include "shim/host/callers.h"
 #include "shim/session/setup.h"
@@ -40,5 +39,3 @@ static inline const struct clock_mode *clock_mode_for_frame(const struct frame_t
     const struct clock_mode *mode = clock_mode();
     return mode == &mode_scaled && (timing->dt_ns || timing->max_dt_ns) ? &mode_stepped : mode;
 }
-
-#endif

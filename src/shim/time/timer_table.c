@@ -1,6 +1,5 @@
 #include "shim/time/timer_table.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 #include "shim/host/delay.h"
@@ -30,16 +29,26 @@ struct timer {
 static struct timer timers[TIMERS];
 static _Atomic int slots_used;
 static atomic_flag busy = ATOMIC_FLAG_INIT;
-static _Atomic bool has_thread;
+/* The process that the table belongs to, or 0 before our constructor has run. */
+static _Atomic pid_t owner;
 
-/* Signals are blocked, because their handlers arm timers. */
-static void lock(sigset_t *before)
+static void run_thread(void);
+static struct background job = {.name = "tickwarp-timers", .run = run_thread};
+
+/* Signals are blocked, because their handlers arm timers. Returns false in a child for which no
+ * fork handler has run, as after _Fork or clone. The table is its parent's, and a thread that the
+ * child lacks may hold the lock. Such a child's timers run at the speed at which they were armed.
+ */
+static bool lock(sigset_t *before)
 {
+    if (owner && owner != getpid())
+        return false;
     sigset_t all;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, before);
     while (atomic_flag_test_and_set(&busy))
         delay_for(RETRY_NS);
+    return true;
 }
 
 static void unlock(const sigset_t *before)
@@ -63,7 +72,8 @@ static struct timer *find(const struct timer_kind *kind, intptr_t id)
 static int64_t real_span_ns(struct game_time from, int64_t span_ns, double speed)
 {
     int64_t real_ns = timeline_real_span(span_ns, speed);
-    bool is_held = has_thread && span_ns > 0 && from.ns + span_ns > session_timeline()->ceiling_ns;
+    bool is_held =
+        job.is_running && span_ns > 0 && from.ns + span_ns > session_timeline()->ceiling_ns;
     return is_held ? max64(real_ns, 8 * game_clock_recheck_ns()) : real_ns;
 }
 
@@ -175,7 +185,8 @@ static int64_t adjust_all(void)
     sigset_t pending;
     bool is_virtual = clock_mode()->is_virtual && sigpending(&pending) == 0;
     bool has_fired = false;
-    lock(&before);
+    if (!lock(&before))
+        return game_clock_recheck_ns();
     struct game_time looked = game_clock_now().game;
     for (int i = 0; i < slots_used; i++)
         has_fired |= timers[i].kind && adjust(&timers[i]);
@@ -190,25 +201,21 @@ static int64_t adjust_all(void)
 static void run_thread(void)
 {
     int64_t look_ns = 0;
-    for (struct real_time check = clock_now();;) {
+    for (struct real_time check = clock_now(); !background_should_stop();) {
         struct real_time now = delay_for(look_ns);
         look_ns = adjust_all();
         if (now.ns - check.ns < NS_PER_S)
             continue;
         if (background_is_alone())
-            return;
+            break;
         check = now;
     }
+    job.is_running = false;
 }
 
 void timer_table_start_thread(void)
 {
-    static const struct background job = {"tickwarp-timers", run_thread};
-    if (has_thread || atomic_exchange(&has_thread, true))
-        return;
-    int saved_errno = errno;
-    background_start(&job);
-    errno = saved_errno;
+    background_ensure(&job);
 }
 
 void timer_table_start_thread_if_needed(void)
@@ -217,10 +224,16 @@ void timer_table_start_thread_if_needed(void)
         timer_table_start_thread();
 }
 
+void timer_table_init(void)
+{
+    owner = getpid();
+}
+
 void timer_table_after_fork(void)
 {
+    timer_table_init();
     slots_used = 0;
-    has_thread = false;
+    job.is_running = false;
     atomic_flag_clear(&busy);
 }
 
@@ -253,7 +266,8 @@ void timer_table_note(const struct timer_kind *kind, intptr_t id)
 {
     sigset_t before;
     struct itimerspec value;
-    lock(&before);
+    if (!lock(&before))
+        return;
     struct timer *slot = kind->get(id, &value) == 0 ? slot_for(kind, id) : NULL;
     if (slot) {
         int64_t due_ns = clock_now().ns + ns_from_timespec(&value.it_value);
@@ -268,7 +282,7 @@ int timer_table_set(const struct timer_kind *kind, intptr_t id, bool absolute, c
 {
     bool arms = ns_from_timespec(&value->it_value) > 0;
     sigset_t before;
-    lock(&before);
+    bool is_ours = lock(&before);
     struct moment now = game_clock_now();
     int64_t span_ns = absolute ? game_clock_span_until(clock, &value->it_value, &now)
                                : ns_from_timespec(&value->it_value);
@@ -281,7 +295,9 @@ int timer_table_set(const struct timer_kind *kind, intptr_t id, bool absolute, c
     };
     int result = arms ? arm(&timer, now, old) : kind->set(id, &(struct itimerspec){0}, old);
     if (result == 0 && old)
-        to_game_times(find(kind, id), now.speed, old);
+        to_game_times(is_ours ? find(kind, id) : NULL, now.speed, old);
+    if (!is_ours)
+        return result;
     struct timer *slot = slot_for(kind, id);
     if (slot)
         *slot = result == 0 && arms ? timer : (struct timer){0};
@@ -292,20 +308,20 @@ int timer_table_set(const struct timer_kind *kind, intptr_t id, bool absolute, c
 int timer_table_get(const struct timer_kind *kind, intptr_t id, struct itimerspec *value)
 {
     sigset_t before;
-    lock(&before);
+    bool is_ours = lock(&before);
     int result = kind->get(id, value);
     if (result == 0)
-        to_game_times(find(kind, id), game_clock_now().speed, value);
-    unlock(&before);
+        to_game_times(is_ours ? find(kind, id) : NULL, game_clock_now().speed, value);
+    if (is_ours)
+        unlock(&before);
     return result;
 }
 
 void timer_table_forget(const struct timer_kind *kind, intptr_t id)
 {
-    if (slots_used == 0)
-        return;
     sigset_t before;
-    lock(&before);
+    if (slots_used == 0 || !lock(&before))
+        return;
     struct timer *timer = find(kind, id);
     if (timer)
         timer->kind = NULL;

@@ -1,8 +1,7 @@
 /* The kernel timers that the game has armed. Each runs for the real time that its game time will
  * take, and a thread of ours arms it again when the timeline changes. All these functions except
  * the first two are safe in a signal handler. */
-#ifndef TICKWARP_SHIM_TIME_TIMER_TABLE_H
-#define TICKWARP_SHIM_TIME_TIMER_TABLE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -39,6 +38,5 @@ void timer_table_note(const struct timer_kind *kind, intptr_t id);
 /* The timer is about to be deleted, or armed on real time. */
 void timer_table_forget(const struct timer_kind *kind, intptr_t id);
 
+void timer_table_init(void);
 void timer_table_after_fork(void);
-
-#endif

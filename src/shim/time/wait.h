@@ -9,8 +9,7 @@
  *
  * A long wait takes many tries, so that it follows changes to the timeline. A wait that is skipped
  * still takes one try, so that it notices what is ready. */
-#ifndef TICKWARP_SHIM_TIME_WAIT_H
-#define TICKWARP_SHIM_TIME_WAIT_H
+#pragma once
 
 #include <signal.h>
 
@@ -47,5 +46,3 @@ void wait_unblock(struct wait *wait);
 
 /* Returns the game time that is left of the wait. */
 struct timespec wait_left(const struct wait *wait);
-
-#endif

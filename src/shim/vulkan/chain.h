@@ -1,7 +1,6 @@
 /* The pNext chains of a new swapchain and of a present. A chain is the game's, and may be read-only
  * or shared between threads, so a link is changed only in a copy. */
-#ifndef TICKWARP_SHIM_VULKAN_CHAIN_H
-#define TICKWARP_SHIM_VULKAN_CHAIN_H
+#pragma once
 
 #include "shim/vulkan/dispatch.h"
 
@@ -26,5 +25,3 @@ const void *chain_find(const void *first, int type);
 /* Copies the links up to the one of this type, points `first` at them, and returns that link's
  * copy. If the size of one of them is unknown, it returns NULL and leaves `first` alone. */
 void *chain_copy_through(struct chain *room, const void **first, int type);
-
-#endif

@@ -1,6 +1,5 @@
 /* The layer's record of each Vulkan instance and device, with the next layer's functions for it. */
-#ifndef TICKWARP_SHIM_VULKAN_DISPATCH_H
-#define TICKWARP_SHIM_VULKAN_DISPATCH_H
+#pragma once
 
 #define VK_NO_PROTOTYPES
 #include <stdatomic.h>
@@ -61,5 +60,3 @@ static inline uint64_t vulkan_key(const void *handle)
 /* These return NULL for a handle that was not made through the layer. */
 struct vulkan_instance *vulkan_instance_of(const void *handle);
 struct vulkan_device *vulkan_device_of(const void *handle);
-
-#endif

@@ -1,6 +1,5 @@
 /* Vulkan, as an adapter onto the frame path. */
-#ifndef TICKWARP_SHIM_VULKAN_PRESENT_H
-#define TICKWARP_SHIM_VULKAN_PRESENT_H
+#pragma once
 
 #include "shim/vulkan/dispatch.h"
 
@@ -8,5 +7,3 @@ VKAPI_ATTR VkResult VKAPI_CALL vulkan_present(VkQueue queue, const VkPresentInfo
 
 /* The device is about to be destroyed. */
 void vulkan_drop_fence(struct vulkan_device *device);
-
-#endif

@@ -1,7 +1,6 @@
 /* A list of records that are found by a Vulkan handle. Records are reused, and are not freed while
  * the list is in use, so that finding one needs no lock. A list starts as all zero. */
-#ifndef TICKWARP_SHIM_VULKAN_REGISTRY_H
-#define TICKWARP_SHIM_VULKAN_REGISTRY_H
+#pragma once
 
 #include <stdatomic.h>
 #include <stddef.h>
@@ -27,5 +26,3 @@ void *registry_find(const struct registry *registry, uint64_t key);
 
 /* No other thread may be using the list. */
 void registry_free(struct registry *registry);
-
-#endif

@@ -1,7 +1,6 @@
 /* The layer's record of each swapchain, and `vsync` in Vulkan, which is a swapchain's present mode.
  */
-#ifndef TICKWARP_SHIM_VULKAN_SWAPCHAIN_H
-#define TICKWARP_SHIM_VULKAN_SWAPCHAIN_H
+#pragma once
 
 #include "shim/vulkan/dispatch.h"
 
@@ -30,5 +29,3 @@ VKAPI_ATTR void VKAPI_CALL vulkan_destroy_swapchain(VkDevice handle, VkSwapchain
 /* Presents, with each swapchain in the mode that we hold it to. */
 VkResult vulkan_present_as_held(struct vulkan_device *device, VkQueue queue,
                                 const VkPresentInfoKHR *info);
-
-#endif

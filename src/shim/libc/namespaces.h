@@ -1,0 +1,6 @@
+/* The calls that change a namespace. */
+#pragma once
+
+/* Makes the system call unshare or setns. If it fails for our threads' sake, it is made again
+ * without them. */
+long namespaces_call(long number, long first, long second);
