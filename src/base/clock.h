@@ -5,8 +5,8 @@
 
 #include "base/units.h"
 
-/* By default this makes a system call. The shim points it at the kernel's vDSO, which is quicker.
- */
+/* By default this makes a system call. The shim points it at the kernel's vDSO, which
+ * is quicker. */
 extern int (*clock_source)(clockid_t clock, struct timespec *out);
 
 static inline int64_t clock_read_ns(clockid_t clock)

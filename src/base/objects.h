@@ -65,8 +65,8 @@ struct definition {
 struct definition objects_find(const char *name, int after);
 
 /* A sanitizer calls dlsym to bind its own strcmp, dl_iterate_phdr and so on, and they crash until
- * it has. So the next two functions call nothing outside this file, and use no instrumented memory.
- */
+ * it has. So the next two functions call nothing outside this file, and use no
+ * instrumented memory. */
 
 /* Returns the first definition after the calling library. It takes no lock, so it is only for the
  * start of a process. */

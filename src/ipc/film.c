@@ -4,8 +4,8 @@
 
 /* The film moves to another window after this many presents in a row there. */
 #define STRAYS_MAX 4
-/* A natural take uses instant steps until this many frames have not waited, because a limiter that is
- * faster than USUAL_FPS would not show otherwise. */
+/* A natural take uses instant steps until this many frames have not waited, because a limiter that
+ * is faster than USUAL_FPS would not show otherwise. */
 #define FREE_FRAMES 8
 
 _Static_assert(offsetof(struct film, shots) % 8 == 0 && sizeof(struct shot) % 8 == 0 &&

@@ -14,8 +14,8 @@
 #define LAYER_MANIFEST "vulkan/implicit_layer.d/tickwarp.json"
 #define LAYER_MANIFEST_I386 "vulkan/implicit_layer.d/tickwarp-i386.json"
 
-/* Finds the data directory that holds the manifest for the shim at this path, built or installed.
- */
+/* Finds the data directory that holds the manifest for the shim at this path, built
+ * or installed. */
 bool layer_find_home(const char *shim, char home[PATH_MAX]);
 
 /* Writes a LAYER_DIRS variable, as "NAME=value", that leads the loader to that manifest too.

@@ -1,7 +1,5 @@
 #include "ipc/picture.h"
 
-
-
 #include "base/units.h"
 
 struct colour {
@@ -16,25 +14,25 @@ struct span {
     int to;
 };
 
-/* Returns one of the `parts` of a side. Each part has at least one pixel, however short the side is. */
+/* Returns one of the `parts` of a side. Each part has at least one pixel, however short the side
+ * is. */
 static struct span span_of(int side, int part, int parts)
 {
     int from = part * side / parts;
     return (struct span){from, (int)max64((part + 1) * side / parts, from + 1)};
 }
 
-static struct colour sum_cell(const struct picture *picture, struct span columns,
-                                     struct span rows)
+static struct colour sum_cell(const struct picture *picture, struct span columns, struct span rows)
 {
     struct colour sum = {.pixels = (uint32_t)((columns.to - columns.from) * (rows.to - rows.from))};
     for (int y = rows.from; y < rows.to; y++) {
         const uint8_t *line =
             picture->rgba + (size_t)(picture->height - 1 - y) * (size_t)picture->width * 4;
         for (size_t x = (size_t)columns.from; x < (size_t)columns.to; x++) {
-sum.red += line[4 * x];
-sum.green += line[4 * x + 1];
-sum.blue += line[4 * x + 2];
-}
+            sum.red += line[4 * x];
+            sum.green += line[4 * x + 1];
+            sum.blue += line[4 * x + 2];
+        }
     }
     return sum;
 }

@@ -35,6 +35,6 @@ static inline bool rate_is_set(struct rate_spec rate)
     return rate.num || rate.divisor;
 }
 
-/* The cap: zero if there is none, or if the refresh rate is needed and is unknown (0) or too low.
- */
+/* The cap: zero if there is none, or if the refresh rate is needed and is unknown (0) or
+ * too low. */
 struct ratio rate_resolve(struct rate_spec rate, uint32_t refresh_uhz);

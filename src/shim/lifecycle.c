@@ -16,8 +16,8 @@
 #include "shim/time/mode_probe.h"
 #include "shim/time/timer_table.h"
 
-/* Only the thread that forked lives on in the child. Each part forgets what belonged to the others.
- */
+/* Only the thread that forked lives on in the child. Each part forgets what belonged to
+ * the others. */
 static void after_fork_in_child(void)
 {
     background_after_fork();
@@ -42,8 +42,8 @@ __attribute__((constructor)) static void start(void)
     timer_table_init();
     pthread_atfork(NULL, NULL, after_fork_in_child);
     at_quick_exit(lifecycle_exit_abruptly);
-    /* The environment may be changed only by a preload, which runs before there are other threads.
-     */
+    /* The environment may be changed only by a preload, which runs before there are
+     * other threads. */
     if (next_is_preloaded()) {
         session_export_page();
         if (session.options.has_variable || session_page() != &page_private)

@@ -11,8 +11,9 @@
 #define FROZEN_NS NS_PER_S
 /* While warping, each read of a spin moves the clock by this much. */
 #define SPIN_STEP_NS (100 * NS_PER_US)
-/* Skipping has failed in a frame that loses this much time, and a fifth of its work, to the limiter.
- * After EVIDENCE_FRAMES such frames warping is tried, and as many good frames confirm it. */
+/* Skipping has failed in a frame that loses this much time, and a fifth of its work, to the
+ * limiter. After EVIDENCE_FRAMES such frames warping is tried, and as many good frames
+ * confirm it. */
 #define LOST_MIN_NS NS_PER_MS
 #define EVIDENCE_FRAMES 8
 #define TRIAL_FAILURES 2
@@ -60,7 +61,7 @@ static int64_t usual_reach(const struct limiter_trace *trace)
 
 /* Whether this wait asks for the sleep that the game owes, and about one frame more. */
 static bool asks_for_debt(const struct limiter *limiter, const struct limiter_debt *debt,
-                   enum wait_kind kind, struct game_time now, struct game_time deadline)
+                          enum wait_kind kind, struct game_time now, struct game_time deadline)
 {
     int64_t debt_ns = debt->until.ns - now.ns;
     int64_t beyond_ns = deadline.ns - debt->until.ns;
@@ -129,8 +130,8 @@ int64_t limiter_expired(struct limiter *limiter, enum wait_kind kind, enum wait_
 int64_t limiter_clock_read(struct limiter *limiter, struct moment now)
 {
     limiter->read_since_wait = true;
-if (!spin_note_read(&limiter->spin, &spin_rule, now.real))
-return 0;
+    if (!spin_note_read(&limiter->spin, &spin_rule, now.real))
+        return 0;
     int64_t reach_ns = now.game.ns - limiter->frame_start.game.ns;
     limiter->lost_ns += limiter->spin.last_gap_ns;
     note_reach(limiter, WAIT_SPIN, reach_ns);
@@ -151,14 +152,16 @@ static void weigh_skipping(struct limiter *limiter, int64_t length_ns, int64_t w
         limiter->evidence -= limiter->evidence > 0;
         return;
     }
-    limiter->lost_before_trial_ns =
-        limiter->evidence ? min64(limiter->lost_before_trial_ns, limiter->lost_ns) : limiter->lost_ns;
+    limiter->lost_before_trial_ns = limiter->evidence
+                                        ? min64(limiter->lost_before_trial_ns, limiter->lost_ns)
+                                        : limiter->lost_ns;
     if (++limiter->evidence >= EVIDENCE_FRAMES << limiter->backoff)
         enter_stage(limiter, STAGE_TRIAL);
 }
 
-/* Code that polls a worker, or profiles itself, looks like a limiter that re-checks the clock. Moving
- * the clock does not make such code any quicker, so warping goes on only while it saves time. */
+/* Code that polls a worker, or profiles itself, looks like a limiter that re-checks the clock.
+ * Moving the clock does not make such code any quicker, so warping goes on only while it saves
+ * time. */
 static bool weigh_warping(struct limiter *limiter)
 {
     bool on_trial = limiter->stage == STAGE_TRIAL;

@@ -6,8 +6,8 @@
 #define WORK_SPIKES 4
 #define WORK_MARGIN_NS (150 * NS_PER_US)
 #define WORK_MARGIN_MAX_NS (500 * NS_PER_US)
-/* The load is a mean over about this many frames, none of which counts as more than four periods.
- */
+/* The load is a mean over about this many frames, none of which counts as more than
+ * four periods. */
 #define LOAD_FRAMES 16
 #define LOAD_PERIODS_MAX 4
 /* This many slow frames in a row are a slow scene, and not a hitch. */

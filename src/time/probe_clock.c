@@ -1,30 +1,33 @@
 #include "time/probe_clock.h"
 
-/* The timeline's line is kept this far above its ceiling, so that game time is always the ceiling. */
+/* The timeline's line is kept this far above its ceiling, so that game time is always
+ * the ceiling. */
 #define HEADROOM_NS (INT64_C(1000000) * NS_PER_S)
 /* This stands in a sleeper's deadline while it is awake. */
 #define AWAKE (-1)
 
 /* No limiter waits longer than this. */
 #define LIMITER_WAIT_MAX_NS (260 * NS_PER_MS)
-/* A frame may hold a few unrelated waits, which are skipped. After this many, a thread that reads the
- * clock between its waits gets its time. One that never reads it gets it after the second number. */
+/* A frame may hold a few unrelated waits, which are skipped. After this many, a thread that reads
+ * the clock between its waits gets its time. One that never reads it gets it after the second
+ * number. */
 #define FREE_WAITS 4
 #define FREE_BLIND_WAITS 200
-/* A wait that could end early takes no real time once its kind has timed out this often in a row. */
+/* A wait that could end early takes no real time once its kind has timed out this often in
+ * a row. */
 #define TIMEOUTS_TRUSTED 3
-/* A frame that has waited this long is loading. Its sleeps then keep a quarter of their real length,
- * because the game is waiting for something else to happen. */
+/* A frame that has waited this long is loading. Its sleeps then keep a quarter of their real
+ * length, because the game is waiting for something else to happen. */
 #define LOADING_NS (400 * NS_PER_MS)
 #define LOADING_SPEEDUP 4
 
-/* Code that reads the clock for each of its objects looks like a spin, but ends by itself. So a spin
- * must meet a strict rule for a few frames, and again from time to time, before an easy one applies.
- * The same holds for a presenter that seems to be blocked. */
+/* Code that reads the clock for each of its objects looks like a spin, but ends by itself. So a
+ * spin must meet a strict rule for a few frames, and again from time to time, before an easy one
+ * applies. The same holds for a presenter that seems to be blocked. */
 #define PROOF_FRAMES 3
 #define PROOF_PERIOD 128
-/* Each read of a spin moves the clock by this much. Fewer steps than the minimum only make up for the
- * rounding of a wait, and are not reported as a spin. */
+/* Each read of a spin moves the clock by this much. Fewer steps than the minimum only make up for
+ * the rounding of a wait, and are not reported as a spin. */
 #define SPIN_STEP_NS (25 * NS_PER_US)
 #define SPIN_STEPS_MIN 16
 
@@ -32,8 +35,8 @@
 #define LOOK_NEAR_NS (100 * NS_PER_US)
 #define LOOK_FAR_NS (2 * NS_PER_MS)
 #define NEAR_NS (50 * NS_PER_MS)
-/* The presenter gives up on a sleeper that has been silent for this long, and sooner on one that has
- * let it down MISSES_MAX times. The sleeper's entry is given away after SLOT_KEPT_NS. */
+/* The presenter gives up on a sleeper that has been silent for this long, and sooner on one that
+ * has let it down MISSES_MAX times. The sleeper's entry is given away after SLOT_KEPT_NS. */
 #define GONE_NS (50 * NS_PER_MS)
 #define MISSES_MAX 2
 #define SLOT_KEPT_NS (2 * NS_PER_S)
@@ -45,10 +48,13 @@
 #define BLOCKED_AGAIN_NS NS_PER_MS
 #define STUCK_NS (2 * NS_PER_S)
 
-/* The times are for slow loops. They are longer than that many bare reads take, so that the speed of
- * the processor does not decide what is a spin. */
-#define SPIN_RULE(busy, count) \
-    {.gap_ns = 200 * NS_PER_US, .survives_gaps = true, .reads = 200, .busy_ns = (busy), .certain_reads = (count), .certain_age_ns = NS_PER_S}
+/* The times are for slow loops. They are longer than that many bare reads take, so that the speed
+ * of the processor does not decide what is a spin. */
+#define SPIN_RULE(busy, count)                                                                     \
+    {                                                                                              \
+        .gap_ns = 200 * NS_PER_US, .survives_gaps = true, .reads = 200, .busy_ns = (busy),         \
+        .certain_reads = (count), .certain_age_ns = NS_PER_S                                       \
+    }
 static const struct spin_rule strict_spin = SPIN_RULE(30 * NS_PER_MS, 150000);
 static const struct spin_rule proven_spin = SPIN_RULE(5 * NS_PER_MS, 5000);
 
@@ -89,7 +95,7 @@ void probe_clock_start(struct probe_clock *clock, struct timeline *timeline, rea
 void probe_clock_start_at(struct probe_clock *clock, struct timeline *timeline,
                           struct game_time time)
 {
-    
+
     timeline->offset_ns = time.ns + HEADROOM_NS;
     timeline->ceiling_ns = clock->frame_ns = time.ns;
     clock->on = 1;
@@ -118,8 +124,8 @@ static struct probe_clock_sleeper *first_due(const struct probe_clock_user *user
     return first;
 }
 
-/* Moves the clock to a sleeper's deadline, and waits until that thread sleeps again. It may never do
- * so, or its wait may have ended early, so a long silence ends this too. */
+/* Moves the clock to a sleeper's deadline, and waits until that thread sleeps again. It may never
+ * do so, or its wait may have ended early, so a long silence ends this too. */
 static void wake(const struct probe_clock_user *user, struct probe_clock_sleeper *sleeper)
 {
     int64_t deadline_ns = sleeper->deadline_ns;
@@ -190,10 +196,11 @@ static void unblock_presenter(const struct probe_clock_user *user, int64_t to_ns
 
 static bool is_spinning(struct probe_clock_thread *thread, struct moment now)
 {
-if (now.game.ns != thread->spin_game_ns)
-spin_reset(&thread->spin);
-thread->spin_game_ns = now.game.ns;
-return spin_note_read(&thread->spin, is_proven(thread->spin_frames) ? &proven_spin : &strict_spin, now.real);
+    if (now.game.ns != thread->spin_game_ns)
+        spin_reset(&thread->spin);
+    thread->spin_game_ns = now.game.ns;
+    return spin_note_read(&thread->spin,
+                          is_proven(thread->spin_frames) ? &proven_spin : &strict_spin, now.real);
 }
 
 void probe_clock_read(const struct probe_clock_user *user, struct moment now, struct call_site site)
@@ -201,9 +208,11 @@ void probe_clock_read(const struct probe_clock_user *user, struct moment now, st
     struct probe_clock_thread *thread = user->thread;
     thread->read_since_wait = true;
     if (is_presenter(user)) {
-        /* Once a spin is found, each of its reads moves the clock. The frame's other reads do not. */
-bool is_known_spin = thread->spin_steps && site.stack == thread->spin_site.stack && site.return_address == thread->spin_site.return_address;
-if (!is_known_spin && !is_spinning(thread, now))
+        /* Once a spin is found, each of its reads moves the clock. The frame's other reads
+         * do not. */
+        bool is_known_spin = thread->spin_steps && site.stack == thread->spin_site.stack &&
+                             site.return_address == thread->spin_site.return_address;
+        if (!is_known_spin && !is_spinning(thread, now))
             return;
         thread->spin_site = site;
         thread->spin_steps = (int)min64(thread->spin_steps + 1, SPIN_STEPS_MIN);
@@ -235,7 +244,8 @@ static struct probe_clock_sleeper *sleeper_of(const struct probe_clock_user *use
     return NULL;
 }
 
-static void note_sleeper(const struct probe_clock_user *user, struct real_time now, int64_t deadline_ns)
+static void note_sleeper(const struct probe_clock_user *user, struct real_time now,
+                         int64_t deadline_ns)
 {
     struct probe_clock_sleeper *sleeper = sleeper_of(user, now);
     if (!sleeper)
@@ -258,10 +268,10 @@ struct real_time probe_clock_wait_begin(const struct probe_clock_user *user, enu
     if (!is_presenter(user) || span_ns == 0)
         return (struct real_time){now.real.ns + span_ns};
     struct probe_clock_thread *thread = user->thread;
-if (thread->is_waiting[kind])
-thread->timeouts[kind] = 0; /* The previous wait ended early. */
-thread->is_waiting[kind] = true;
-bool is_trusted = kind == WAIT_SLEEP || thread->timeouts[kind] >= TIMEOUTS_TRUSTED;
+    if (thread->is_waiting[kind])
+        thread->timeouts[kind] = 0; /* The previous wait ended early. */
+    thread->is_waiting[kind] = true;
+    bool is_trusted = kind == WAIT_SLEEP || thread->timeouts[kind] >= TIMEOUTS_TRUSTED;
     if (!could_be_limiter(user, now.game.ns, deadline.ns))
         span_ns /= kind == WAIT_SLEEP ? LOADING_SPEEDUP : 1;
     else
@@ -283,13 +293,13 @@ int64_t probe_clock_wait_span(const struct probe_clock_user *user, struct moment
     return left_ns < NEAR_NS ? LOOK_NEAR_NS : LOOK_FAR_NS;
 }
 
-static void skip_or_advance(const struct probe_clock_user *user, enum wait_kind kind, int64_t now_ns,
-                      int64_t deadline_ns)
+static void skip_or_advance(const struct probe_clock_user *user, enum wait_kind kind,
+                            int64_t now_ns, int64_t deadline_ns)
 {
     struct probe_clock *clock = user->clock;
     struct probe_clock_thread *thread = user->thread;
     thread->is_waiting[kind] = false;
-thread->timeouts[kind] = (int)min64(thread->timeouts[kind] + 1, TIMEOUTS_TRUSTED);
+    thread->timeouts[kind] = (int)min64(thread->timeouts[kind] + 1, TIMEOUTS_TRUSTED);
     thread->waits = (int)min64(thread->waits + 1, FREE_BLIND_WAITS);
     bool insists = thread->waits > FREE_WAITS &&
                    (thread->read_since_wait || thread->waits == FREE_BLIND_WAITS);

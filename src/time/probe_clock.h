@@ -43,8 +43,8 @@ struct probe_clock {
 };
 
 /* The place from which a game reads the clock. The return address alone does not tell places apart,
- * because most games read through one function such as SDL_GetTicks. The depth of the stack does.
- */
+ * because most games read through one function such as SDL_GetTicks. The depth of the
+ * stack does. */
 struct call_site {
     const void *return_address;
     const void *stack;

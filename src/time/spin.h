@@ -14,8 +14,8 @@ struct spin_rule {
     int reads;
     /* It also has this much real time in reads that came back to back. */
     int64_t busy_ns;
-    /* A run needs no such time if it has this many reads, or is this old. Each may be 0, for never.
-     */
+    /* A run needs no such time if it has this many reads, or is this old. Each may be 0,
+     * for never. */
     int certain_reads;
     int64_t certain_age_ns;
 };

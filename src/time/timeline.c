@@ -45,8 +45,8 @@ void timeline_set_speed(struct timeline *timeline, double speed, real_clock now)
     next->game_ns = timeline_at_change(old, old->change_ns);
     next->rate_before = old->rate;
     next->rate = (uint64_t)(speed * (double)RATE_ONE + 0.5);
-    /* The mark differs for each version, so that a slow reader of an older one cannot replace it.
-     */
+    /* The mark differs for each version, so that a slow reader of an older one cannot
+     * replace it. */
     next->change_ns = -1 - (int64_t)version;
     timeline->version = version;
     timeline_read(timeline, now);
@@ -73,8 +73,8 @@ struct game_time timeline_allow(struct timeline *timeline, struct game_time floo
 {
     struct moment moment = timeline_read(timeline, now);
     struct game_time start = {max64(moment.game.ns, floor.ns)};
-    /* The offset may go down here. Readers do not see that, as the old ceiling is still in place.
-     */
+    /* The offset may go down here. Readers do not see that, as the old ceiling is still
+     * in place. */
     timeline->offset_ns += start.ns - moment.game.ns - moment.withheld_ns;
     timeline->ceiling_ns = max64(max64(ceiling.ns, start.ns), timeline->ceiling_ns);
     return start;

@@ -27,8 +27,8 @@ enum epoch {
     EPOCH_COUNT,
 };
 
-/* Game time went through (real_ns, game_ns) at `rate_before`, and changes to `rate` at `change_ns`.
- */
+/* Game time went through (real_ns, game_ns) at `rate_before`, and changes to `rate`
+ * at `change_ns`. */
 struct timeline_segment {
     _Atomic int64_t real_ns;
     _Atomic int64_t game_ns;

@@ -27,8 +27,8 @@ static bool fake_is_running(int32_t thread)
 
 static void fake_nap(void);
 
-static const struct probe_clock_user presenter = {&virtual, &timeline, &threads[0], 1,
-                                               true,     fake_now,  fake_nap,    fake_is_running};
+static const struct probe_clock_user presenter = {&virtual, &timeline, &threads[0],    1, true,
+                                                  fake_now, fake_nap,  fake_is_running};
 static const struct probe_clock_user other = {&virtual, &timeline, &threads[1], 2,
                                               false,    fake_now,  fake_nap,    fake_is_running};
 
@@ -110,7 +110,8 @@ static void a_running_deadline_is_skipped_however_far_ahead_it_gets(void **state
 {
     start(true);
     for (int i = 1; i <= 500; i++) {
-        assert_between(wait_as(&presenter, WAIT_SLEEP, START + 33 * MS * i - read_at(1)), 0, 10 * US);
+        assert_between(wait_as(&presenter, WAIT_SLEEP, START + 33 * MS * i - read_at(1)), 0,
+                       10 * US);
         frame();
     }
     assert_int_equal(now().game.ns, START + 500 * STEP);
@@ -159,7 +160,8 @@ static void a_wait_for_something_else_is_given_real_time(void **state)
         frame();
     }
     /* One that ends early shows that they are no limiter. */
-    probe_clock_wait_begin(&presenter, WAIT_DESCRIPTOR, now(), (struct game_time){now().game.ns + MS});
+    probe_clock_wait_begin(&presenter, WAIT_DESCRIPTOR, now(),
+                           (struct game_time){now().game.ns + MS});
     assert_between(wait_as(&presenter, WAIT_DESCRIPTOR, 5 * MS), 5 * MS, 6 * MS);
 }
 

@@ -120,8 +120,8 @@ static enum release wait_as_leader(struct pause *pause, struct real_time now)
     }
     timeline->steps.expected_until_ns = now.ns + LEASE_NS;
     pause->confirmed_until_ns = now.ns + LEASE_NS;
-    /* If the whole process was stopped for a while, the rules against hangs have let the clock run.
-     */
+    /* If the whole process was stopped for a while, the rules against hangs have let the
+     * clock run. */
     if (timeline->ceiling_ns == NO_CEILING)
         stop_clock();
     readings_claim_if_orphaned();

@@ -51,8 +51,8 @@ static void first_frame_of_window(const struct frame *frame)
             frame->api->name);
 }
 
-/* Makes the calls into the graphics driver that this frame needs, which is usually none or a flush.
- */
+/* Makes the calls into the graphics driver that this frame needs, which is usually none or
+ * a flush. */
 static void call_driver(struct frame *frame, bool flushes)
 {
     bool sets_vsync = vsync_matters(frame->surface);
@@ -161,8 +161,8 @@ static struct frame_timing timing_of(const struct frame *frame)
     return (struct frame_timing){options->dt_ns, options->max_dt_ns, options->uncap, round_work_ns};
 }
 
-/* Tells the clock mode that the frame has ended. Returns the moment at which the log is to end it.
- */
+/* Tells the clock mode that the frame has ended. Returns the moment at which the log is to
+ * end it. */
 static struct moment end_frame(const struct frame *frame, bool pauses)
 {
     struct frame_timing timing = timing_of(frame);

@@ -19,8 +19,8 @@ bool vsync_overrides(int interval)
     page_set_swap_interval(session_page(), interval);
     if (session.vsync == VSYNC_UNSET)
         return false;
-    /* Unless the game makes this call in every frame, it most likely has a new window or context.
-     */
+    /* Unless the game makes this call in every frame, it most likely has a new window
+     * or context. */
     static _Atomic int64_t last_call_ns;
     int64_t now_ns = clock_now().ns;
     if (now_ns - atomic_exchange(&last_call_ns, now_ns) > NS_PER_S / 4)

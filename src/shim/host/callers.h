@@ -30,8 +30,8 @@ enum caller_class {
 #define CALLER_CACHE_SIZE 1024
 extern _Atomic uint64_t caller_cache[CALLER_CACHE_SIZE];
 
-/* Finds the class without the cache. Before glibc 2.35 this takes the loader's lock for a moment.
- */
+/* Finds the class without the cache. Before glibc 2.35 this takes the loader's lock for
+ * a moment. */
 enum caller_class caller_classify(const void *address);
 
 static inline enum caller_class caller_class(const void *address)

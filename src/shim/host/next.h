@@ -91,8 +91,8 @@ void *next_dlvsym(void);
 void *next_hook_for(const char *name, const void *function);
 bool next_is_hooked(const char *name);
 
-/* If the shim is not preloaded, the Vulkan loader has opened it, and none of its hooks is in force.
- */
+/* If the shim is not preloaded, the Vulkan loader has opened it, and none of its hooks is
+ * in force. */
 static inline bool next_is_preloaded(void)
 {
     return next.self.index < next.glibc_index;

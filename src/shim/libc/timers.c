@@ -17,8 +17,8 @@ static bool is_valid(const struct itimerspec *value)
     return value && timespec_is_valid(&value->it_value) && timespec_is_valid(&value->it_interval);
 }
 
-/* A call was passed on unchanged. This notes its timer if that `matters`, and returns its result.
- */
+/* A call was passed on unchanged. This notes its timer if that `matters`, and returns
+ * its result. */
 static int note_if(bool matters, const struct timer_kind *kind, intptr_t id, int result,
                    const void *caller)
 {

@@ -110,9 +110,9 @@ void *dlsym_route(struct lookup *lookup, const void *caller)
 
     session_ensure();
     int saved_errno = errno;
+    /* The program may be about to call a library that it has just opened. */
     if (has_handle)
-        imports_hook_new(); /* The program may be about to call a library that it has just opened.
-                             */
+        imports_hook_new();
     void *target = hook ? route_hooked(lookup, hook, caller) : route_glibc(lookup);
     errno = saved_errno;
     return target;
@@ -135,8 +135,8 @@ void *dlsym_before_overlay_route(struct lookup *lookup, const void *caller)
 }
 
 /* Overlays look for the real dlsym with dlvsym, which passes over ours because it has no version.
- * An overlay that is ahead of us gets ours anyway, or the frames of its game would never reach us.
- */
+ * An overlay that is ahead of us gets ours anyway, or the frames of its game would never
+ * reach us. */
 void *dlvsym_route(struct lookup *lookup, const void *caller)
 {
     struct object object;

@@ -29,8 +29,8 @@ struct hook {
     bool exported;
 };
 
-/* The linker gathers a pointer to every hook in one section, and marks its ends with these symbols.
- */
+/* The linker gathers a pointer to every hook in one section, and marks its ends with
+ * these symbols. */
 #define HOOK_LIST __attribute__((section("tickwarp_hooks"), used))
 extern const struct hook *const route_hooks[] __asm__("__start_tickwarp_hooks");
 extern const struct hook *const route_hooks_end[] __asm__("__stop_tickwarp_hooks");

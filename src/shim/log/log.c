@@ -55,8 +55,8 @@ static struct {
     _Atomic uint64_t dropped;
 } log_state;
 
-/* Only the writer uses this. It has the text for one write, and the next row if that did not fit.
- */
+/* Only the writer uses this. It has the text for one write, and the next row if that did
+ * not fit. */
 static struct {
     uint32_t log;
     bool is_closed;

@@ -14,8 +14,8 @@ void log_set_target(const char *target, struct real_time now);
  * unless that is 0. */
 void log_set_limits(struct real_time not_before, int64_t longest_ns);
 
-/* Returns true once in a process, when its first log is due. That caller must then call log_start.
- */
+/* Returns true once in a process, when its first log is due. That caller must then
+ * call log_start. */
 bool log_claim(struct real_time now);
 
 /* `system` need only name the GPU and the driver. */

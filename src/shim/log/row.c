@@ -51,8 +51,8 @@ static char *put_ms(char *out, int64_t ns)
 }
 
 /* A kill can cut a write short at the end of a block, so the last row that fits is stretched to end
- * there. Without this, 9 of 150 kills in a flood of frames left half a row, which plotters misread.
- */
+ * there. Without this, 9 of 150 kills in a flood of frames left half a row, which
+ * plotters misread. */
 static size_t padding_for(size_t length, uint64_t offset)
 {
     size_t room = LOG_BLOCK - offset % LOG_BLOCK;

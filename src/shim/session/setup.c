@@ -91,13 +91,13 @@ static void choose_timeline(void)
         bend_to_speed(&session_own_timeline, session.options.speed);
 }
 
-/* Applies `only` and `except`. A process that is left out still hands the page on to its children.
- */
+/* Applies `only` and `except`. A process that is left out still hands the page on to
+ * its children. */
 static void apply_choice(void)
 {
     bool is_chosen = identity_is_chosen(&session.options);
-    /* Wine's processes compare deadlines with each other, so all of them follow the launch's time.
-     */
+    /* Wine's processes compare deadlines with each other, so all of them follow the
+     * launch's time. */
     if (is_chosen || identity_is_wine())
         choose_timeline();
     /* Bending the timeline now makes waits and timers from before the first frame follow it too. */

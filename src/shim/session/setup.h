@@ -17,8 +17,8 @@ static inline void session_ensure(void)
 /* Names a page that this process has made to its children. Only a constructor may call this. */
 void session_export_page(void);
 
-/* The first frame calls this. It gives the process a shared page if it has none yet, and allocates.
- */
+/* The first frame calls this. It gives the process a shared page if it has none yet,
+ * and allocates. */
 void session_share(void);
 
 /* The process is about to end. This is safe in a signal handler and after vfork. */

@@ -31,8 +31,8 @@ static inline const struct clock_mode *clock_mode(void)
     return has_ceiling ? &mode_stepped : &mode_scaled;
 }
 
-/* Returns the mode for a frame that has this timing. A frame is where an option turns its mode on.
- */
+/* Returns the mode for a frame that has this timing. A frame is where an option turns its
+ * mode on. */
 static inline const struct clock_mode *clock_mode_for_frame(const struct frame_timing *timing)
 {
     mode_uncapped_is_on |= timing->uncap != UNCAP_OFF;

@@ -37,8 +37,8 @@ static struct background job = {.name = "tickwarp-timers", .run = run_thread};
 
 /* Signals are blocked, because their handlers arm timers. Returns false in a child for which no
  * fork handler has run, as after _Fork or clone. The table is its parent's, and a thread that the
- * child lacks may hold the lock. Such a child's timers run at the speed at which they were armed.
- */
+ * child lacks may hold the lock. Such a child's timers run at the speed at which they
+ * were armed. */
 static bool lock(sigset_t *before)
 {
     if (owner && owner != getpid())

@@ -7,8 +7,8 @@
 #include <stdint.h>
 #include <time.h>
 
-/* One of the kernel's timer interfaces. Times are real and relative, and results are as from libc.
- */
+/* One of the kernel's timer interfaces. Times are real and relative, and results are as
+ * from libc. */
 struct timer_kind {
     int (*set)(intptr_t id, const struct itimerspec *value, struct itimerspec *old);
     int (*get)(intptr_t id, struct itimerspec *value);

@@ -6,8 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Every record begins with this. Setting its key makes it known, and clearing the key gives it up.
- */
+/* Every record begins with this. Setting its key makes it known, and clearing the key gives
+ * it up. */
 struct record {
     _Atomic uint64_t key;
     struct record *older;

@@ -1,5 +1,5 @@
-/* The layer's record of each swapchain, and `vsync` in Vulkan, which is a swapchain's present mode.
- */
+/* The layer's record of each swapchain, and `vsync` in Vulkan, which is a swapchain's
+ * present mode. */
 #pragma once
 
 #include "shim/vulkan/dispatch.h"
