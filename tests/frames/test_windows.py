@@ -36,7 +36,7 @@ def test_a_slow_second_window_has_figures_of_its_own(box):
     done = box.tickwarp("--fps", 100, "--log", "log.csv", STRESS, "side")
     busy, side = json.loads(box.tickwarp("report", "--json", "log.csv").stdout)["runs"]
     assert (busy["frames"], side["frames"]) == (200, 8)
-    assert side["fps_avg"] == pytest.approx(busy["fps_avg"] / 25, rel=0.2)
+    assert side["fps_avg"] == pytest.approx(busy["fps_avg"] / 25, rel=0.1)
     closing_fps = float(re.search(r"208 frames, average (\S+) FPS", done.stderr)[1])
     assert closing_fps == pytest.approx(busy["fps_avg"], rel=0.03)
     assert_above(closing_fps, 70)

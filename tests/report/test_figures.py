@@ -131,6 +131,16 @@ def test_each_window_is_a_run_and_the_busiest_is_first(box):
         (2, 50), (1, 3)]
 
 
+@pytest.mark.parametrize("later, fps", [(9, 2), (0, 4000)])
+def test_a_windows_partial_first_frame_is_counted_but_not_timed(box, later, fps):
+    rows = logs.tickwarp_windows([(1, 0.25, False)] + [(1, 500, False)] * later)
+    rows[3][3:6] = 0, 0, 0.25
+    run = logs.run(box, rows)
+    assert (run["frames"], run["seconds"]) == (1 + later, 0.00025 + later / 2)
+    assert (run["fps_avg"], run["frametime_ms"]["min"], run["notes"]) == (fps, 1000 / fps, [])
+    assert logs.run(box, [row[:9] for row in rows])["frametime_ms"]["min"] == 0.25
+
+
 def test_a_window_can_be_chosen_for_thresholds(box):
     name = logs.write(box, logs.tickwarp_windows([(1, 10, False)] * 99 + [(2, 500, False)] * 2))
     assert "log.csv: window 2: " in box.tickwarp("report", "--min-fps", 50, name, status=1).stderr

@@ -71,14 +71,15 @@ static bool normalise(const char *cell, struct decimal_mark *mark, char out[NUMB
 
 double number_read(const char *cell, struct decimal_mark *mark)
 {
-    struct decimal_mark learnt = mark ? *mark : (struct decimal_mark){0};
     char *end;
-    /* Nearly every cell can go to strtod as it is. */
-    if (learnt.known == '.' && !cell[strspn(cell, DIGITS ".")]) {
+    /* Nearly every cell can go to strtod as it is. Hexadecimal must not. */
+    if (mark && mark->known == '.' && *cell >= '0' && *cell <= '9' && cell[1] != 'x' &&
+        cell[1] != 'X') {
         double number = strtod(cell, &end);
-        if (end > cell && !*end && isfinite(number))
+        if (!*end && isfinite(number))
             return number;
     }
+    struct decimal_mark learnt = mark ? *mark : (struct decimal_mark){0};
     char plain[NUMBER_MAX];
     if (!normalise(cell, &learnt, plain))
         return NAN;

@@ -118,16 +118,6 @@ static char *explain_no_layout(const struct head *head, const struct lines *line
     return format("%ld: %s", head->lines[0].number, why);
 }
 
-static char *read_rows(struct rows *rows, const struct head *head, struct lines *lines)
-{
-    char *why = NULL;
-    for (size_t i = head->first_row; !why && i < head->count; i++)
-        why = rows_read_line(rows, &head->lines[i]);
-    for (struct line line; !why && lines_next(lines, &line);)
-        why = rows_read_line(rows, &line);
-    return why;
-}
-
 static int busiest_window_first(const void *a, const void *b)
 {
     const struct log_run *one = a;
@@ -165,7 +155,11 @@ static char *read_lines(struct log *log, struct head *head, struct lines *lines,
 {
     struct rows rows = {.log = log, .last_frame_number = NAN};
     bool has_layout = find_layout(head, lines, &rows);
-    char *why = has_layout ? read_rows(&rows, head, lines) : NULL;
+    char *why = NULL;
+    for (size_t i = head->first_row; has_layout && !why && i < head->count; i++)
+        why = rows_read_line(&rows, &head->lines[i]);
+    for (struct line line; has_layout && !why && lines_next(lines, &line);)
+        why = rows_read_line(&rows, &line);
     if (why)
         return why;
     if (lines->failure)
@@ -180,19 +174,19 @@ char *log_read(struct log *log, FILE *file, const char *name, double unit_ms)
     struct head head = {0};
     *log = (struct log){0};
     lines_open(&lines, file);
-    char *why = read_lines(log, &head, &lines, unit_ms);
+    g_autofree char *why = read_lines(log, &head, &lines, unit_ms);
     lines_close(&lines);
     for (size_t i = 0; i < head.count; i++)
         free(head.lines[i].text);
-    char *complaint = why ? format("%s:%s", name, why) : NULL;
-    free(why);
-    return complaint;
+    return why ? format("%s:%s", name, why) : NULL;
 }
 
 void log_free(struct log *log)
 {
-    for (size_t i = 0; i < log->run_count; i++)
-        run_free(&log->runs[i]);
+    for (size_t i = 0; i < log->run_count; i++) {
+        free(log->runs[i].frames.list);
+        free(log->runs[i].settings);
+    }
     free(log->runs);
     free(log->unreadable_why);
 }

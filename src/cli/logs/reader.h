@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "cli/logs/log.h"
+#include "cli/logs/runs.h"
 
 /* `unit_ms` is the unit of frame times whose column does not say, or 0 to work it out. On success
  * the result is NULL, and the log has at least one run of at least one frame. Otherwise it is a new

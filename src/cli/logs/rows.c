@@ -39,6 +39,20 @@ static double number_in(struct rows *rows, enum column column)
                                              : NAN;
 }
 
+/* For a column that seldom changes, whose number need not be read again in every row. */
+static double steady_number_in(struct rows *rows, enum column column)
+{
+    struct read_cell *previous = &rows->previous[column];
+    const char *text = text_in(rows, column);
+    if (!*text || strlen(text) >= sizeof(previous->text))
+        return number_in(rows, column);
+    if (strcmp(text, previous->text) != 0) {
+        g_strlcpy(previous->text, text, sizeof(previous->text));
+        previous->number = number_in(rows, column);
+    }
+    return previous->number;
+}
+
 /* Whether this is a row of totals or averages that someone has added in a spreadsheet. */
 static bool is_total(const struct rows *rows)
 {
@@ -122,15 +136,15 @@ static bool read_parts(struct rows *rows, struct row *row)
     parts->work = number_in(rows, COLUMN_WORK);
     parts->wait = number_in(rows, COLUMN_WAIT);
     parts->swap = number_in(rows, COLUMN_SWAP);
-    parts->cap = number_in(rows, COLUMN_CAP);
-    parts->speed = number_in(rows, COLUMN_SPEED);
+    parts->cap = steady_number_in(rows, COLUMN_CAP);
+    parts->speed = steady_number_in(rows, COLUMN_SPEED);
     double sum = fabs(parts->game_dt) + fabs(parts->work) + fabs(parts->wait) + fabs(parts->swap) +
                  fabs(parts->cap) + fabs(parts->speed);
-    parts->paused = number_in(rows, COLUMN_PAUSED);
+    parts->paused = steady_number_in(rows, COLUMN_PAUSED);
     if (layout_has(&rows->layout, COLUMN_PAUSED))
         sum += fabs(parts->paused);
     if (layout_has(&rows->layout, COLUMN_WINDOW))
-        row->window = number_in(rows, COLUMN_WINDOW);
+        row->window = steady_number_in(rows, COLUMN_WINDOW);
     return sum + fabs(row->window) < VALUE_MAX; /* false if any is NAN */
 }
 
@@ -182,6 +196,9 @@ static enum row_kind read_values(struct rows *rows, struct row *row)
     if (layout->tool == TOOL_TICKWARP && !read_parts(rows, row))
         return ROW_BAD_PARTS;
     row->clock = read_clock(rows);
+    bool has_source = layout->tool == TOOL_PRESENTMON || layout->tool == TOOL_UNKNOWN;
+    for (int part = 0; part < SOURCE_PARTS; part++)
+        row->source[part] = has_source ? text_in(rows, (enum column)(COLUMN_PROGRAM + part)) : "";
     return ROW_FRAME;
 }
 
@@ -245,20 +262,11 @@ static bool read_header(struct rows *rows, const char *line)
     return true;
 }
 
-static struct run_source read_source(const struct rows *rows, const struct row *row)
-{
-    struct run_source source = {.window = row->window};
-    bool has_source = rows->layout.tool == TOOL_PRESENTMON || rows->layout.tool == TOOL_UNKNOWN;
-    for (int part = 0; part < SOURCE_PARTS; part++)
-        source.parts[part] = has_source ? text_in(rows, (enum column)(COLUMN_PROGRAM + part)) : "";
-    return source;
-}
-
-/* Returns the run that rows from this source go on with, or NULL if there is none yet. */
-static struct log_run *find_run(const struct rows *rows, const struct run_source *source)
+/* Returns the run that the row goes on with, or NULL if there is none yet. */
+static struct log_run *find_run(const struct rows *rows, const struct row *row)
 {
     for (size_t i = rows->log->run_count; i > rows->first_open_run; i--) {
-        if (run_has_source(&rows->log->runs[i - 1], source))
+        if (run_has_source_of(&rows->log->runs[i - 1], row))
             return &rows->log->runs[i - 1];
     }
     return NULL;
@@ -304,16 +312,15 @@ static char *add_frame(struct rows *rows, struct row *row)
     struct log *log = rows->log;
     long line = row->line;
     const int *columns = rows->layout.columns;
-    struct run_source source = read_source(rows, row);
-    struct log_run *run = find_run(rows, &source);
+    struct log_run *run = find_run(rows, row);
     if (!run) {
-        size_t most = source.window ? WINDOWS_MAX : RUNS_MAX;
+        size_t most = row->window ? WINDOWS_MAX : RUNS_MAX;
         if (log->run_count >= most)
             return format("%ld: the log has more than %zu runs", line, most);
         log->runs = allocate(log->runs, log->run_count + 1, sizeof(*log->runs));
         run = &log->runs[log->run_count++];
-        run_begin(run, &rows->layout, &source, line);
-        if (source.window)
+        run_begin(run, &rows->layout, row);
+        if (row->window)
             align_window(rows, run, row);
     }
     row->fps = run_needs_fps(run) ? number_in(rows, COLUMN_FPS) : NAN;

@@ -2,8 +2,14 @@
 #pragma once
 
 #include "cli/logs/cells.h"
-#include "cli/logs/log.h"
 #include "cli/logs/numbers.h"
+#include "cli/logs/runs.h"
+
+/* A cell's text, and the number that it was read as. */
+struct read_cell {
+    char text[16];
+    double number;
+};
 
 /* The caller sets `log` and `layout`. `last_frame_number` starts as NAN, and the rest as zero. */
 struct rows {
@@ -12,6 +18,7 @@ struct rows {
 
     struct cells cells; /* of the current line */
     struct decimal_mark mark;
+    struct read_cell previous[COLUMN_COUNT];
     size_t frame_count;       /* in all runs */
     size_t first_open_run;    /* the runs before this one were written under a different header */
     double last_frame_number; /* these two are from Fraps's previous row */

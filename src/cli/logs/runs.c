@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "cli/util/memory.h"
@@ -21,39 +20,33 @@ bool skipped_rows_add(struct skipped_rows *skipped, long line)
     return skipped->count++ == 0;
 }
 
-void run_begin(struct log_run *run, const struct layout *layout, const struct run_source *source,
-               long line)
+void run_begin(struct log_run *run, const struct layout *layout, const struct row *first)
 {
     bool has_frametimes = layout->main_column != COLUMN_FPS;
     bool has_time_of_day = layout_has_time_of_day(layout);
     *run = (struct log_run){
         .tool = layout->tool,
-        .window = source->window,
-        .first_line = line,
+        .window = first->window,
+        .first_line = first->line,
         .frames.has_steps = has_time_of_day || layout_has(layout, COLUMN_ELAPSED),
         .frames.has_mean_fps = has_time_of_day && layout_has(layout, COLUMN_FPS),
         .frames.has_parts = layout->tool == TOOL_TICKWARP,
+        .first_outside_swap_ms = first->window ? first->parts.work + first->parts.wait : NAN,
         .has_only_rates = !has_frametimes,
         .unit_ms = has_frametimes ? layout->unit_ms : 1,
         .has_time_of_day = has_time_of_day,
         .last_clock = NAN,
     };
     for (int part = 0; part < SOURCE_PARTS; part++)
-        snprintf(run->source[part], SOURCE_TEXT_MAX, "%s", source->parts[part]);
+        snprintf(run->source[part], SOURCE_TEXT_MAX, "%s", first->source[part]);
 }
 
-void run_free(struct log_run *run)
+bool run_has_source_of(const struct log_run *run, const struct row *row)
 {
-    free(run->frames.list);
-    free(run->settings);
-}
-
-bool run_has_source(const struct log_run *run, const struct run_source *source)
-{
-    if (run->window || source->window)
-        return run->window == source->window;
+    if (run->window || row->window)
+        return run->window == row->window;
     for (int part = 0; part < SOURCE_PARTS; part++) {
-        if (strncmp(run->source[part], source->parts[part], SOURCE_TEXT_MAX - 1) != 0)
+        if (strncmp(run->source[part], row->source[part], SOURCE_TEXT_MAX - 1) != 0)
             return false;
     }
     return true;
@@ -98,6 +91,14 @@ static void record_setting(struct log_run *run, const struct frame_parts *parts)
     run->settings[run->setting_count++] = *last;
 }
 
+/* A window's first row lacks the time before the swap, unless the log began in the middle of the
+ * game. The next whole frame shows how much time that usually is. */
+static void judge_first_frame(struct log_run *run, const struct frame_parts *next)
+{
+    run->has_partial_first_frame |= run->first_outside_swap_ms < (next->work + next->wait) / 2;
+    run->first_outside_swap_ms = NAN;
+}
+
 static float mean_fps_of(const struct row *row)
 {
     /* A rate of 0 beside a frame time means that one long frame filled the whole interval. */
@@ -129,6 +130,8 @@ void run_add(struct log_run *run, const struct row *row)
         frame.game_error_ms = (float)fabs(parts->game_dt - parts->frametime * parts->speed);
         frame.bottleneck = frame_bottleneck(parts, run->last_setting.cap);
         record_setting(run, parts);
+        if (frames->count > 0 && !frame_is_paused(&frame))
+            judge_first_frame(run, parts);
     }
     if (frames->count == run->capacity) {
         run->capacity = 2 * run->capacity + 64;

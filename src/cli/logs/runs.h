@@ -23,11 +23,6 @@ enum source_part {
     SOURCE_PARTS,
 };
 
-struct run_source {
-    const char *parts[SOURCE_PARTS];
-    double window; /* its number in tickwarp's log, or 0 */
-};
-
 /* Rows that were left out for one kind of reason. */
 struct skipped_rows {
     size_t count;
@@ -45,8 +40,9 @@ struct log_run {
     struct frames frames;
     struct run_setting *settings;
     size_t setting_count;
-    bool has_more_settings; /* than SETTINGS_MAX */
-    bool has_only_rates;    /* the frame times were worked out from an fps column */
+    bool has_more_settings;       /* than SETTINGS_MAX */
+    bool has_partial_first_frame; /* it began when the game first called the swap */
+    bool has_only_rates;          /* the frame times were worked out from an fps column */
 
     /* Set by timing_settle. */
     enum coverage coverage;
@@ -59,6 +55,7 @@ struct log_run {
     double unit_ms;       /* of the frame times; 0 if the header does not say */
     bool has_time_of_day; /* as its clock, and not the time since the log began */
     double last_clock;
+    double first_outside_swap_ms; /* NAN once the first frame has been judged */
     struct run_setting last_setting;
     /* How many of the first rows' rates fit a frame time in ms, in microseconds, or in neither. */
     int rates_fitting_ms;
@@ -66,20 +63,30 @@ struct log_run {
     int rates_fitting_neither;
 };
 
+/* What has been read from one log file: its runs, and the rows that were left out. */
+struct log {
+    struct log_run *runs; /* in order of appearance, except that windows come busiest first */
+    size_t run_count;
+    struct skipped_rows unreadable;
+    char *unreadable_why;     /* what was wrong with the first of them */
+    struct skipped_rows idle; /* sound rows, from moments when no game was drawing */
+    size_t title_lines;       /* lines above a bare column, which may also be bad rows */
+    long cut_line;            /* a last row that was cut short and left out, or 0 */
+    bool is_summary;          /* the file is a tool's summary of a log, and so was refused */
+};
+
 /* One row's numbers, in their columns' own units. Those that the log lacks are NAN. */
 struct row {
     long line;
+    const char *source[SOURCE_PARTS];
     double window; /* 0 if the log does not say */
     struct frame_parts parts;
     double fps;
     double clock;
 };
 
-void run_begin(struct log_run *run, const struct layout *layout, const struct run_source *source,
-               long line);
-void run_free(struct log_run *run);
-
-bool run_has_source(const struct log_run *run, const struct run_source *source);
+void run_begin(struct log_run *run, const struct layout *layout, const struct row *first);
+bool run_has_source_of(const struct log_run *run, const struct row *row);
 
 /* Whether run_add will use the next row's fps. */
 bool run_needs_fps(const struct log_run *run);

@@ -124,10 +124,10 @@ static void settle_elapsed_time(struct log_run *run, double clock_unit_ms)
     run->has_useless_clock = clock_unit_ms == 0 && frames->count > 1;
     if (clock_unit_ms == 0)
         return;
-    run->coverage = frames_coverage(frames);
-    if (run->tool == TOOL_TICKWARP)
-        return;
-    drop_contradicted_frames(run, clock_unit_ms);
+    if (run->tool != TOOL_TICKWARP) {
+        run->coverage = frames_coverage(frames);
+        drop_contradicted_frames(run, clock_unit_ms);
+    }
     run->coverage = frames_coverage(frames);
 }
 

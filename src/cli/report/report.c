@@ -2,9 +2,11 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "cli/report/views.h"
 #include "cli/util/html.h"
+#include "cli/util/memory.h"
 #include "cli/util/say.h"
 
 static bool meets_thresholds(const struct run_summary *summary,
@@ -47,7 +49,16 @@ static bool meets_thresholds(const struct run_summary *summary,
  * no error. */
 static bool add_file(struct summaries *summaries, const char *file, const struct request *request)
 {
-    char *why = summaries_add_file(summaries, file, request);
+    bool is_stdin = strcmp(file, "-") == 0;
+    if (!is_stdin && g_file_test(file, G_FILE_TEST_IS_DIR))
+        return !say_complaint(
+            format("%s is a directory; name the logs in it, as DIRECTORY/*.csv", file));
+    FILE *in = is_stdin ? stdin : fopen(file, "re");
+    if (!in)
+        return !say_complaint(format("cannot read %s: %m", file));
+    char *why = summaries_add_stream(summaries, in, file, request);
+    if (!is_stdin)
+        fclose(in);
     if (!summaries->was_summary_file || !request->files[1])
         return !say_complaint(why);
     say("passing over %s, which is a summary and not a log", file);

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "base/text.h"
 #include "cli/logs/reader.h"
@@ -21,6 +20,36 @@ static char *name_of(const struct log *log, const struct log_run *run, const cha
         return format("%s: window %.0f", file, run->window);
     return log->run_count > 1 ? format("%s: from line %ld", file, run->first_line)
                               : format("%s", file);
+}
+
+static char *label_of(size_t index)
+{
+    GString *label = g_string_new("");
+    for (index++; index > 0; index = (index - 1) / 26)
+        g_string_prepend_c(label, (char)('A' + (index - 1) % 26));
+    return g_string_free(label, false);
+}
+
+/* A run is compared with one of the first file, and of the same program if there is one. `place` is
+ * the run's own among those of its file. */
+static const struct run_summary *find_reference(const struct summaries *summaries,
+                                                const struct run_summary *summary, size_t place)
+{
+    struct run_summary **list = summaries->list;
+    const struct run_summary *best = NULL;
+    int most = -1;
+    for (size_t i = 0; summary->file != list[0]->file && list[i]->file == list[0]->file; i++) {
+        int alike = 0;
+        while (alike < SOURCE_PARTS && strcmp(summary->source[alike], list[i]->source[alike]) == 0)
+            alike++;
+        /* Window numbers mean nothing from one log to the next, so the busiest go together. */
+        alike += summary->window && place == i;
+        if (alike > most) {
+            most = alike;
+            best = list[i];
+        }
+    }
+    return best;
 }
 
 /* Keeps the settings that were in force during `part`, a range of the run's frames. */
@@ -44,6 +73,19 @@ static void keep_settings(struct run_summary *summary, const struct log_run *run
     }
 }
 
+/* A window's first row is far shorter than a frame, and would make a slow window read high. It
+ * stays if there is no other frame to take figures from. */
+static struct frames without_partial_frame(const struct log_run *run, const struct frames *part)
+{
+    struct frames rest = *part;
+    rest.list++;
+    rest.count--;
+    rest.start_s += frames_step_ms(part, 0) / 1e3;
+    bool is_partial = run->has_partial_first_frame && part->list == run->frames.list &&
+                      !frame_is_paused(part->list);
+    return is_partial && frames_count_unpaused(&rest) > 0 ? rest : *part;
+}
+
 static struct run_summary *summarise(const struct log *log, const struct log_run *run,
                                      const struct frames *part, const char *file)
 {
@@ -53,6 +95,7 @@ static struct run_summary *summarise(const struct log *log, const struct log_run
     *summary = (struct run_summary){
         .file = file,
         .name = name_of(log, run, file),
+        .notes = g_ptr_array_new_with_free_func(free),
         .window = run->window,
         .tool = run->tool,
         .is_sampled = is_sampled,
@@ -65,15 +108,20 @@ static struct run_summary *summarise(const struct log *log, const struct log_run
     memcpy(summary->source, run->source, sizeof(summary->source));
     keep_settings(summary, run, part);
 
-    size_t room = part->count < POINTS_MAX ? part->count + 1 : POINTS_MAX;
+    struct frames timed = without_partial_frame(run, part);
+    size_t room = MIN(timed.count + 1, POINTS_MAX);
     summary->points = allocate(NULL, room, sizeof(*summary->points));
-    summary->point_count = plot_thin_frames(part, summary->points, room);
+    summary->point_count = plot_thin_frames(&timed, summary->points, room);
     summary->pauses = allocate(NULL, PAUSES_MAX, sizeof(*summary->pauses));
-    summary->pause_count = plot_find_pauses(part, summary->pauses, PAUSES_MAX);
-    histogram_count(&summary->histogram, part);
-    double *scratch = allocate(NULL, part->count, sizeof(*scratch));
-    figures_compute(&summary->figures, part, is_sampled, scratch);
-    free(scratch);
+    summary->pause_count = plot_find_pauses(&timed, summary->pauses, PAUSES_MAX);
+    histogram_count(&summary->histogram, &timed);
+    g_autofree double *scratch = allocate(NULL, timed.count, sizeof(*scratch));
+    figures_compute(&summary->figures, &timed, is_sampled, scratch);
+    summary->timed_frames = summary->figures.frames;
+    if (timed.count < part->count) {
+        summary->figures.frames++;
+        summary->figures.seconds += part->list[0].ms / 1e3;
+    }
     notes_about_run(summary, run);
     return summary;
 }
@@ -88,11 +136,6 @@ static bool is_of_program(const struct log_run *run, const char *program)
            (!name[length] || text_is(name + length, ".exe"));
 }
 
-static bool is_of_window(const struct log_run *run, double window)
-{
-    return !window || !run->window || run->window == window;
-}
-
 static char *add_runs(struct summaries *summaries, const struct log *log, const char *file,
                       const struct request *request)
 {
@@ -100,7 +143,8 @@ static char *add_runs(struct summaries *summaries, const struct log *log, const 
     struct runs_left_out left_out = {0};
     double longest_s = 0;
     for (const struct log_run *run = log->runs; run < log->runs + log->run_count; run++) {
-        if (!is_of_program(run, request->program) || !is_of_window(run, request->window))
+        bool is_other_window = request->window && run->window && run->window != request->window;
+        if (is_other_window || !is_of_program(run, request->program))
             continue;
         struct frames part = frames_between(&run->frames, request->from_s, request->to_s);
         if (part.count == 0) {
@@ -110,10 +154,11 @@ static char *add_runs(struct summaries *summaries, const struct log *log, const 
             left_out.all_paused++;
         } else {
             struct run_summary *summary = summarise(log, run, &part, file);
-            summary->place = summaries->count - first;
-            summaries->list =
-                allocate(summaries->list, summaries->count + 1, sizeof(struct run_summary *));
-            summaries->list[summaries->count++] = summary;
+            size_t index = summaries->count++;
+            summaries->list = allocate(summaries->list, index + 1, sizeof(struct run_summary *));
+            summaries->list[index] = summary;
+            summary->label = label_of(index);
+            summary->reference = find_reference(summaries, summary, index - first);
         }
     }
     if (summaries->count > first) {
@@ -144,29 +189,12 @@ char *summaries_add_stream(struct summaries *summaries, FILE *in, const char *fi
     return why;
 }
 
-char *summaries_add_file(struct summaries *summaries, const char *file,
-                         const struct request *request)
-{
-    struct stat status;
-    summaries->was_summary_file = false;
-    if (strcmp(file, "-") == 0)
-        return summaries_add_stream(summaries, stdin, file, request);
-    if (stat(file, &status) == 0 && S_ISDIR(status.st_mode))
-        return format("%s is a directory; name the logs in it, as DIRECTORY/*.csv", file);
-    FILE *in = fopen(file, "re");
-    if (!in)
-        return format("cannot read %s: %m", file);
-    char *why = summaries_add_stream(summaries, in, file, request);
-    fclose(in);
-    return why;
-}
-
 void summaries_free(struct summaries *summaries)
 {
     while (summaries->count > 0) {
         struct run_summary *summary = summaries->list[--summaries->count];
-        while (summary->note_count > 0)
-            free(summary->notes[--summary->note_count]);
+        g_ptr_array_unref(summary->notes);
+        free(summary->label);
         free(summary->name);
         free(summary->points);
         free(summary->pauses);
@@ -175,15 +203,6 @@ void summaries_free(struct summaries *summaries)
     }
     free(summaries->list);
     summaries->list = NULL;
-}
-
-const char *summaries_label(size_t index, char out[LABEL_MAX])
-{
-    char *at = out + LABEL_MAX - 1;
-    *at = '\0';
-    for (index++; index > 0 && at > out; index = (index - 1) / 26)
-        *--at = (char)('A' + (index - 1) % 26);
-    return at;
 }
 
 struct histogram_bars summaries_histogram_bars(const struct summaries *summaries, size_t count,

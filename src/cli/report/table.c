@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 /* A smaller difference is not shown as better or worse. */
 #define CLEAR_PERCENT 2
@@ -34,37 +33,6 @@ static double value_of(const struct run_summary *summary, const struct table_row
     return *(const double *)((const char *)&summary->figures + row->offset);
 }
 
-size_t table_reference(const struct summaries *summaries, size_t run)
-{
-    const struct run_summary *summary = summaries->list[run];
-    const char *first_file = summaries->list[0]->file;
-    if (summary->file == first_file)
-        return run;
-    size_t best = 0;
-    int most = 0;
-    for (size_t other = 0; summaries->list[other]->file == first_file; other++) {
-        int alike = 0;
-        while (alike < SOURCE_PARTS &&
-               strcmp(summary->source[alike], summaries->list[other]->source[alike]) == 0)
-            alike++;
-        /* Window numbers mean nothing from one log to the next, so the busiest go together. */
-        alike += summary->window && summary->place == other;
-        if (alike > most) {
-            most = alike;
-            best = other;
-        }
-    }
-    return best;
-}
-
-const char *table_heading(const struct summaries *summaries, size_t run, char out[TABLE_CELL_MAX])
-{
-    char label[LABEL_MAX];
-    size_t reference = table_reference(summaries, run);
-    snprintf(out, TABLE_CELL_MAX, "vs %s", summaries_label(reference, label));
-    return reference == run ? "" : out;
-}
-
 bool table_has_row(const struct summaries *summaries, const struct table_row *row, size_t from,
                    size_t to)
 {
@@ -87,25 +55,15 @@ static void compare(struct table_cell *cell, const struct table_row *row, double
         cell->verdict = value > first ? row->better : -row->better;
 }
 
-struct table_cell table_cell(const struct summaries *summaries, const struct table_row *row,
-                             size_t run)
+struct table_cell table_cell(const struct run_summary *summary, const struct table_row *row)
 {
     struct table_cell cell = {"-", "", 0};
-    double value = value_of(summaries->list[run], row);
-    size_t reference = table_reference(summaries, run);
-    double first = value_of(summaries->list[reference], row);
+    double value = value_of(summary, row);
+    double first = summary->reference ? value_of(summary->reference, row) : NAN;
     if (isnan(value))
         return cell;
     snprintf(cell.value, TABLE_CELL_MAX, value < 1e9 ? "%.*f" : "%.*e", row->decimals, value);
-    if (row->better && !isnan(first) && reference != run)
+    if (row->better && !isnan(first))
         compare(&cell, row, value, first);
     return cell;
-}
-
-void table_setting_text(const struct run_setting *setting, char *out, size_t size)
-{
-    if (setting->cap > 0)
-        snprintf(out, size, "cap %g, speed x%g", setting->cap, setting->speed);
-    else
-        snprintf(out, size, "no cap, speed x%g", setting->speed);
 }

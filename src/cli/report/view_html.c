@@ -1,5 +1,4 @@
 #include <math.h>
-#include <stdlib.h>
 
 #include "cli/pages/embedded.h"
 #include "cli/report/table.h"
@@ -20,15 +19,14 @@ static void put_legend(const struct summaries *summaries, size_t count, FILE *ou
 {
     for (size_t run = 0; run < count; run++) {
         const struct run_summary *summary = summaries->list[run];
-        char label[LABEL_MAX];
         fprintf(out, "<p class=\"run c%zu\"><label><input type=\"checkbox\" checked><b>%s</b> ",
-                run % COLOURS, summaries_label(run, label));
+                run % COLOURS, summary->label);
         html_text(out, summary->name);
         fprintf(out, " <span class=\"dim\">%s%s</span></label></p>\n",
                 layout_tool_name(summary->tool), summary->is_sampled ? ", sampled" : "");
-        for (int i = 0; i < summary->note_count; i++) {
+        for (guint i = 0; i < summary->notes->len; i++) {
             fputs("<p class=\"note dim\">", out);
-            html_text(out, summary->notes[i]);
+            html_text(out, summary->notes->pdata[i]);
             fputs("</p>\n", out);
         }
     }
@@ -42,17 +40,18 @@ static void put_table(const struct summaries *summaries, size_t count, FILE *out
     static const char *const verdicts[] = {"bad", "dim", "good"};
     fputs("<h2>Figures</h2>\n<div class=\"wide\"><table class=\"figures runs\">\n<tr><td>", out);
     for (size_t run = 0; run < count; run++) {
-        char label[LABEL_MAX];
-        fprintf(out, "<th scope=\"col\" class=\"c%zu\"><b>%s</b><td class=\"dim\">%s",
-                run % COLOURS, summaries_label(run, label),
-                table_heading(summaries, run, (char[TABLE_CELL_MAX]){0}));
+        const struct run_summary *summary = summaries->list[run];
+        fprintf(out, "<th scope=\"col\" class=\"c%zu\"><b>%s</b><td class=\"dim\">", run % COLOURS,
+                summary->label);
+        if (summary->reference)
+            fprintf(out, "vs %s", summary->reference->label);
     }
     for (const struct table_row *row = table_rows; row->label; row++) {
         if (!table_has_row(summaries, row, 0, count))
             continue;
         fprintf(out, "\n<tr><th scope=\"row\">%s", row->label);
         for (size_t run = 0; run < count; run++) {
-            struct table_cell cell = table_cell(summaries, row, run);
+            struct table_cell cell = table_cell(summaries->list[run], row);
             fprintf(out, "<td>%s<td class=\"%s\">%s", cell.value, verdicts[cell.verdict + 1],
                     cell.difference);
         }
@@ -65,12 +64,11 @@ static void put_stutter_links(const struct summaries *summaries, size_t count, F
     for (size_t run = 0; run < count; run++) {
         const struct figures *figures = &summaries->list[run]->figures;
         struct point longest[EVENTS_LISTED];
-        char label[LABEL_MAX];
         size_t listed = figures_longest_stutters(figures, longest, EVENTS_LISTED);
         if (listed == 0)
             continue;
         fprintf(out, "<p class=\"jumps c%zu\"><b>%s</b> %s:", run % COLOURS,
-                summaries_label(run, label),
+                summaries->list[run]->label,
                 figures->stutters > EVENTS_LISTED ? "longest stutters" : "stutters");
         for (size_t i = 0; i < listed; i++)
             fprintf(out, " <button data-at=\"%.4f\" data-ms=\"%.4g\">%.0f ms at %.2f s</button>",
@@ -96,15 +94,14 @@ static void put_points(const char *key, const struct point *points, size_t count
 static void put_run_data(const struct run_summary *summary, size_t runs, struct histogram_bars bars,
                          FILE *out)
 {
-    struct point *points = allocate(NULL, POINTS_MAX + STUTTERS_KEPT, sizeof(*points));
+    g_autofree struct point *points = allocate(NULL, POINTS_MAX + STUTTERS_KEPT, sizeof(*points));
     size_t count =
         plot_thin_points(summary->points, summary->point_count, points, POINTS_MAX / runs);
     fprintf(out, "{\"from\":%.9g,\"to\":%.9g,\"frames\":%.0f,\"sampled\":%d", summary->from_s,
-            summary->to_s, summary->figures.frames, summary->is_sampled);
+            summary->to_s, summary->timed_frames, summary->is_sampled);
     put_points("points", points, count, out);
     put_points("stutters", points,
                figures_longest_stutters(&summary->figures, points, PAGE_STUTTERS / runs), out);
-    free(points);
     put_points("pauses", summary->pauses, MIN(summary->pause_count, PAGE_PAUSES / runs), out);
     fputs(",\n\"settings\":[", out);
     for (size_t i = 0; i < summary->setting_count && i < PAGE_SETTINGS / runs; i++) {
@@ -140,12 +137,11 @@ static void put_data(const struct summaries *summaries, size_t count, FILE *out)
 void view_html(const void *data, FILE *out)
 {
     const struct summaries *summaries = data;
-    size_t count = summaries->count < RUNS_MAX ? summaries->count : RUNS_MAX;
-    char *title =
+    size_t count = MIN(summaries->count, RUNS_MAX);
+    g_autofree char *title =
         format("Frame times: %s%s", summaries->list[0]->file,
                summaries->list[0]->file == summaries->list[count - 1]->file ? "" : " and more");
     html_begin(out, title, EMBEDDED_REPORT_CSS);
-    free(title);
     fputs("<h1>Frame times</h1>\n", out);
     put_legend(summaries, count, out);
     fputs(

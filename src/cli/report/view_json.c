@@ -4,19 +4,22 @@
 #include "cli/report/views.h"
 #include "cli/util/json.h"
 
-#define MILLIONTHS 1e6
+static void add_figure(cJSON *object, const char *key, double value)
+{
+    json_number(object, key, value, 1e6);
+}
 
 static void add_frametimes(cJSON *run, const struct figures *figures)
 {
     cJSON *ms = cJSON_AddObjectToObject(run, "frametime_ms");
-    json_number(ms, "min", figures->min_ms, MILLIONTHS);
-    json_number(ms, "mean", figures->mean_ms, MILLIONTHS);
-    json_number(ms, "p50", figures->p50_ms, MILLIONTHS);
-    json_number(ms, "p90", figures->p90_ms, MILLIONTHS);
-    json_number(ms, "p95", figures->p95_ms, MILLIONTHS);
-    json_number(ms, "p99", figures->p99_ms, MILLIONTHS);
-    json_number(ms, "p999", figures->p999_ms, MILLIONTHS);
-    json_number(ms, "max", figures->max_ms, MILLIONTHS);
+    add_figure(ms, "min", figures->min_ms);
+    add_figure(ms, "mean", figures->mean_ms);
+    add_figure(ms, "p50", figures->p50_ms);
+    add_figure(ms, "p90", figures->p90_ms);
+    add_figure(ms, "p95", figures->p95_ms);
+    add_figure(ms, "p99", figures->p99_ms);
+    add_figure(ms, "p999", figures->p999_ms);
+    add_figure(ms, "max", figures->max_ms);
 }
 
 static void add_stutters(cJSON *run, const struct figures *figures)
@@ -25,20 +28,8 @@ static void add_stutters(cJSON *run, const struct figures *figures)
     cJSON *list = cJSON_AddArrayToObject(run, "stutter_frames");
     for (size_t i = 0; i < figures->kept_stutter_count; i++) {
         cJSON *stutter = json_append(list);
-        json_number(stutter, "at_s", figures->kept_stutters[i].at_s, MILLIONTHS);
-        json_number(stutter, "ms", figures->kept_stutters[i].ms, MILLIONTHS);
-    }
-}
-
-static void add_pauses(cJSON *run, const struct run_summary *summary)
-{
-    json_number(run, "paused_s", summary->figures.paused_s, MILLIONTHS);
-    cJSON *list = cJSON_AddArrayToObject(run, "pauses");
-    for (size_t i = 0; i < summary->pause_count; i++) {
-        struct point point = summary->pauses[i];
-        cJSON *pause = json_append(list);
-        json_number(pause, "from_s", fmax(point.at_s - point.ms / 1e3, 0), MILLIONTHS);
-        json_number(pause, "to_s", point.at_s, MILLIONTHS);
+        add_figure(stutter, "at_s", figures->kept_stutters[i].at_s);
+        add_figure(stutter, "ms", figures->kept_stutters[i].ms);
     }
 }
 
@@ -46,8 +37,15 @@ static void add_tickwarp_figures(cJSON *run, const struct run_summary *summary)
 {
     static const char *const bottlenecks[BOTTLENECK_COUNT] = {"game", "swap", "cap", "pause"};
     const struct figures *figures = &summary->figures;
-    json_number(run, "game_speed", figures->game_speed, MILLIONTHS);
-    add_pauses(run, summary);
+    add_figure(run, "game_speed", figures->game_speed);
+    add_figure(run, "paused_s", figures->paused_s);
+    cJSON *pauses = cJSON_AddArrayToObject(run, "pauses");
+    for (size_t i = 0; i < summary->pause_count; i++) {
+        struct point point = summary->pauses[i];
+        cJSON *pause = json_append(pauses);
+        add_figure(pause, "from_s", fmax(point.at_s - point.ms / 1e3, 0));
+        add_figure(pause, "to_s", point.at_s);
+    }
     cJSON *error = cJSON_AddObjectToObject(run, "game_dt_stray_ms");
     json_number(error, "mean", figures->game_error_mean_ms, 1e4);
     json_number(error, "max", figures->game_error_max_ms, 1e4);
@@ -57,9 +55,9 @@ static void add_tickwarp_figures(cJSON *run, const struct run_summary *summary)
     cJSON *list = cJSON_AddArrayToObject(run, "settings");
     for (size_t i = 0; i < summary->setting_count; i++) {
         cJSON *setting = json_append(list);
-        json_number(setting, "from_s", summary->settings[i].from_s, MILLIONTHS);
-        json_number(setting, "cap", summary->settings[i].cap, MILLIONTHS);
-        json_number(setting, "speed", summary->settings[i].speed, MILLIONTHS);
+        add_figure(setting, "from_s", summary->settings[i].from_s);
+        add_figure(setting, "cap", summary->settings[i].cap);
+        add_figure(setting, "speed", summary->settings[i].speed);
     }
 }
 
@@ -78,8 +76,8 @@ static void add_source(cJSON *run, const struct run_summary *summary)
     json_number(run, "unreadable_rows", (double)summary->unreadable_rows, 1);
     json_number(run, "idle_rows", (double)summary->idle_rows, 1);
     cJSON *notes = cJSON_AddArrayToObject(run, "notes");
-    for (int i = 0; i < summary->note_count; i++)
-        cJSON_AddItemToArray(notes, json_text(summary->notes[i]));
+    for (guint i = 0; i < summary->notes->len; i++)
+        cJSON_AddItemToArray(notes, json_text(summary->notes->pdata[i]));
 }
 
 void view_json(const struct summaries *summaries, FILE *out)
@@ -92,12 +90,12 @@ void view_json(const struct summaries *summaries, FILE *out)
         cJSON *run = json_append(runs);
         json_string(run, "file", summary->file);
         json_number(run, "frames", figures->frames, 1);
-        json_number(run, "seconds", figures->seconds, MILLIONTHS);
-        json_number(run, "fps_avg", figures->fps_avg, MILLIONTHS);
-        json_number(run, "fps_low_1", figures->fps_low_1, MILLIONTHS);
-        json_number(run, "fps_low_01", figures->fps_low_01, MILLIONTHS);
+        add_figure(run, "seconds", figures->seconds);
+        add_figure(run, "fps_avg", figures->fps_avg);
+        add_figure(run, "fps_low_1", figures->fps_low_1);
+        add_figure(run, "fps_low_01", figures->fps_low_01);
         add_frametimes(run, figures);
-        json_number(run, "jitter_ms", figures->jitter_ms, MILLIONTHS);
+        add_figure(run, "jitter_ms", figures->jitter_ms);
         add_stutters(run, figures);
         add_tickwarp_figures(run, summary);
         add_source(run, summary);

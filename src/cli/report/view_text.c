@@ -1,5 +1,4 @@
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 
@@ -17,7 +16,7 @@
 #define VALUE_WIDTH 10
 #define DIFFERENCE_WIDTH 8
 #define GRAPH_ROWS 6
-#define PAUSE_MARK '='
+#define PAUSE_MARK "="
 #define GRAPHS_MAX 8
 #define BARS_MAX 14
 #define RANGE_WIDTH 19
@@ -39,7 +38,7 @@ static void tint(const struct screen *screen, enum tint tint)
 
 static void put_wrapped(const struct screen *screen, const char *words)
 {
-    char *clean = utf8_clean(words);
+    g_autofree char *clean = utf8_clean(words);
     for (const char *at = clean; *at; at += strspn(at, " ")) {
         int room = screen->width - 3;
         int length = (int)strnlen(at, (size_t)room + 1);
@@ -49,29 +48,25 @@ static void put_wrapped(const struct screen *screen, const char *words)
         fprintf(screen->out, "   %.*s\n", length, at);
         at += length;
     }
-    free(clean);
 }
 
-static void put_legend(const struct screen *screen, size_t run)
+static void put_legend(const struct screen *screen, const struct run_summary *summary)
 {
-    const struct run_summary *summary = screen->summaries->list[run];
-    char label[LABEL_MAX];
-    char *name = utf8_clean(summary->name);
+    g_autofree char *name = utf8_clean(summary->name);
     tint(screen, TINT_BOLD);
-    fprintf(screen->out, "%-2s %s", summaries_label(run, label), name);
+    fprintf(screen->out, "%-2s %s", summary->label, name);
     tint(screen, TINT_DIM);
     fprintf(screen->out, " (%s%s)", layout_tool_name(summary->tool),
             summary->is_sampled ? ", sampled" : "");
     tint(screen, TINT_NONE);
     putc('\n', screen->out);
-    free(name);
-    for (int i = 0; i < summary->note_count; i++)
-        put_wrapped(screen, summary->notes[i]);
+    for (guint i = 0; i < summary->notes->len; i++)
+        put_wrapped(screen, summary->notes->pdata[i]);
 }
 
 static int difference_width(const struct screen *screen, size_t run)
 {
-    return table_reference(screen->summaries, run) == run ? 0 : DIFFERENCE_WIDTH;
+    return screen->summaries->list[run]->reference ? DIFFERENCE_WIDTH : 0;
 }
 
 static void put_table_row(const struct screen *screen, const struct table_row *row, size_t from,
@@ -80,7 +75,7 @@ static void put_table_row(const struct screen *screen, const struct table_row *r
     int padding = 0; /* It is put off until the next cell, so that no line ends in blanks. */
     fprintf(screen->out, "%-*s", LABEL_WIDTH, row->label);
     for (size_t run = from; run < to; run++) {
-        struct table_cell cell = table_cell(screen->summaries, row, run);
+        struct table_cell cell = table_cell(screen->summaries->list[run], row);
         fprintf(screen->out, " %*s", padding + VALUE_WIDTH - 1, cell.value);
         padding = *cell.difference ? 0 : difference_width(screen, run);
         if (!*cell.difference)
@@ -100,13 +95,14 @@ static size_t put_table(const struct screen *screen, size_t from)
     tint(screen, TINT_BOLD);
     fprintf(screen->out, "\n%*s", LABEL_WIDTH, "");
     for (; to < screen->summaries->count; to++) {
-        char label[LABEL_MAX];
         used += VALUE_WIDTH + difference_width(screen, to);
         if (used > screen->width)
             break;
-        fprintf(screen->out, "%*s%*s", VALUE_WIDTH, summaries_label(to, label),
-                difference_width(screen, to),
-                table_heading(screen->summaries, to, (char[TABLE_CELL_MAX]){0}));
+        const struct run_summary *summary = screen->summaries->list[to];
+        fprintf(screen->out, "%*s", VALUE_WIDTH, summary->label);
+        if (summary->reference)
+            fprintf(screen->out, "%*s%s", DIFFERENCE_WIDTH - (int)strlen(summary->reference->label),
+                    "vs ", summary->reference->label);
     }
     tint(screen, TINT_NONE);
     putc('\n', screen->out);
@@ -117,55 +113,43 @@ static size_t put_table(const struct screen *screen, size_t from)
     return to;
 }
 
-static void append(char **list, char *item)
-{
-    char *longer = format("%s%s", *list, item);
-    free(*list);
-    free(item);
-    *list = longer;
-}
-
 static void put_stutters(const struct screen *screen, const struct figures *figures)
 {
     struct point longest[EVENTS_LISTED];
     size_t count = figures_longest_stutters(figures, longest, EVENTS_LISTED);
-    char *list =
-        format("%s", figures->stutters > EVENTS_LISTED ? "Longest stutters:" : "Stutters:");
+    const char *title = figures->stutters > EVENTS_LISTED ? "Longest stutters:" : "Stutters:";
+    g_autoptr(GString) list = g_string_new("");
     for (size_t i = 0; i < count; i++)
-        append(&list, format("%s %.1f ms at %.2f s", i ? "," : "", longest[i].ms, longest[i].at_s));
-    if (count > 0)
-        put_wrapped(screen, list);
-    free(list);
+        g_string_append_printf(list, "%s %.1f ms at %.2f s", i ? "," : title, longest[i].ms,
+                               longest[i].at_s);
+    put_wrapped(screen, list->str);
 }
 
 static void put_pauses(const struct screen *screen, const struct run_summary *summary)
 {
-    char *list = format("Paused (%c):", PAUSE_MARK);
+    g_autoptr(GString) list = g_string_new("");
     for (size_t i = 0; i < summary->pause_count && i < EVENTS_LISTED; i++) {
         struct point pause = summary->pauses[i];
-        append(&list, format("%s %.2f to %.2f s", i ? "," : "",
-                             fmax(pause.at_s - pause.ms / 1e3, 0), pause.at_s));
+        g_string_append_printf(list, "%s %.2f to %.2f s", i ? "," : "Paused (" PAUSE_MARK "):",
+                               fmax(pause.at_s - pause.ms / 1e3, 0), pause.at_s);
     }
     if (summary->pause_count > EVENTS_LISTED)
-        append(&list, format(", and more"));
-    if (summary->pause_count > 0)
-        put_wrapped(screen, list);
-    free(list);
+        g_string_append(list, ", and more");
+    put_wrapped(screen, list->str);
 }
 
 static void put_settings(const struct screen *screen, const struct run_summary *summary)
 {
-    char *list = format("%s", "");
+    g_autoptr(GString) list = g_string_new("");
     for (size_t i = 0; i < summary->setting_count && i < EVENTS_LISTED; i++) {
-        char setting[64];
-        table_setting_text(&summary->settings[i], setting, sizeof(setting));
-        append(&list, format("%s %.2f s: %s", i ? "; from" : "From", summary->settings[i].from_s,
-                             setting));
+        struct run_setting setting = summary->settings[i];
+        g_autofree char *cap = setting.cap > 0 ? format("cap %g", setting.cap) : format("no cap");
+        g_string_append_printf(list, "%s %.2f s: %s, speed x%g", i ? "; from" : "From",
+                               setting.from_s, cap, setting.speed);
     }
     if (summary->setting_count > EVENTS_LISTED)
-        append(&list, format("; %zu more changes", summary->setting_count - EVENTS_LISTED));
-    put_wrapped(screen, list);
-    free(list);
+        g_string_append_printf(list, "; %zu more changes", summary->setting_count - EVENTS_LISTED);
+    put_wrapped(screen, list->str);
 }
 
 static void put_pause_marks(const struct screen *screen, const bool *is_paused, int columns)
@@ -176,13 +160,12 @@ static void put_pause_marks(const struct screen *screen, const bool *is_paused, 
         return;
     fprintf(screen->out, "%*s", CHART_MARGIN, "paused ");
     for (int column = 0; column < columns; column++)
-        putc(is_paused[column] ? PAUSE_MARK : ' ', screen->out);
+        fputs(is_paused[column] ? PAUSE_MARK : " ", screen->out);
     putc('\n', screen->out);
 }
 
-static void put_graph(const struct screen *screen, size_t run, double top)
+static void put_graph(const struct screen *screen, const struct run_summary *summary, double top)
 {
-    const struct run_summary *summary = screen->summaries->list[run];
     double values[WIDTH_MAX];
     bool is_bad[WIDTH_MAX];
     bool is_paused[WIDTH_MAX];
@@ -198,9 +181,8 @@ static void put_graph(const struct screen *screen, size_t run, double top)
         if (is_paused[column] && !has_frame[column])
             values[column] = NAN;
     }
-    char label[LABEL_MAX];
-    fprintf(screen->out, "\n%s: the longest frame of each moment, in ms%s\n",
-            summaries_label(run, label), summary->figures.max_ms > top ? "; cut at the top" : "");
+    fprintf(screen->out, "\n%s: the longest frame of each moment, in ms%s\n", summary->label,
+            summary->figures.max_ms > top ? "; cut at the top" : "");
     chart_draw(screen->out, screen->look,
                &(struct chart){values, is_bad, columns, GRAPH_ROWS, top, "\n"});
     tint(screen, TINT_DIM);
@@ -224,7 +206,7 @@ static void put_graphs(const struct screen *screen, size_t count)
         highest = fmax(highest, fmax(fmin(figures->max_ms, room_ms), 1.2 * figures->p50_ms));
     }
     for (size_t run = 0; run < count; run++)
-        put_graph(screen, run, chart_top(highest, GRAPH_ROWS));
+        put_graph(screen, screen->summaries->list[run], chart_top(highest, GRAPH_ROWS));
 }
 
 static void put_bar(const struct screen *screen, struct histogram_bars bars, int bar, size_t from,
@@ -238,7 +220,7 @@ static void put_bar(const struct screen *screen, struct histogram_bars bars, int
         double frames = histogram_bar_frames(&summary->histogram, bars, bar);
         fprintf(screen->out, "%*.0f%s", (int)padding + COUNT_WIDTH, frames, frames > 0 ? " " : "");
         padding = (size_t)(bar_width + (frames == 0) -
-                           chart_bar(screen->out, screen->look, frames / summary->figures.frames,
+                           chart_bar(screen->out, screen->look, frames / summary->timed_frames,
                                      bar_width));
     }
     putc('\n', screen->out);
@@ -249,14 +231,12 @@ static void put_histograms(const struct screen *screen, size_t count)
     struct histogram_bars bars = summaries_histogram_bars(screen->summaries, count, BARS_MAX);
     size_t side_by_side = (size_t)((screen->width - RANGE_WIDTH) / BAR_GROUP_MIN);
     for (size_t from = 0; from < count; from += side_by_side) {
-        size_t to = from + side_by_side < count ? from + side_by_side : count;
+        size_t to = MIN(from + side_by_side, count);
         fprintf(screen->out, "\n%-*s", RANGE_WIDTH, "Frames by ms");
-        for (size_t run = from; run < to; run++) {
-            char label[LABEL_MAX];
+        for (size_t run = from; run < to; run++)
             fprintf(screen->out, "%*s",
                     run == from ? COUNT_WIDTH : (screen->width - RANGE_WIDTH) / (int)(to - from),
-                    summaries_label(run, label));
-        }
+                    screen->summaries->list[run]->label);
         putc('\n', screen->out);
         for (int bar = 0; bar < bars.count; bar++)
             put_bar(screen, bars, bar, from, to);
@@ -271,10 +251,10 @@ void view_text(const struct summaries *summaries, FILE *out)
     struct screen screen = {out, chart_look(out),
                             (int)clamp64(size.ws_col - 1, WIDTH_MIN, WIDTH_MAX), summaries};
     for (size_t run = 0; run < summaries->count; run++)
-        put_legend(&screen, run);
+        put_legend(&screen, summaries->list[run]);
     for (size_t run = 0; run < summaries->count;)
         run = put_table(&screen, run);
-    size_t drawn = summaries->count < GRAPHS_MAX ? summaries->count : GRAPHS_MAX;
+    size_t drawn = MIN(summaries->count, GRAPHS_MAX);
     put_graphs(&screen, drawn);
     put_histograms(&screen, drawn);
     if (drawn < summaries->count)
