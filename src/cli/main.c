@@ -2,19 +2,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/control/ctl.h"
-#include "cli/control/status.h"
-#include "cli/control/top.h"
-#include "cli/demo/demo.h"
-#include "cli/doctor/doctor.h"
 #include "cli/launch/launch.h"
 #include "cli/launch/summary.h"
-#include "cli/probe/probe.h"
-#include "cli/report/report.h"
 #include "cli/runner/restart.h"
 #include "cli/settings/flags.h"
-#include "cli/settings/help.h"
 #include "cli/util/say.h"
+#include "cli/util/subcommands.h"
 #include "config.h"
 #include "ipc/film_file.h"
 
@@ -47,14 +40,9 @@ static bool is_subcommand(const char *word)
  * or NULL after saying what is wrong. */
 static char **take_options(char **words)
 {
-    static const char *const own_flags[] = {"help", "version", NULL};
     for (bool has_rate = false; words && *words;) {
         if (strcmp(*words, "--") == 0)
             return flags_take_assignments(words + 1);
-        if (strcmp(*words, "--help") == 0 || strcmp(*words, "-h") == 0) {
-            help_print();
-            exit(EXIT_SUCCESS);
-        }
         if (strcmp(*words, "--version") == 0) {
             puts("tickwarp " TICKWARP_VERSION);
             exit(EXIT_SUCCESS);
@@ -69,7 +57,7 @@ static char **take_options(char **words)
             if (is_subcommand(*words))
                 exit(find_subcommand(*words)(words + 1));
             break;
-        } else if (!flags_take(&words, own_flags, is_subcommand)) {
+        } else if (!flags_take(&words, "version", is_subcommand)) {
             return NULL;
         }
     }

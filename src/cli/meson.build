@@ -79,6 +79,7 @@ cli_sources = files(
   'util/interrupt.c',
   'util/json.c',
   'util/memory.c',
+  'util/proc.c',
   'util/say.c',
   'util/utf8.c',
 )

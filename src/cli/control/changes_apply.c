@@ -1,10 +1,8 @@
 #include "cli/control/changes_apply.h"
 
-#include <linux/futex.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -12,6 +10,7 @@
 #include "cli/control/live_options.h"
 #include "cli/desktop/monitor.h"
 #include "cli/settings/values.h"
+#include "cli/util/proc.h"
 #include "cli/util/say.h"
 #include "ipc/page_launch.h"
 #include "ipc/page_steering.h"
@@ -20,6 +19,7 @@
 /* A value within 0.1% of a notch counts as being on it, so that rounding cannot waste a key
  * press. */
 #define SAME 1.001
+#define UNKNOWN_REFRESH "the refresh rate cannot be known: " MONITOR_UNKNOWN ". Give a number"
 
 static uint32_t refresh_uhz_of(const struct page *page)
 {
@@ -37,7 +37,7 @@ static uint32_t query_refresh(const struct game *game)
                                         "XDG_RUNTIME_DIR"};
     bool has_display = getenv("DISPLAY") || getenv("WAYLAND_DISPLAY");
     for (size_t i = 0; i < COUNT_OF(names) && !has_display; i++) {
-        g_autofree char *value = game_variable(game->pid, names[i]);
+        g_autofree char *value = proc_variable(game->pid, names[i]);
         if (value)
             setenv(names[i], value, 0);
     }
@@ -47,11 +47,6 @@ static uint32_t query_refresh(const struct game *game)
     uint32_t rate_uhz = monitor_refresh(&desktop);
     desktop_close(&desktop);
     return rate_uhz;
-}
-
-static char *unknown_refresh(void)
-{
-    return format("the refresh rate cannot be known: " MONITOR_UNKNOWN ". Give a number");
 }
 
 static char *set(struct live_options *live, const struct option_spec *spec, const char *value)
@@ -67,10 +62,9 @@ static char *set(struct live_options *live, const struct option_spec *spec, cons
 static char *set_number(struct live_options *live, const struct option_spec *spec, double number)
 {
     g_autofree char *value = format("%.6f", number);
-    char *why = values_accepts(spec, value) ? set(live, spec, value)
-                                            : format("that would make %s %g, but it takes %s",
-                                                     spec->name, number, spec->accepts);
-    return why;
+    return values_accepts(spec, value) ? set(live, spec, value)
+                                       : format("that would make %s %g, but it takes %s",
+                                                spec->name, number, spec->accepts);
 }
 
 static double rate_value(const struct live_options *live, struct rate_spec rate)
@@ -151,7 +145,7 @@ static char *cycle(struct live_options *live, const char *list)
             memcpy(next, entry, sizeof(entry));
         follows = fabs(rate_value(live, rate) - value_of(live, spec)) < 1e-5;
     }
-    return *first ? set(live, spec, *next && !follows ? next : first) : unknown_refresh();
+    return *first ? set(live, spec, *next && !follows ? next : first) : format(UNKNOWN_REFRESH);
 }
 
 static char *toggle_log(struct live_options *live, const char *path)
@@ -166,7 +160,6 @@ static char *apply_one(struct live_options *live, const struct change *change)
 {
     switch (change->verb) {
     case VERB_SET:
-    case VERB_UNSET:
         return set(live, change->spec, change->value);
     case VERB_ADJUST:
         return adjust(live, change);
@@ -209,17 +202,12 @@ static char *update_circumstances(const struct game *game, const struct options 
     if (options_use_refresh(options) && !used_refresh) {
         uint32_t refresh_uhz = query_refresh(game);
         if (refresh_uhz == 0)
-            return unknown_refresh();
+            return format(UNKNOWN_REFRESH);
         page_set_refresh(game->page, refresh_uhz);
     }
     if (options->battery.source)
         page_set_on_battery(game->page, power_is_on_battery());
     return NULL;
-}
-
-static bool is_pause_verb(const struct change *change)
-{
-    return change->verb >= VERB_PAUSE && change->verb <= VERB_STEP;
 }
 
 static char *apply_to_options(const struct game *game, const struct changes *changes,
@@ -253,7 +241,7 @@ char *changes_apply(const struct game *game, const struct changes *changes, uint
      * resume. */
     bool sets_options = false;
     for (int i = 0; i < changes->count; i++)
-        sets_options |= !is_pause_verb(&changes->list[i]);
+        sets_options |= changes->list[i].verb < VERB_PAUSE || changes->list[i].verb > VERB_STEP;
     *serial = page_overrides(game->page)->serial;
     char *why = sets_options ? apply_to_options(game, changes, serial) : NULL;
     for (int i = 0; i < changes->count && !why; i++)

@@ -1,15 +1,12 @@
 #include "cli/control/games.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
-#include "base/file.h"
 #include "base/text.h"
+#include "cli/util/proc.h"
 #include "cli/util/say.h"
 #include "cli/util/utf8.h"
 #include "ipc/film_file.h"
@@ -20,28 +17,12 @@ struct search {
     pid_t pid;
 };
 
-static void read_name(struct game *game)
-{
-    char text[4096];
-    g_autofree char *path = format("/proc/%d/cmdline", (int)game->pid);
-    const char *name = file_read(path, text, sizeof(text)) ? text_program_name(text) : "?";
-    g_autofree char *cut = format("%.*s", PAGE_NAME_MAX - 1, name);
-    g_autofree char *clean = utf8_clean(cut);
-    g_strlcpy(game->name, clean, sizeof(game->name));
-}
-
-static void close_page(struct page *page)
-{
-    page_close(page);
-}
-
 /* Returns the pid by which a process knows itself, which is the last in its NSpid line. */
-static pid_t inner_pid(const char *process)
+static pid_t inner_pid(pid_t pid)
 {
-    char text[4096];
-    g_autofree char *path = format("/proc/%s/status", process);
-    const char *ids = file_value(path, "NSpid", text, sizeof(text));
-    const char *last = ids ? memrchr(ids, '\t', strcspn(ids, "\n")) : NULL;
+    g_autofree char *status = proc_read(pid, "status", NULL);
+    const char *ids = strstr(status, "\nNSpid:");
+    const char *last = ids ? memrchr(ids, '\t', 1 + strcspn(ids + 1, "\n")) : NULL;
     return last ? (pid_t)text_number(last) : 0;
 }
 
@@ -51,24 +32,24 @@ static pid_t find_presenter(const char *name, pid_t own_pid)
 {
     if (own_pid <= 0 || (kill(own_pid, 0) == 0 && shm_is_used_by(name, own_pid, true)))
         return (pid_t)max64(own_pid, 0);
-    DIR *processes = opendir("/proc");
-    pid_t found = 0;
-    for (const struct dirent *entry; processes && !found && (entry = readdir(processes));) {
-        pid_t pid = (pid_t)text_number(entry->d_name);
-        if (pid > 0 && inner_pid(entry->d_name) == own_pid && shm_is_used_by(name, pid, false))
-            found = pid;
+    g_autofree pid_t *pids = proc_list();
+    for (const pid_t *pid = pids; *pid; pid++) {
+        if (inner_pid(*pid) == own_pid && shm_is_used_by(name, *pid, false))
+            return *pid;
     }
-    if (processes)
-        closedir(processes);
-    return found;
+    return 0;
 }
 
 bool game_identify(struct game *game)
 {
     game->pid = find_presenter(game->page_name, page_presenter(game->page));
-    if (game->pid)
-        read_name(game);
-    return game->pid != 0;
+    if (!game->pid)
+        return false;
+    g_autofree char *words = proc_read(game->pid, "cmdline", NULL);
+    g_strlcpy(game->name, *words ? text_program_name(words) : "?", sizeof(game->name));
+    g_autofree char *clean = utf8_clean(game->name);
+    g_strlcpy(game->name, clean, sizeof(game->name));
+    return true;
 }
 
 static void visit(const char *name, void *data)
@@ -92,7 +73,7 @@ static void visit(const char *name, void *data)
         (!search->pid || search->pid == game.pid || shm_is_used_by(name, search->pid, false)))
         games->list[games->count++] = game;
     else
-        close_page(page);
+        page_close(page);
 }
 
 static int by_pid(const void *a, const void *b)
@@ -111,7 +92,7 @@ void games_find(struct games *games, pid_t pid)
 void games_close(struct games *games)
 {
     while (games->count > 0)
-        close_page(games->list[--games->count].page);
+        page_close(games->list[--games->count].page);
 }
 
 void games_say_refused(const struct games *games)
@@ -138,19 +119,4 @@ bool games_pick(struct game *game, pid_t pid)
     for (int i = 0; games.count > 1 && i < games.count; i++)
         say("  --pid %d  %s", (int)games.list[i].pid, games.list[i].name);
     return games.count == 1;
-}
-
-char *game_variable(pid_t pid, const char *name)
-{
-    g_autofree char *path = format("/proc/%d/environ", (int)pid);
-    FILE *file = fopen(path, "re");
-    g_autofree char *entry = NULL;
-    char *value = NULL;
-    for (size_t size = 0; file && !value && getdelim(&entry, &size, '\0', file) > 0;) {
-        if (text_starts_with(entry, name) && entry[strlen(name)] == '=')
-            value = format("%s", entry + strlen(name) + 1);
-    }
-    if (file)
-        fclose(file);
-    return value;
 }

@@ -34,6 +34,3 @@ bool games_pick(struct game *game, pid_t pid);
 /* Fills in the pid and the name, from the page and its name. Returns false if no process that has
  * drawn is alive. */
 bool game_identify(struct game *game);
-
-/* Returns a variable that a process started with, as a new string, or NULL. */
-char *game_variable(pid_t pid, const char *name);

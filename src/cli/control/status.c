@@ -1,5 +1,3 @@
-#include "cli/control/status.h"
-
 #include <math.h>
 #include <stdlib.h>
 
@@ -8,6 +6,7 @@
 #include "cli/util/args.h"
 #include "cli/util/json.h"
 #include "cli/util/say.h"
+#include "cli/util/subcommands.h"
 
 static const char help[] = "List your games that are running under tickwarp.\n"
                            "\n"
@@ -71,10 +70,7 @@ int status_main(char **words)
         {0}};
     static struct games games;
     struct status_request request = {0};
-    words = args_gather(&(struct command){"status", help, args}, words, &request);
-    if (words && *words)
-        say("status takes options only, and '%s' is none", *words);
-    if (!words || *words)
+    if (!args_take_all(&(struct command){"status", help, args}, words, &request))
         return EXIT_USAGE;
     games_find(&games, request.pid);
     games_say_refused(&games);

@@ -1,5 +1,3 @@
-#include "cli/control/top.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,6 +8,7 @@
 #include "cli/util/args.h"
 #include "cli/util/interrupt.h"
 #include "cli/util/say.h"
+#include "cli/util/subcommands.h"
 #include "cli/util/utf8.h"
 #include "ipc/page_steering.h"
 
@@ -114,10 +113,7 @@ int top_main(char **words)
 {
     static const struct arg args[] = {{"--pid", ARG_PID, offsetof(struct top, pid)}, {0}};
     static struct top top;
-    words = args_gather(&(struct command){"top", help, args}, words, &top);
-    if (words && *words)
-        say("top takes options only, and '%s' is none", *words);
-    if (!words || *words)
+    if (!args_take_all(&(struct command){"top", help, args}, words, &top))
         return EXIT_USAGE;
     if (top.pid && !games_pick(&(struct game){0}, top.pid))
         return EXIT_FAILURE;

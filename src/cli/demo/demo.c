@@ -1,6 +1,5 @@
-#include "cli/demo/demo.h"
-
 #include <fcntl.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,29 +12,17 @@
 #include "cli/launch/preload.h"
 #include "cli/launch/summary.h"
 #include "cli/settings/flags.h"
-#include "cli/settings/help.h"
+#include "cli/util/args.h"
 #include "cli/util/say.h"
+#include "cli/util/subcommands.h"
 
 #define TOUR_SECONDS 3
 #define WATCH_SECONDS 10
-#define SETTINGS_MAX 2
 
-struct tour_run {
-    const char *caption;
-    struct {
-        enum option_id option;
-        const char *value; /* NULL in an unused place */
-    } settings[SETTINGS_MAX];
-};
-
-static const struct tour_run tour[] = {
-    {"as shipped", {{0}}},
-    {"--fps 20", {{OPTION_FPS, "20"}}},
-    {"--uncap --fps 60", {{OPTION_UNCAP, "auto"}, {OPTION_FPS, "60"}}},
-    {"--speed 0.5", {{OPTION_SPEED, "0.5"}}},
-    {"--hitch 250ms@1s", {{OPTION_HITCH, "250ms@1s"}}},
-    {"--hitch 250ms@1s --max-dt 50ms", {{OPTION_HITCH, "250ms@1s"}, {OPTION_MAX_DT, "50ms"}}},
-};
+/* The caption of each run gives its flags. The last is the longest. */
+static const char *const tour[] = {"as shipped",       "--fps 20",
+                                   "--uncap --fps 60", "--speed 0.5",
+                                   "--hitch 250ms@1s", "--hitch 250ms@1s --max-dt 50ms"};
 
 struct demo {
     char *game;
@@ -52,32 +39,23 @@ static bool take_seconds(struct demo *demo, char ***words)
         value++;
     else
         value = **words ? *(*words)++ : "";
-    struct ratio seconds;
-    const char *rest = text_read_ratio(value, &seconds);
-    if (!rest || *rest) {
-        say("bad value '%s' for --seconds: it takes a number, or 0 to run until the window closes",
-            value);
-        return false;
-    }
-    demo->seconds = ratio_value(seconds);
-    return true;
+    if (args_read_number(&demo->seconds, value, 0, INFINITY))
+        return true;
+    say("bad value '%s' for --seconds: it takes a number, or 0 to run until the window closes",
+        value);
+    return false;
 }
 
 static bool take_words(struct demo *demo, char **words)
 {
-    static const char *const own_flags[] = {"seconds", "help", NULL};
     bool fine = true;
     while (fine && *words) {
-        if (strcmp(*words, "--help") == 0 || strcmp(*words, "-h") == 0) {
-            help_print();
-            exit(EXIT_SUCCESS);
-        }
-        if (strcmp(*words, "--seconds") == 0 || strncmp(*words, "--seconds=", 10) == 0) {
+        if (text_equals(*words, strcspn(*words, "="), "--seconds")) {
             fine = take_seconds(demo, &words);
         } else if (flags_is_rate(*words)) {
             fine = flags_set_rate(*words++);
         } else if (**words == '-') {
-            fine = flags_take(&words, own_flags, NULL);
+            fine = flags_take(&words, "seconds", NULL);
         } else {
             say("the demo takes options only, and '%s' is none", *words);
             fine = false;
@@ -122,32 +100,33 @@ static bool run(struct demo *demo, const char *caption, struct demo_meter *meter
     return whole && demo->status == 0;
 }
 
-static void set_options(struct demo *demo, const struct tour_run *tour_run, bool on)
+static void set_options(struct demo *demo, const char *caption, bool on)
 {
-    for (int i = 0; i < SETTINGS_MAX && tour_run->settings[i].value; i++) {
-        const struct option_spec *spec = &option_specs[tour_run->settings[i].option];
-        setenv(spec->variable, on ? tour_run->settings[i].value : "", 1);
+    g_auto(GStrv) flags = g_strsplit(caption, "--", -1);
+    for (char **flag = flags + 1; *flag; flag++) {
+        const char *blank = strchr(g_strchomp(*flag), ' ');
+        const struct option_spec *spec = option_find(*flag, strcspn(*flag, " "));
+        const char *value = blank ? blank + 1 : spec->bare;
+        setenv(spec->variable, on ? value : "", 1);
         if (on)
-            option_parse(spec, &demo->launch.options, tour_run->settings[i].value);
+            option_parse(spec, &demo->launch.options, value);
     }
 }
 
 static void run_tour(struct demo *demo)
 {
     const struct options plain = demo->launch.options;
-    int width = 0;
-    for (size_t i = 0; i < COUNT_OF(tour); i++)
-        width = (int)max64(width, (int64_t)strlen(tour[i].caption));
+    int width = (int)strlen(tour[COUNT_OF(tour) - 1]);
     for (size_t i = 0; i < COUNT_OF(tour); i++) {
         struct demo_meter meter;
         demo->launch.options = plain;
-        set_options(demo, &tour[i], true);
-        if (!run(demo, tour[i].caption, &meter))
+        set_options(demo, tour[i], true);
+        if (!run(demo, tour[i], &meter))
             return;
-        set_options(demo, &tour[i], false);
+        set_options(demo, tour[i], false);
         if (i == 0)
             demo_meter_print_heading(width);
-        demo_meter_print(&meter, tour[i].caption, width);
+        demo_meter_print(&meter, tour[i], width);
     }
     puts("\nThe frame-locked runner follows the frame rate; the others follow the clock.\n"
          "A hitch carries delta-time bullets through their wall, unless --max-dt clamps it.\n"
@@ -185,7 +164,7 @@ int demo_main(char **words)
     if (touring)
         run_tour(&demo);
     else
-        run_once(&demo, *options ? options : tour[0].caption);
+        run_once(&demo, *options ? options : tour[0]);
     xvfb_stop();
     exit_like(demo.status);
 }

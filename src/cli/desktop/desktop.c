@@ -1,5 +1,6 @@
 #include "cli/desktop/desktop.h"
 
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 #include <xcb/res.h>
@@ -10,11 +11,9 @@
 
 static xcb_atom_t atom_named(xcb_connection_t *x, const char *name)
 {
-    xcb_intern_atom_reply_t *reply =
+    g_autofree xcb_intern_atom_reply_t *reply =
         xcb_intern_atom_reply(x, xcb_intern_atom(x, 0, (uint16_t)strlen(name), name), NULL);
-    xcb_atom_t atom = reply ? reply->atom : XCB_NONE;
-    free(reply);
-    return atom;
+    return reply ? reply->atom : XCB_NONE;
 }
 
 void desktop_open(struct desktop *desktop, const struct page *page, const char *page_name)
@@ -57,12 +56,11 @@ bool desktop_has(const struct desktop *desktop, xcb_extension_t *extension)
 static int read_property(const struct desktop *desktop, xcb_window_t window, xcb_atom_t name,
                          uint32_t *out, uint32_t room)
 {
-    xcb_get_property_reply_t *reply = xcb_get_property_reply(
+    g_autofree xcb_get_property_reply_t *reply = xcb_get_property_reply(
         desktop->x, xcb_get_property(desktop->x, 0, window, name, XCB_ATOM_ANY, 0, room), NULL);
     int count = reply && reply->format == 32 ? (int)min64(reply->value_len, room) : 0;
     if (count)
         memcpy(out, xcb_get_property_value(reply), (size_t)count * sizeof(*out));
-    free(reply);
     return count;
 }
 
@@ -78,13 +76,12 @@ static pid_t client_pid(const struct desktop *desktop, xcb_window_t window)
     if (!desktop_has(desktop, &xcb_res_id))
         return 0;
     xcb_res_client_id_spec_t wanted = {window, XCB_RES_CLIENT_ID_MASK_LOCAL_CLIENT_PID};
-    xcb_res_query_client_ids_reply_t *reply = xcb_res_query_client_ids_reply(
+    g_autofree xcb_res_query_client_ids_reply_t *reply = xcb_res_query_client_ids_reply(
         desktop->x, xcb_res_query_client_ids(desktop->x, 1, &wanted), NULL);
     pid_t pid = 0;
     if (reply && reply->num_ids > 0)
         pid = (pid_t)*xcb_res_client_id_value_value(
             xcb_res_query_client_ids_ids_iterator(reply).data);
-    free(reply);
     return pid;
 }
 
@@ -112,11 +109,9 @@ static bool is_game_window(struct desktop *desktop, xcb_window_t window)
 
 static bool is_showing(xcb_connection_t *x, xcb_window_t window)
 {
-    xcb_get_window_attributes_reply_t *reply =
+    g_autofree xcb_get_window_attributes_reply_t *reply =
         xcb_get_window_attributes_reply(x, xcb_get_window_attributes(x, window), NULL);
-    bool shows = reply && reply->map_state == XCB_MAP_STATE_VIEWABLE;
-    free(reply);
-    return shows;
+    return reply && reply->map_state == XCB_MAP_STATE_VIEWABLE;
 }
 
 static void consider(struct desktop *desktop, xcb_window_t window, struct area *largest)
@@ -124,23 +119,22 @@ static void consider(struct desktop *desktop, xcb_window_t window, struct area *
     xcb_connection_t *x = desktop->x;
     if (!is_game_window(desktop, window) || !is_showing(x, window))
         return;
-    xcb_get_geometry_reply_t *size = xcb_get_geometry_reply(x, xcb_get_geometry(x, window), NULL);
-    xcb_translate_coordinates_reply_t *place = xcb_translate_coordinates_reply(
+    g_autofree xcb_get_geometry_reply_t *size =
+        xcb_get_geometry_reply(x, xcb_get_geometry(x, window), NULL);
+    g_autofree xcb_translate_coordinates_reply_t *place = xcb_translate_coordinates_reply(
         x, xcb_translate_coordinates(x, window, desktop->root, 0, 0), NULL);
     if (size && place &&
         (int64_t)size->width * size->height > (int64_t)largest->width * largest->height)
         *largest = (struct area){place->dst_x, place->dst_y, size->width, size->height};
-    free(size);
-    free(place);
 }
 
 /* Appends the children of a window, and returns the new count. */
 static int add_children(xcb_connection_t *x, xcb_window_t parent, uint32_t *windows, int count)
 {
-    xcb_query_tree_reply_t *tree = xcb_query_tree_reply(x, xcb_query_tree(x, parent), NULL);
+    g_autofree xcb_query_tree_reply_t *tree =
+        xcb_query_tree_reply(x, xcb_query_tree(x, parent), NULL);
     for (int i = 0; tree && i < tree->children_len && count < CLIENTS_MAX; i++)
         windows[count++] = xcb_query_tree_children(tree)[i];
-    free(tree);
     return count;
 }
 
@@ -166,12 +160,11 @@ void desktop_find_window(struct desktop *desktop)
 enum focus desktop_focus(struct desktop *desktop)
 {
     xcb_connection_t *x = desktop->x;
-    xcb_get_input_focus_reply_t *reply =
+    g_autofree xcb_get_input_focus_reply_t *reply =
         x ? xcb_get_input_focus_reply(x, xcb_get_input_focus(x), NULL) : NULL;
     if (!reply)
         return FOCUS_NO_WINDOW;
     xcb_window_t focus = reply->focus;
-    free(reply);
     if (is_game_window(desktop, focus) ||
         is_game_window(desktop, read_number(desktop, desktop->root, desktop->active_atom))) {
         desktop->has_had_window = true;

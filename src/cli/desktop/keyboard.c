@@ -1,7 +1,7 @@
 #include "cli/desktop/keyboard.h"
 
+#include <glib.h>
 #include <stdlib.h>
-#include <string.h>
 #include <xcb/xinput.h>
 #include <xkbcommon/xkbcommon.h>
 
@@ -19,11 +19,9 @@ bool keyboard_listen(struct keyboard *keyboard, const struct desktop *desktop)
     xcb_connection_t *x = desktop->x;
     if (!desktop_has(desktop, &xcb_input_id))
         return false;
-    xcb_input_xi_query_version_reply_t *version =
+    g_autofree xcb_input_xi_query_version_reply_t *version =
         xcb_input_xi_query_version_reply(x, xcb_input_xi_query_version(x, 2, 1), NULL);
-    bool is_recent = version && version->major_version * 100 + version->minor_version >= 201;
-    free(version);
-    if (!is_recent)
+    if (!version || version->major_version * 100 + version->minor_version < 201)
         return false;
     struct {
         xcb_input_event_mask_t head;
@@ -90,17 +88,11 @@ int keyboard_match(const struct keyboard *keyboard, int keycode, const struct ke
     return found;
 }
 
-bool keyboard_any_down(const struct keyboard *keyboard)
-{
-    return memchr(keyboard->is_down, true, KEYCODES);
-}
-
 void keyboard_query(const struct keyboard *keyboard, bool is_down[KEYCODES])
 {
-    xcb_query_keymap_reply_t *reply =
+    g_autofree xcb_query_keymap_reply_t *reply =
         xcb_query_keymap_reply(keyboard->x, xcb_query_keymap(keyboard->x), NULL);
     for (int keycode = 0; keycode < KEYCODES; keycode++)
         is_down[keycode] =
             keyboard->is_down[keycode] && reply && reply->keys[keycode / 8] >> keycode % 8 & 1;
-    free(reply);
 }

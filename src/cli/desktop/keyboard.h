@@ -26,7 +26,5 @@ int keyboard_handle_event(struct keyboard *keyboard, const xcb_generic_event_t *
 int keyboard_match(const struct keyboard *keyboard, int keycode, const struct key_combo *combos,
                    int count);
 
-bool keyboard_any_down(const struct keyboard *keyboard);
-
 /* Asks the server which of the keys that were heard going down are still down. */
 void keyboard_query(const struct keyboard *keyboard, bool is_down[KEYCODES]);

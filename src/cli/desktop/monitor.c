@@ -1,5 +1,6 @@
 #include "cli/desktop/monitor.h"
 
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 #include <xcb/randr.h>
@@ -42,13 +43,13 @@ static int64_t score(const xcb_randr_get_crtc_info_reply_t *crtc, struct area wi
 static uint32_t rate_of_best(const struct desktop *desktop, const screen_resources *resources)
 {
     xcb_connection_t *x = desktop->x;
-    xcb_randr_get_output_primary_reply_t *primary =
+    g_autofree xcb_randr_get_output_primary_reply_t *primary =
         xcb_randr_get_output_primary_reply(x, xcb_randr_get_output_primary(x, desktop->root), NULL);
     uint32_t rate_uhz = 0;
     int64_t best = 0;
     for (int i = 0; i < resources->num_crtcs; i++) {
         xcb_randr_crtc_t id = xcb_randr_get_screen_resources_current_crtcs(resources)[i];
-        xcb_randr_get_crtc_info_reply_t *crtc = xcb_randr_get_crtc_info_reply(
+        g_autofree xcb_randr_get_crtc_info_reply_t *crtc = xcb_randr_get_crtc_info_reply(
             x, xcb_randr_get_crtc_info(x, id, resources->config_timestamp), NULL);
         int64_t points =
             crtc && crtc->mode ? score(crtc, desktop->window, primary ? primary->output : 0) : 0;
@@ -56,9 +57,7 @@ static uint32_t rate_of_best(const struct desktop *desktop, const screen_resourc
             best = points;
             rate_uhz = rate_of_mode(resources, crtc->mode);
         }
-        free(crtc);
     }
-    free(primary);
     return rate_uhz;
 }
 
@@ -71,13 +70,11 @@ static bool is_xwayland(const struct desktop *desktop, const screen_resources *r
     if (resources->num_outputs == 0 || desktop_has(desktop, &extension))
         return resources->num_outputs > 0;
     xcb_randr_output_t first = *xcb_randr_get_screen_resources_current_outputs(resources);
-    xcb_randr_get_output_info_reply_t *output = xcb_randr_get_output_info_reply(
+    g_autofree xcb_randr_get_output_info_reply_t *output = xcb_randr_get_output_info_reply(
         x, xcb_randr_get_output_info(x, first, resources->config_timestamp), NULL);
     size_t length = strlen(extension.name);
-    bool is = output && output->name_len >= length &&
-              memcmp(xcb_randr_get_output_info_name(output), extension.name, length) == 0;
-    free(output);
-    return is;
+    return output && output->name_len >= length &&
+           memcmp(xcb_randr_get_output_info_name(output), extension.name, length) == 0;
 }
 
 uint32_t monitor_refresh(const struct desktop *desktop)
@@ -87,12 +84,11 @@ uint32_t monitor_refresh(const struct desktop *desktop)
         return wayland_refresh(0);
     free(xcb_randr_query_version_reply(x, xcb_randr_query_version(x, 1, 3), NULL));
     /* Unlike the request without "current", this does not make the server probe its connectors. */
-    screen_resources *resources = xcb_randr_get_screen_resources_current_reply(
+    g_autofree screen_resources *resources = xcb_randr_get_screen_resources_current_reply(
         x, xcb_randr_get_screen_resources_current(x, desktop->root), NULL);
     uint32_t rate_uhz = resources ? rate_of_best(desktop, resources) : 0;
     /* XWayland makes up a standard mode near the real one: 59.96 for 60. */
     if (resources && is_xwayland(desktop, resources))
         rate_uhz = wayland_refresh(rate_uhz);
-    free(resources);
     return rate_uhz;
 }

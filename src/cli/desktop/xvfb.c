@@ -1,7 +1,5 @@
 #include "cli/desktop/xvfb.h"
 
-#include <fcntl.h>
-#include <glib.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -16,17 +14,10 @@
 
 static pid_t server;
 
-static _Noreturn void become_server(const char *path, int ready)
+static void prepare_server(void *unused)
 {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     setpgid(0, 0); /* Ctrl-C must not take the display from under the game. */
-    int null = open("/dev/null", O_RDWR);
-    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
-        dup2(null, stream);
-    setenv("TICKWARP_DISABLE", "1", 1);
-    execl(path, "Xvfb", "-displayfd", format("%d", dup(ready)), "-screen", "0", "1280x720x24",
-          "-nolisten", "tcp", "-noreset", NULL);
-    _exit(EXIT_NOT_RUNNABLE);
 }
 
 /* Xvfb writes its number, then a newline, and dies if the pipe has closed in between. */
@@ -51,17 +42,17 @@ bool xvfb_start(void)
         say("there is no display (DISPLAY is not set), and no Xvfb to make one: install xvfb");
         return false;
     }
-    int ready[2];
+    char *words[] = {path,          "-displayfd", "1",   "-screen",  "0",
+                     "1280x720x24", "-nolisten",  "tcp", "-noreset", NULL};
+    g_auto(GStrv) variables = g_environ_setenv(g_get_environ(), "TICKWARP_DISABLE", "1", true);
+    int ready = -1;
     char name[16] = ":";
-    bool started = false;
-    if (pipe2(ready, O_CLOEXEC) == 0) {
-        server = fork();
-        if (server == 0)
-            become_server(path, ready[1]);
-        close(ready[1]);
-        started = read_display(ready[0], name, sizeof(name));
-        close(ready[0]);
-    }
+    bool started =
+        g_spawn_async_with_pipes(NULL, words, variables,
+                                 G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDERR_TO_DEV_NULL,
+                                 prepare_server, NULL, &server, NULL, &ready, NULL, NULL) &&
+        read_display(ready, name, sizeof(name));
+    close(ready);
     if (started) {
         setenv("DISPLAY", name, 1);
     } else {

@@ -1,6 +1,3 @@
-#include "cli/doctor/doctor.h"
-
-#include <glib.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,7 +11,9 @@
 #include "cli/launch/preload.h"
 #include "cli/settings/profile_values.h"
 #include "cli/settings/values.h"
+#include "cli/util/args.h"
 #include "cli/util/say.h"
+#include "cli/util/subcommands.h"
 #include "cli/util/utf8.h"
 #include "config.h"
 #include "ipc/layer.h"
@@ -70,13 +69,6 @@ static bool filter_has_layer(const char *variable)
     return false;
 }
 
-static bool loader_disables_layer(void)
-{
-    return filter_has_layer("VK_LOADER_LAYERS_DISABLE") &&
-           !filter_has_layer("VK_LOADER_LAYERS_ALLOW") &&
-           !filter_has_layer("VK_LOADER_LAYERS_ENABLE");
-}
-
 static void check_layer(const char *shim)
 {
     char home[PATH_MAX];
@@ -89,7 +81,9 @@ static void check_layer(const char *shim)
     else if (strchr(home, ':'))
         report(PROBLEM, "Vulkan layer",
                "XDG_DATA_DIRS cannot hold %s, which has a colon. Install tickwarp elsewhere", home);
-    else if (loader_disables_layer())
+    else if (filter_has_layer("VK_LOADER_LAYERS_DISABLE") &&
+             !filter_has_layer("VK_LOADER_LAYERS_ALLOW") &&
+             !filter_has_layer("VK_LOADER_LAYERS_ENABLE"))
         report(PROBLEM, "Vulkan layer",
                "VK_LOADER_LAYERS_DISABLE turns it off, so Vulkan games are not hooked. Unset it, "
                "or set VK_LOADER_LAYERS_ALLOW='*TICKWARP*'");
@@ -247,18 +241,13 @@ static void check_game(const char *game)
 
 int doctor_main(char **words)
 {
-    if (*words && (strcmp(*words, "--help") == 0 || strcmp(*words, "-h") == 0)) {
-        puts("Usage: tickwarp doctor [GAME]\n"
-             "Check what is installed, how precisely this machine sleeps, and what would keep the\n"
-             "shim out of GAME, which is not started. Exits 1 if something would not work.");
-        return EXIT_SUCCESS;
-    }
-    if (*words && strcmp(*words, "--") == 0) {
-        words++;
-    } else if (*words && **words == '-') {
-        say("doctor has no option '%s'. Usage: tickwarp doctor [GAME]", *words);
+    static const char help[] =
+        "Usage: tickwarp doctor [GAME]\n"
+        "Check what is installed, how precisely this machine sleeps, and what would keep the\n"
+        "shim out of GAME, which is not started. Exits 1 if something would not work.\n";
+    words = args_take(&(struct command){"doctor", help, &(struct arg){0}}, words, NULL);
+    if (!words)
         return EXIT_USAGE;
-    }
     puts("tickwarp " TICKWARP_VERSION);
     check_installation();
     check_page();

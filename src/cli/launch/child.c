@@ -65,17 +65,12 @@ static void take_signals(void)
     }
 }
 
-static void restore_signals(void)
+static _Noreturn void exec_child(char *const *words, int output, const sigset_t *mask, int report)
 {
     for (int number = 1; number < NSIG; number++) {
         if (is_taken_over(number))
             sigaction(number, &inherited[number], NULL);
     }
-}
-
-static _Noreturn void exec_child(char *const *words, int output, const sigset_t *mask, int report)
-{
-    restore_signals();
     sigprocmask(SIG_SETMASK, mask, NULL);
     if (output >= 0)
         dup2(output, STDOUT_FILENO);

@@ -56,13 +56,6 @@ void hotkeys_end_fast_forward(struct hotkeys *hotkeys)
     hotkeys->forwarding_key = 0;
 }
 
-static const char *log_place(const struct hotkeys *hotkeys)
-{
-    if (hotkeys->options->log_to)
-        return hotkeys->options->log_to;
-    return hotkeys->launch_log ? hotkeys->launch_log : "~";
-}
-
 static char *word_for(struct hotkeys *hotkeys, enum hotkey hotkey, int keycode)
 {
     static const char *const words[HOTKEY_COUNT] = {
@@ -71,8 +64,9 @@ static char *word_for(struct hotkeys *hotkeys, enum hotkey hotkey, int keycode)
     };
     if (hotkey == HOTKEY_FAST_FORWARD)
         return begin_forwarding(hotkeys, keycode);
+    const char *log = hotkeys->options->log_to ? hotkeys->options->log_to : hotkeys->launch_log;
     if (hotkey == HOTKEY_LOG)
-        return format("toggle-log=%s", log_place(hotkeys));
+        return format("toggle-log=%s", log ? log : "~");
     if (hotkey == HOTKEY_CYCLE && hotkeys->options->fps_list)
         return format("cycle=%s", hotkeys->options->fps_list);
     return format("%s", words[hotkey]);
@@ -112,7 +106,7 @@ static bool take_events(struct hotkeys *hotkeys)
 void hotkeys_serve(struct hotkeys *hotkeys)
 {
     struct keyboard *keyboard = &hotkeys->keyboard;
-    if (take_events(hotkeys) || !keyboard_any_down(keyboard))
+    if (take_events(hotkeys) || !memchr(keyboard->is_down, true, KEYCODES))
         return;
     /* A key may have been released without an event, so ask the server. Its answer is out of date
      * if an event came in the meantime. */

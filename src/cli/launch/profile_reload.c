@@ -1,5 +1,6 @@
 #include "cli/launch/profile_reload.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "cli/control/live_options.h"
@@ -11,30 +12,26 @@ static bool is_same(const struct stat *a, const struct stat *b)
            ns_from_timespec(&a->st_ctim) == ns_from_timespec(&b->st_ctim);
 }
 
-static bool differ(const char *a, const char *b)
-{
-    return strcmp(a ? a : "", b ? b : "") != 0;
-}
-
 /* Returns whether any value has changed. An edit of an option also takes back a command's change of
  * that option, because the edit is newer. */
-static bool apply_values(const struct game_profile *game_profile,
-                         const struct profile_values *values, struct live_options *live,
-                         bool is_edit)
+static bool apply_values(struct game_profile *game_profile, const struct profile_values *values,
+                         struct live_options *live, bool is_edit)
 {
-    const struct profile_values *before =
-        game_profile->is_reloaded ? &game_profile->latest : &game_profile->launched;
     bool has_changed = false;
     for (int i = 0; i < OPTION_COUNT; i++) {
         const struct option_spec *spec = &option_specs[i];
         const char *value = values->values[i] ? values->values[i] : "";
-        if (!differ(value, before->values[i]))
+        const char *launched =
+            game_profile->launched.values[i] ? game_profile->launched.values[i] : "";
+        if (strcmp(value, game_profile->latest[i] ? game_profile->latest[i] : launched) == 0)
             continue;
+        free(game_profile->latest[i]);
+        game_profile->latest[i] = g_strdup(value);
         has_changed = true;
         if (is_edit)
             live_options_set(live, AUTHOR_COMMAND, spec, NULL);
         if (!live_options_set(live, AUTHOR_PROFILE, spec,
-                              differ(value, game_profile->launched.values[i]) ? value : NULL))
+                              strcmp(value, launched) != 0 ? value : NULL))
             say("%s: there is no room for so long a value of %s", game_profile->path, spec->name);
         else if (game_profile->is_verbose && *value)
             say("%s = %s, from the profile %s", spec->name, value, values->origins[i]);
@@ -42,26 +39,6 @@ static bool apply_values(const struct game_profile *game_profile,
             say("%s is no longer set", spec->name);
     }
     return has_changed;
-}
-
-/* Reads the profile again, applies it, and unlocks the options. */
-static void reload(struct game_profile *game_profile, struct live_options *live, bool is_edit)
-{
-    struct profile_values values;
-    if (!profile_values_read(&values, game_profile->path, &game_profile->names, game_profile->taken,
-                             is_edit)) {
-        live_options_unlock(live);
-        profile_values_free(&values);
-        say("the game keeps its options until that is mended");
-        return;
-    }
-    if (apply_values(game_profile, &values, live, is_edit))
-        live_options_commit(live);
-    else
-        live_options_unlock(live);
-    profile_values_free(&game_profile->latest);
-    game_profile->latest = values;
-    game_profile->is_reloaded = true;
 }
 
 void profile_reload_poll(struct game_profile *game_profile, struct game *game)
@@ -80,5 +57,14 @@ void profile_reload_poll(struct game_profile *game_profile, struct game *game)
     game_profile->presenter = presenter;
     if (is_new_presenter && game_identify(game))
         g_strlcpy(game_profile->names.presenter, game->name, sizeof(game_profile->names.presenter));
-    reload(game_profile, &live, is_edit);
+    struct profile_values values;
+    bool fine = profile_values_read(&values, game_profile->path, &game_profile->names,
+                                    game_profile->taken, is_edit);
+    if (fine && apply_values(game_profile, &values, &live, is_edit))
+        live_options_commit(&live);
+    else
+        live_options_unlock(&live);
+    if (!fine)
+        say("the game keeps its options until that is mended");
+    profile_values_free(&values);
 }

@@ -1,6 +1,5 @@
 #include "cli/launch/summary.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 

@@ -148,12 +148,6 @@ static void tick(void)
     hotkeys_renew_pause(&watch.hotkeys);
 }
 
-static int desktop_descriptor(void)
-{
-    xcb_connection_t *x = watch.desktop.x;
-    return x && !xcb_connection_has_error(x) ? xcb_get_file_descriptor(x) : -1;
-}
-
 static void *run(void *unused)
 {
     for (struct pollfd waits[2] = {{watch.stop, POLLIN, 0}}; !waits[0].revents;) {
@@ -162,7 +156,9 @@ static void *run(void *unused)
          * where poll cannot see them. */
         if (watch.desktop.x)
             hotkeys_serve(&watch.hotkeys);
-        waits[1] = (struct pollfd){desktop_descriptor(), POLLIN, 0};
+        bool is_connected = watch.desktop.x && !xcb_connection_has_error(watch.desktop.x);
+        waits[1] = (struct pollfd){is_connected ? xcb_get_file_descriptor(watch.desktop.x) : -1,
+                                   POLLIN, 0};
         poll(waits, COUNT_OF(waits), TICK_MS);
     }
     hotkeys_end_fast_forward(&watch.hotkeys);

@@ -1,6 +1,3 @@
-#include "cli/probe/comparison.h"
-
-#include <glib.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +9,7 @@
 #include "cli/launch/executable.h"
 #include "cli/probe/first_run.h"
 #include "cli/probe/interleaved.h"
+#include "cli/probe/methods.h"
 #include "cli/probe/progress.h"
 #include "cli/probe/script.h"
 #include "cli/runner/runner.h"

@@ -1,17 +1,16 @@
-#include "cli/probe/live.h"
-
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "cli/control/games.h"
 #include "cli/probe/interleaved.h"
+#include "cli/probe/methods.h"
 #include "cli/probe/progress.h"
 #include "cli/probe/script.h"
 #include "cli/util/interrupt.h"
+#include "cli/util/proc.h"
 #include "cli/util/say.h"
 #include "ipc/film_file.h"
 #include "ipc/page_probe.h"
@@ -137,7 +136,7 @@ static void find_names(struct game_names *names, const struct game *game)
     const char *program = record.program;
     *names = (struct game_names){.programs = {*program ? program : game->name}, .count = 1};
     g_strlcpy(names->presenter, game->name, sizeof(names->presenter));
-    g_autofree char *own_id = game_variable(game->pid, "SteamAppId");
+    g_autofree char *own_id = proc_variable(game->pid, "SteamAppId");
     game_names_offer_app_id(names, *program ? record.app_id : own_id);
 }
 

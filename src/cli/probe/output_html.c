@@ -1,7 +1,6 @@
 #include <math.h>
 
 #include "cli/pages/embedded.h"
-#include "cli/probe/outputs.h"
 #include "cli/probe/words.h"
 #include "cli/util/html.h"
 #include "cli/util/say.h"

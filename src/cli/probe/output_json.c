@@ -1,6 +1,5 @@
 #include <math.h>
 
-#include "cli/probe/outputs.h"
 #include "cli/probe/words.h"
 #include "cli/util/json.h"
 

@@ -1,6 +1,5 @@
 #include <string.h>
 
-#include "cli/probe/outputs.h"
 #include "cli/probe/words.h"
 #include "cli/util/utf8.h"
 

@@ -1,17 +1,14 @@
-#include "cli/probe/probe.h"
-
 #include <math.h>
 #include <stdlib.h>
 
-#include "cli/probe/comparison.h"
-#include "cli/probe/live.h"
-#include "cli/probe/outputs.h"
+#include "cli/probe/methods.h"
 #include "cli/probe/progress.h"
 #include "cli/probe/words.h"
 #include "cli/settings/profile_save.h"
 #include "cli/util/html.h"
 #include "cli/util/interrupt.h"
 #include "cli/util/say.h"
+#include "cli/util/subcommands.h"
 
 static void put_page(const void *result, FILE *out)
 {
@@ -44,7 +41,8 @@ static int present(const struct probe_request *request, const struct result *res
         fine = save(result);
     if (request->html)
         fine &= html_write(request->html, put_page, result);
-    if (fine && request->expects && result->findings.verdict != request->expected) {
+    if (fine && request->expected != VERDICT_COUNT &&
+        result->findings.verdict != request->expected) {
         say("expected %s, but the verdict is %s", verdict_name(request->expected),
             verdict_name(result->findings.verdict));
         fine = false;

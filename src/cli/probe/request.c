@@ -61,28 +61,24 @@ static bool take_rates(void *field, const char *text)
 
 static bool take_skip(void *field, const char *text)
 {
-    struct probe_request *request = field;
-    return args_read_number(&request->skip_s, text, 0, 3600);
+    return args_read_number(field, text, 0, 3600);
 }
 
 static bool take_seconds(void *field, const char *text)
 {
-    struct probe_request *request = field;
-    return args_read_number(&request->seconds, text, 1, 12);
+    return args_read_number(field, text, 1, 12);
 }
 
 static bool take_timeout(void *field, const char *text)
 {
-    struct probe_request *request = field;
-    return args_read_number(&request->timeout_s, text, 0.5, 3600);
+    return args_read_number(field, text, 0.5, 3600);
 }
 
 static bool take_expect(void *field, const char *text)
 {
-    struct probe_request *request = field;
-    request->expects = true;
-    for (request->expected = 0; request->expected < VERDICT_COUNT; request->expected++) {
-        if (text_is(text, verdict_name(request->expected)))
+    enum verdict *verdict = field;
+    for (*verdict = 0; *verdict < VERDICT_COUNT; ++*verdict) {
+        if (text_is(text, verdict_name(*verdict)))
             return true;
     }
     return false;
@@ -90,10 +86,12 @@ static bool take_expect(void *field, const char *text)
 
 static const struct arg args[] = {
     {"--rates", "up to 12 rates from 1 to 1000, with commas between: 30,59.94,144", take_rates, 0},
-    {"--skip", "seconds, from 0 to 3600", take_skip, 0},
-    {"--seconds", "seconds, from 1 to 12", take_seconds, 0},
-    {"--timeout", "seconds, from 0.5 to 3600", take_timeout, 0},
-    {"--expect", "frame-locked, time-based, mixed or inconclusive", take_expect, 0},
+    {"--skip", "seconds, from 0 to 3600", take_skip, offsetof(struct probe_request, skip_s)},
+    {"--seconds", "seconds, from 1 to 12", take_seconds, offsetof(struct probe_request, seconds)},
+    {"--timeout", "seconds, from 0.5 to 3600", take_timeout,
+     offsetof(struct probe_request, timeout_s)},
+    {"--expect", "frame-locked, time-based, mixed or inconclusive", take_expect,
+     offsetof(struct probe_request, expected)},
     {"--pid", ARG_PID, offsetof(struct probe_request, pid)},
     {"--html", ARG_OUTPUT, offsetof(struct probe_request, html)},
     {"--json", NULL, arg_switch, offsetof(struct probe_request, json)},
@@ -105,8 +103,10 @@ static const struct arg args[] = {
 
 bool probe_request_read(struct probe_request *request, char **words)
 {
-    *request =
-        (struct probe_request){.rates = {20, 30, 60, 120, 240}, .rate_count = 5, .timeout_s = 20};
+    *request = (struct probe_request){.rates = {20, 30, 60, 120, 240},
+                                      .rate_count = 5,
+                                      .timeout_s = 20,
+                                      .expected = VERDICT_COUNT};
     words = args_take(&(struct command){"probe", HELP, args}, words, request);
     words = words ? flags_take_assignments(words) : NULL;
     if (!words)

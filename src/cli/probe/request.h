@@ -13,9 +13,8 @@ struct probe_request {
     double seconds; /* 0 if the probe is to choose */
     double timeout_s;
     const char *html;
-    enum verdict expected;
+    enum verdict expected; /* VERDICT_COUNT if any will do */
     pid_t pid;
-    bool expects;
     bool json;
     bool live;
     bool save;

@@ -20,8 +20,7 @@ const char *result_trouble(const struct film *film)
 {
     if (film->trouble == TROUBLE_VULKAN)
         return "the game draws through Vulkan, and the probe needs OpenGL: choose that renderer, "
-               "or "
-               "under Proton set PROTON_USE_WINED3D=1";
+               "or under Proton set PROTON_USE_WINED3D=1";
     if (film->trouble == TROUBLE_OWN_TIME)
         return "a script gave the game a TICKWARP_SPEED of its own, so its clock is out of reach";
     return "the game's frames cannot be read back: it presents a window that is not its context's "

@@ -1,6 +1,8 @@
 /* The result of a probe, from which its text, JSON and page are all made. */
 #pragma once
 
+#include <stdio.h>
+
 #include "analysis/probe/verdict.h"
 #include "cli/settings/game_names.h"
 
@@ -32,3 +34,7 @@ const char *result_trouble(const struct film *film);
 
 /* Records that the game failed, and returns false. The string must stay valid. */
 bool result_fail(struct result *result, const char *why);
+
+void output_text(const struct result *result, FILE *out);
+void output_json(const struct result *result, FILE *out);
+void output_html(const struct result *result, FILE *out);

@@ -83,8 +83,8 @@ static const char *doubt_words(const struct result *result)
                "sound card's or a server's. Try the game under --fps 20, and judge by eye.";
     case DOUBT_ADAPTS:
         return "The scene follows the frame rate at first and the clock after a while, as when a "
-               "game "
-               "averages its frame times. A short test cannot judge that; try it under --fps 20 by "
+               "game averages its frame times. A short test cannot judge that; try it under --fps "
+               "20 by "
                "eye.";
     case DOUBT_FAILED:
         return format("%s.", result->failure);
@@ -176,8 +176,7 @@ static void add_notes(const struct result *result, const char **note)
             "would, and that speeds up any game.";
     if (findings->adapts)
         *note++ = "The game takes a second or so to adapt to a new frame rate, and is too fast or "
-                  "slow until "
-                  "it has. The speeds are estimates, from after that.";
+                  "slow until it has. The speeds are estimates, from after that.";
     else if (findings->method == METHOD_MOTION && !findings->doubt)
         *note++ =
             format("%s the speeds are estimates, from how much the picture changed as the rate "

@@ -1,4 +1,4 @@
-#include "cli/report/report.h"
+#include "cli/util/subcommands.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,28 +1,21 @@
 #include "cli/runner/descendants.h"
 
-#include <dirent.h>
+#include <glib.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "cli/util/proc.h"
 
-#define PROCESSES_MAX 1024
 #define DEPTH_MAX 256
 /* A killed process may be stuck in a driver, so it is given two seconds to die. */
 #define KILL_TRIES 1000
 #define KILL_PAUSE_US 2000
 
-struct processes {
-    pid_t pids[PROCESSES_MAX];
-    int count;
-};
-
-static struct processes earlier_children;
+static pid_t *earlier_children; /* ends with 0 */
 
 struct status {
     pid_t parent;
@@ -31,10 +24,8 @@ struct status {
 
 static struct status status_of(pid_t pid)
 {
-    char path[32];
-    char text[512];
-    snprintf(path, sizeof(path), "/proc/%d/stat", (int)pid);
-    char *field = file_read(path, text, sizeof(text)) ? strrchr(text, ')') : NULL;
+    g_autofree char *text = proc_read(pid, "stat", NULL);
+    char *field = strrchr(text, ')');
     if (!field || strlen(field) < 4)
         return (struct status){0, true};
     bool is_zombie = field[2] == 'Z';
@@ -49,8 +40,8 @@ static struct status status_of(pid_t pid)
 static bool is_descendant(pid_t pid)
 {
     for (int depth = 0; depth < DEPTH_MAX && pid > 1; depth++) {
-        for (int i = 0; i < earlier_children.count; i++) {
-            if (earlier_children.pids[i] == pid)
+        for (const pid_t *child = earlier_children; child && *child; child++) {
+            if (*child == pid)
                 return false;
         }
         pid = status_of(pid).parent;
@@ -60,58 +51,49 @@ static bool is_descendant(pid_t pid)
     return false;
 }
 
-static void list_living(struct processes *processes, process_test *is_wanted)
+/* Returns a new array that ends with 0. */
+static pid_t *list_living(process_test *is_wanted)
 {
-    DIR *dir = opendir("/proc");
-    int count = 0;
-    for (const struct dirent *entry; dir && count < PROCESSES_MAX && (entry = readdir(dir));) {
-        pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
-        if (pid > 0 && is_wanted(pid) && !status_of(pid).is_dead)
-            processes->pids[count++] = pid;
+    pid_t *pids = proc_list();
+    pid_t *kept = pids;
+    for (const pid_t *pid = pids; *pid; pid++) {
+        if (is_wanted(*pid) && !status_of(*pid).is_dead)
+            *kept++ = *pid;
     }
-    processes->count = count;
-    if (dir)
-        closedir(dir);
+    *kept = 0;
+    return pids;
 }
 
 void descendants_track(void)
 {
-    list_living(&earlier_children, is_descendant);
+    earlier_children = list_living(is_descendant);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
 }
 
 bool descendants_exist(void)
 {
-    struct processes processes;
-    list_living(&processes, is_descendant);
-    return processes.count > 0;
+    g_autofree pid_t *pids = list_living(is_descendant);
+    return *pids != 0;
 }
 
 bool descendants_have_mapped(const char *part)
 {
-    struct processes processes;
-    bool found = false;
-    list_living(&processes, is_descendant);
-    for (int i = 0; i < processes.count && !found; i++) {
-        char line[4096];
-        snprintf(line, sizeof(line), "/proc/%d/maps", (int)processes.pids[i]);
-        FILE *maps = fopen(line, "re");
-        while (maps && !found && fgets(line, sizeof(line), maps))
-            found = strstr(line, part);
-        if (maps)
-            fclose(maps);
+    g_autofree pid_t *pids = list_living(is_descendant);
+    for (const pid_t *pid = pids; *pid; pid++) {
+        g_autofree char *maps = proc_read(*pid, "maps", NULL);
+        if (strstr(maps, part))
+            return true;
     }
-    return found;
+    return false;
 }
 
 static void kill_all(process_test *is_wanted, pid_t spared)
 {
     for (int try = 0, left = 1; left > 0 && try < KILL_TRIES; try++) {
-        struct processes processes;
-        list_living(&processes, is_wanted);
+        g_autofree pid_t *pids = list_living(is_wanted);
         left = 0;
-        for (int i = 0; i < processes.count; i++)
-            left += processes.pids[i] != spared && kill(processes.pids[i], SIGKILL) == 0;
+        for (const pid_t *pid = pids; *pid; pid++)
+            left += *pid != spared && kill(*pid, SIGKILL) == 0;
         if (left > 0)
             usleep(KILL_PAUSE_US);
     }

@@ -1,17 +1,14 @@
 #include "cli/runner/restart.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -21,59 +18,43 @@
 
 #define COMMAND_FILE "tickwarp-command"
 #define OUTPUT_FILE "tickwarp-output"
+/* The command file holds a GVariant of two lists: the words, and the variables. */
+#define COMMAND_FORMAT "(^aay^aay)"
+#define COMMAND_TYPE G_VARIANT_TYPE("(aayaay)")
 
-/* The command file holds the number of words, the words and the variables, each ended by a zero
- * byte. */
 int restart_prepare(char *const *words)
 {
-    int command = memfd_create(COMMAND_FILE, MFD_CLOEXEC);
-    int count = 0;
-    while (words[count])
-        count++;
-    bool fine = command >= 0 && dprintf(command, "%d%c", count, '\0') > 0;
-    for (; fine && *words; words++)
-        fine = dprintf(command, "%s%c", *words, '\0') > 0;
-    for (char **entry = environ; fine && *entry; entry++)
-        fine = dprintf(command, "%s%c", *entry, '\0') > 0;
+    g_autoptr(GVariant) command = g_variant_new(COMMAND_FORMAT, words, environ);
+    size_t size = g_variant_get_size(command);
+    int fd = memfd_create(COMMAND_FILE, MFD_CLOEXEC);
+    bool fine = fd >= 0 && write(fd, g_variant_get_data(command), size) == (ssize_t)size;
     return fine ? memfd_create(OUTPUT_FILE, MFD_CLOEXEC) : -1;
 }
 
 static int open_parent_file(const char *name, int flags)
 {
-    char *wanted = format("/memfd:%s", name);
-    DIR *dir = opendir(format("/proc/%d/fd", (int)getppid()));
-    int fd = -1;
-    for (const struct dirent *entry; dir && fd < 0 && (entry = readdir(dir));) {
-        char target[64] = "";
-        if (readlinkat(dirfd(dir), entry->d_name, target, sizeof(target) - 1) > 0 &&
-            text_starts_with(target, wanted))
-            fd = openat(dirfd(dir), entry->d_name, flags);
+    g_autofree char *wanted = format("/memfd:%s", name);
+    g_autofree char *directory = format("/proc/%d/fd", (int)getppid());
+    g_autoptr(GDir) dir = g_dir_open(directory, 0, NULL);
+    for (const char *number; dir && (number = g_dir_read_name(dir));) {
+        g_autofree char *path = format("%s/%s", directory, number);
+        g_autofree char *target = g_file_read_link(path, NULL);
+        if (target && text_starts_with(target, wanted))
+            return open(path, flags);
     }
-    if (dir)
-        closedir(dir);
-    return fd;
+    return -1;
 }
 
 /* Reads the command file. Returns the words, and sets the environment. */
 static char **read_command(void)
 {
-    struct stat status;
+    char **words = NULL;
     int fd = open_parent_file(COMMAND_FILE, O_RDONLY | O_CLOEXEC);
-    if (fd < 0 || fstat(fd, &status) != 0)
-        return NULL;
-    size_t size = (size_t)status.st_size;
-    char *text = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE, fd, 0);
-    char **strings = text == MAP_FAILED ? NULL : calloc(size + 2, sizeof(*strings));
-    if (!strings)
-        return NULL;
-    size_t word_count = strtoul(text, NULL, 10);
-    size_t count = 0;
-    for (char *at = text + strlen(text) + 1; at < text + size; at += strlen(at) + 1) {
-        count += count == word_count;
-        strings[count++] = at;
-    }
-    environ = strings + word_count + 1;
-    return strings;
+    GMappedFile *file = g_mapped_file_new_from_fd(fd, false, NULL);
+    if (file)
+        g_variant_get(g_variant_new_from_bytes(COMMAND_TYPE, g_mapped_file_get_bytes(file), true),
+                      COMMAND_FORMAT, &words, &environ);
+    return words;
 }
 
 /* Resets the timers, signals and descriptors that the last run left, which outlast an exec. */

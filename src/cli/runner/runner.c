@@ -34,12 +34,6 @@
 /* Only the last line of the game's output is ever shown, so more than this is dropped. */
 #define OUTPUT_KEPT (1 << 20)
 
-static bool is_set(const char *variable)
-{
-    const char *value = getenv(variable);
-    return value && *value;
-}
-
 /* The user's options are removed, because they would change what is measured. Only those that
  * choose processes stay. */
 static bool set_environment(const struct runner *runner)
@@ -61,7 +55,9 @@ bool runner_open(struct runner *runner, char *const *game, double timeout_s)
 {
     *runner = (struct runner){.game = game, .timeout_s = timeout_s};
     runner->date_ns = clock_read_ns(CLOCK_REALTIME) / NS_PER_S * NS_PER_S;
-    if (!is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") && !xvfb_start())
+    const char *display = getenv("DISPLAY");
+    const char *wayland = getenv("WAYLAND_DISPLAY");
+    if (!(display && *display) && !(wayland && *wayland) && !xvfb_start())
         return false;
     shm_sweep();
     runner->page = page_create(runner->page_name, 1.0);
@@ -203,13 +199,10 @@ void runner_stop(struct runner *runner)
 /* Returns the last line that the game printed, worded as the end of a message. */
 static char *last_output(const struct runner *runner)
 {
-    char text[240];
-    off_t size = lseek(runner->output, 0, SEEK_END);
-    ssize_t length =
-        pread(runner->output, text, sizeof(text) - 1, max64(size - (off_t)sizeof(text) + 1, 0));
-    while (length > 0 && (unsigned char)text[length - 1] <= ' ')
-        length--;
-    text[max64(length, 0)] = '\0';
+    char text[240] = "";
+    off_t from = max64(lseek(runner->output, 0, SEEK_END) - (off_t)sizeof(text) + 1, 0);
+    if (pread(runner->output, text, sizeof(text) - 1, from) > 0)
+        g_strchomp(text);
     g_autofree char *line = utf8_clean(strrchr(text, '\n') ? strrchr(text, '\n') + 1 : text);
     return *line ? format(". Its last output: %s", line) : format("%s", "");
 }

@@ -2,15 +2,15 @@
 
 #include <fcntl.h>
 #include <signal.h>
-#include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cli/control/games.h"
 #include "cli/launch/preload.h"
 #include "cli/runner/descendants.h"
+#include "cli/util/proc.h"
 #include "cli/util/say.h"
+#include "ipc/page.h"
 #include "options/variables.h"
 
 /* The probe uses these. The pipe closes when the probe dies, however it dies. */
@@ -24,7 +24,7 @@ static const char *game_page;
 /* A process may leave the session or clear its environment, so either mark is enough. */
 static bool is_of_game(pid_t pid)
 {
-    g_autofree char *page = game_variable(pid, PAGE_VARIABLE);
+    g_autofree char *page = proc_variable(pid, PAGE_VARIABLE);
     return (game_session > 0 && getsid(pid) == game_session) || g_strcmp0(page, game_page) == 0;
 }
 

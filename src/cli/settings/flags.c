@@ -1,11 +1,11 @@
 #include "cli/settings/flags.h"
 
-#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "cli/settings/values.h"
+#include "cli/util/args.h"
 #include "cli/util/say.h"
 
 static struct option_set flags_given;
@@ -28,15 +28,12 @@ bool flags_has_set(const struct option_spec *spec)
     return flags_given.has[option_id(spec)];
 }
 
-static void complain_unknown(const char *word, const char *const *own_flags)
+static void complain_unknown(const char *word, const char *own_flag)
 {
     const char *name = word + strspn(word, "-");
     size_t length = strcspn(name, "=");
     const char *nearest = option_nearest(name, length)->name;
-    for (; *own_flags; own_flags++) {
-        if (text_distance(name, length, *own_flags) < text_distance(name, length, nearest))
-            nearest = *own_flags;
-    }
+    nearest = args_nearer(name, length, args_nearer(name, length, nearest, own_flag), "help");
     say("unknown option '%.*s'; did you mean --%s? --help lists them all", (int)strcspn(word, "="),
         word, nearest);
 }
@@ -98,14 +95,18 @@ static bool is_meant_as_value(const struct option_spec *spec, char *const *words
     return program_exists(then);
 }
 
-bool flags_take(char ***words, const char *const *own_flags, word_test *is_subcommand)
+bool flags_take(char ***words, const char *own_flag, word_test *is_subcommand)
 {
     const char *word = *(*words)++;
+    if (args_is_help(word)) {
+        flags_print_help();
+        exit(EXIT_SUCCESS);
+    }
     size_t length = strcspn(word, "=");
     const struct option_spec *spec =
         strncmp(word, "--", 2) == 0 ? option_find(word + 2, length - 2) : NULL;
     if (!spec) {
-        complain_unknown(word, own_flags);
+        complain_unknown(word, own_flag);
         return false;
     }
     if (word[length] == '=')

@@ -8,9 +8,10 @@
 typedef bool word_test(const char *word);
 
 /* Takes the option at (*words)[0], with its value, and moves past it. Returns false, having said
- * why, if it is unknown or bad. `own_flags` ends with NULL, and serves only for suggestions. A word
- * that `is_subcommand` accepts is never taken for a bad value; that function may be NULL. */
-bool flags_take(char ***words, const char *const *own_flags, word_test *is_subcommand);
+ * why, if it is unknown or bad. --help ends the process. `own_flag` serves only for suggestions. A
+ * word that `is_subcommand` accepts is never taken for a bad value; that function may be NULL. */
+bool flags_take(char ***words, const char *own_flag, word_test *is_subcommand);
+void flags_print_help(void);
 
 /* Whether a word has the form NAME=VALUE, and is not the name of a program. */
 bool flags_is_assignment(const char *word);

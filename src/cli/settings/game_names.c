@@ -19,14 +19,9 @@ enum {
     RANK_APP_ID = RANK_FIRST_PROGRAM + NAMES_MAX,
 };
 
-static bool is_number(const char *text)
-{
-    return *text && !text[strspn(text, "0123456789")];
-}
-
 void game_names_offer_app_id(struct game_names *names, const char *id)
 {
-    if (!names->app_id[0] && id && is_number(id) && strcmp(id, "0") != 0)
+    if (!names->app_id[0] && id && !id[strspn(id, G_CSET_DIGITS)] && strcmp(id, "0") != 0)
         snprintf(names->app_id, sizeof(names->app_id), "%s", id);
 }
 

@@ -11,9 +11,8 @@ struct game_profile {
     struct game_names names;
     struct option_set taken; /* the options that flags and variables have set */
     struct profile_values launched;
-    struct profile_values latest;
+    char *latest[OPTION_COUNT]; /* values that a reload has changed, or NULL */
     bool is_verbose;
-    bool is_reloaded;    /* The file has been reloaded, so `latest` is in use. */
     struct stat read_as; /* the file when it was last read */
     struct stat seen_as; /* the file at the last poll */
     pid_t presenter;     /* the process whose name is in `names`, as the page knows it */

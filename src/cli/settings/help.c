@@ -1,8 +1,7 @@
-#include "cli/settings/help.h"
-
 #include <stdio.h>
 #include <string.h>
 
+#include "cli/settings/flags.h"
 #include "options/variables.h"
 
 #define TEXT_COLUMN 26
@@ -19,7 +18,7 @@ static void print_option(const struct option_spec *spec)
     }
 }
 
-void help_print(void)
+void flags_print_help(void)
 {
     puts("Cap, uncap or time-dilate an OpenGL or Vulkan game, and log its frame times.\n"
          "\n"

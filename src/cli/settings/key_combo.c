@@ -1,6 +1,5 @@
 #include "cli/settings/key_combo.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <xkbcommon/xkbcommon.h>
 

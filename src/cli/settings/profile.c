@@ -3,7 +3,6 @@
 #include "cli/settings/profile.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -90,11 +89,6 @@ static char *read_value(const char *text, bool is_path, const char **end)
     return drop_fillers(format("%.*s", (int)(*end - text), text));
 }
 
-static bool is_blank_or_comment(const char *text)
-{
-    return length_before_comment(text, false) == 0;
-}
-
 /* Returns the ']' that closes a section's line, or NULL. A program's name may hold brackets, '#'
  * and ';' itself, so this is the first one that has nothing but a comment after it, and preferably
  * one that leaves no bracket open. */
@@ -103,7 +97,7 @@ static const char *find_closing_bracket(const char *text)
     const char *unbalanced = NULL;
     for (int depth = 1; *text; text++) {
         depth += (*text == '[') - (*text == ']');
-        if (*text != ']' || !is_blank_or_comment(text + 1))
+        if (*text != ']' || length_before_comment(text + 1, false) > 0)
             continue;
         if (depth <= 0)
             return text;
@@ -227,39 +221,25 @@ void profile_parse(struct profile *profile, char *text)
     profile->entries = (struct entry *)g_array_free(entries, false);
 }
 
-static const char *read_whole(int fd, char *text)
-{
-    struct stat status;
-    if (fstat(fd, &status) != 0 || !S_ISREG(status.st_mode))
-        return "it is not a regular file";
-    size_t size = 0;
-    ssize_t got = 0;
-    while (size <= PROFILE_SIZE_MAX &&
-           (got = read(fd, text + size, PROFILE_SIZE_MAX + 1 - size)) > 0)
-        size += (size_t)got;
-    text[size] = '\0';
-    if (got < 0)
-        return strerror(errno);
-    if (size > PROFILE_SIZE_MAX)
-        return "it is larger than 1 MiB";
-    return strlen(text) < size ? "it holds zero bytes, as UTF-16 does; save it as UTF-8" : NULL;
-}
-
 char *profile_load(struct profile *profile, const char *path)
 {
     *profile = (struct profile){0};
-    int fd = path ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
-    if (fd < 0)
+    if (!path || access(path, R_OK) != 0)
         return !path || errno == ENOENT || errno == ENOTDIR ? NULL
                                                             : format("cannot read %s: %m", path);
-    char *text = allocate(NULL, PROFILE_SIZE_MAX + 2, 1);
-    const char *why = read_whole(fd, text);
-    close(fd);
-    if (why) {
-        free(text);
-        return format("%s is refused: %s", path, why);
-    }
-    profile_parse(profile, text);
+    struct stat status = profile_stat(path);
+    g_autofree char *text = NULL;
+    g_autoptr(GError) error = NULL;
+    size_t size;
+    if (!S_ISREG(status.st_mode))
+        return format("%s is refused: it is not a regular file", path);
+    if (status.st_size > PROFILE_SIZE_MAX)
+        return format("%s is refused: it is larger than 1 MiB", path);
+    if (!g_file_get_contents(path, &text, &size, &error))
+        return format("cannot read %s: %s", path, error->message);
+    if (strlen(text) < size)
+        return format("%s is refused: it holds zero bytes, as UTF-16 does; save it as UTF-8", path);
+    profile_parse(profile, g_steal_pointer(&text));
     return NULL;
 }
 

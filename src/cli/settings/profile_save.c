@@ -9,13 +9,6 @@
 
 #include "cli/util/say.h"
 
-static char *splice(const char *text, size_t from, size_t to, char *piece)
-{
-    char *whole = format("%.*s%s%s", (int)from, text, piece, text + to);
-    free(piece);
-    return whole;
-}
-
 static char *add_section(const char *text, const char *eol, const struct game_names *names,
                          struct setting setting)
 {
@@ -25,9 +18,8 @@ static char *add_section(const char *text, const char *eol, const struct game_na
     g_autofree char *head =
         names->app_id[0] ? format("[%s]  # %s", names->app_id, program) : format("[%s]", program);
     head[strcspn(head, "\r\n")] = '\0';
-    char *whole = format("%s%s%s%s%s%s = %s%s", text, close, size ? eol : "", head, eol,
-                         setting.spec->name, setting.value, eol);
-    return whole;
+    return format("%s%s%s%s%s%s = %s%s", text, close, size ? eol : "", head, eol,
+                  setting.spec->name, setting.value, eol);
 }
 
 /* Returns the option's entry in the game's most specific section. If the option is not there, it
@@ -59,14 +51,13 @@ char *profile_with_setting(const struct profile *profile, const struct game_name
     if (!place)
         return add_section(text, eol, names, setting);
     if (place->spec != spec)
-        return splice(text, place->line_end, place->line_end,
-                      format("%s%s = %s", eol, setting.spec->name, setting.value));
+        return format("%.*s%s%s = %s%s", (int)place->line_end, text, eol, spec->name, setting.value,
+                      text + place->line_end);
     /* "60:30" keeps its rate on battery. */
     const char *colon = memchr(text + place->value_from, ':', place->value_to - place->value_from);
     const char *second = colon && place->kind == ENTRY_SETTING ? strchr(place->text, ':') : NULL;
-    return splice(
-        text, place->value_from, place->value_to,
-        format("%s%s%s", place->is_bare ? " = " : "", setting.value, second ? second : ""));
+    return format("%.*s%s%s%s%s", (int)place->value_from, text, place->is_bare ? " = " : "",
+                  setting.value, second ? second : "", text + place->value_to);
 }
 
 /* The file is replaced by a rename, so that neither a full disk nor a running launcher ever meets
@@ -74,21 +65,17 @@ char *profile_with_setting(const struct profile *profile, const struct game_name
 static bool replace(const char *path, const char *text)
 {
     g_autofree char *real = realpath(path, NULL);
-    g_autofree char *draft = format("%s.XXXXXX", real ? real : path);
-    struct stat status;
-    g_autofree char *directory = g_path_get_dirname(draft);
+    g_autofree char *directory = g_path_get_dirname(path);
+    mode_t mode = real ? profile_stat(real).st_mode : 0600;
+    g_autoptr(GError) error = NULL;
     g_mkdir_with_parents(directory, 0700);
-    int fd = real && access(real, W_OK) != 0 ? -1 : mkstemp(draft);
-    bool fine = fd >= 0 && dprintf(fd, "%s", text) == (int)strlen(text) && fsync(fd) == 0 &&
-                (stat(path, &status) != 0 || fchmod(fd, status.st_mode) == 0) &&
-                rename(draft, real ? real : path) == 0;
-    if (!fine)
-        say("cannot write %s: %m", path);
-    if (!fine && fd >= 0)
-        unlink(draft);
-    if (fd >= 0)
-        close(fd);
-    return fine;
+    if ((!real || access(real, W_OK) == 0) &&
+        g_file_set_contents_full(real ? real : path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600,
+                                 &error) &&
+        chmod(path, mode) == 0)
+        return true;
+    say("cannot write %s: %s", path, error ? error->message : strerror(errno));
+    return false;
 }
 
 bool profile_save(const struct game_names *names, const struct setting *settings, int count)

@@ -55,8 +55,7 @@ static int check_log_place(const char *path)
         return access(path, W_OK) == 0 ? 0 : errno;
     }
     g_autofree char *copy = format("%s", path);
-    int error = access(dirname(copy), W_OK | X_OK) == 0 ? 0 : errno;
-    return error;
+    return access(dirname(copy), W_OK | X_OK) == 0 ? 0 : errno;
 }
 
 bool values_may_mean_directory(const char *path)
@@ -69,14 +68,10 @@ static char *absolute(const char *path)
     const char *home = getenv("HOME");
     if (home && *home == '/' && path[0] == '~' && (path[1] == '/' || !path[1]))
         return format("%s%s", home, path + 1);
-    char *directory = path[0] == '/' ? NULL : getcwd(NULL, 0);
+    g_autofree char *directory = path[0] == '/' ? NULL : getcwd(NULL, 0);
     if (!directory)
         return format("%s", path);
-    if (strcmp(path, ".") == 0)
-        return directory;
-    char *whole = format("%s/%s", directory, path);
-    free(directory);
-    return whole;
+    return strcmp(path, ".") == 0 ? g_steal_pointer(&directory) : format("%s/%s", directory, path);
 }
 
 char *values_settle(const struct option_spec *spec, const char *spelling, const char *value,

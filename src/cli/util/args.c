@@ -11,6 +11,11 @@
 #include "base/text.h"
 #include "cli/util/say.h"
 
+const char *args_nearer(const char *word, size_t length, const char *name, const char *other)
+{
+    return text_distance(word, length, other) < text_distance(word, length, name) ? other : name;
+}
+
 static const struct arg *find(const struct command *command, const char *word)
 {
     size_t length = strcspn(word, "=");
@@ -18,15 +23,14 @@ static const struct arg *find(const struct command *command, const char *word)
     for (const struct arg *arg = command->args; arg->name; arg++) {
         if (text_same_name(word, length, arg->name))
             return arg;
-        if (text_distance(word, length, arg->name) <= text_distance(word, length, nearest))
-            nearest = arg->name;
+        nearest = args_nearer(word, length, arg->name, nearest);
     }
     say("%s has no option '%.*s'; did you mean %s? %s --help lists them all", command->name,
         (int)length, word, nearest, command->name);
     return NULL;
 }
 
-static bool is_help(const char *word)
+bool args_is_help(const char *word)
 {
     return text_is(word, "--help") || text_is(word, "-h");
 }
@@ -34,7 +38,7 @@ static bool is_help(const char *word)
 static bool take_one(const struct command *command, char ***words, void *settings)
 {
     const char *word = *(*words)++;
-    if (is_help(word)) {
+    if (args_is_help(word)) {
         fputs(command->help, stdout);
         exit(EXIT_SUCCESS);
     }
@@ -71,7 +75,7 @@ static bool is_own_flag(const struct command *command, const char *word)
         if (text_distance(word, strcspn(word, "="), arg->name) <= 1)
             return true;
     }
-    return is_help(word);
+    return args_is_help(word);
 }
 
 static char **gather(const struct command *command, char **words, void *settings,
@@ -104,6 +108,14 @@ char **args_gather_known(const struct command *command, char **words, void *sett
     return gather(command, words, settings, true);
 }
 
+bool args_take_all(const struct command *command, char **words, void *settings)
+{
+    words = args_gather(command, words, settings);
+    if (words && *words)
+        say("%s takes options only, and '%s' is none", command->name, *words);
+    return words && !*words;
+}
+
 bool args_read_number(double *out, const char *text, double low, double high)
 {
     struct ratio number;
@@ -133,6 +145,5 @@ bool arg_output(void *field, const char *path)
     if (stat(path, &status) == 0)
         return !S_ISDIR(status.st_mode) && access(path, W_OK) == 0;
     g_autofree char *copy = format("%s", path);
-    bool fine = errno == ENOENT && *text_basename(path) && access(dirname(copy), W_OK | X_OK) == 0;
-    return fine;
+    return errno == ENOENT && *text_basename(path) && access(dirname(copy), W_OK | X_OK) == 0;
 }

@@ -27,6 +27,13 @@ char **args_gather(const struct command *command, char **words, void *settings);
 /* Does the same, but leaves flags that are not in the table among the other words. */
 char **args_gather_known(const struct command *command, char **words, void *settings);
 
+/* Takes words that must all be flags. Returns false, having said why, if they are not. */
+bool args_take_all(const struct command *command, char **words, void *settings);
+
+/* Returns the name that is fewer edits away from the word, and `name` in a tie. */
+const char *args_nearer(const char *word, size_t length, const char *name, const char *other);
+
+bool args_is_help(const char *word);
 bool args_read_number(double *out, const char *text, double low, double high);
 
 /* These fill in a bool, a pid_t, and the path of a file that can be written. */

@@ -26,8 +26,7 @@ void json_number(cJSON *object, const char *key, double value, double scale)
 cJSON *json_text(const char *text)
 {
     g_autofree char *clean = text ? utf8_for_json(text) : NULL;
-    cJSON *item = clean ? cJSON_CreateString(clean) : cJSON_CreateNull();
-    return item;
+    return clean ? cJSON_CreateString(clean) : cJSON_CreateNull();
 }
 
 void json_string(cJSON *object, const char *key, const char *text)

@@ -1,5 +1,0 @@
-/* `tickwarp probe` tells whether a game is frame-locked. */
-#pragma once
-
-/* Takes the words after "probe", and returns the exit status. */
-int probe_main(char **words);

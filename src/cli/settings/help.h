@@ -1,3 +1,0 @@
-#pragma once
-
-void help_print(void);
