@@ -49,7 +49,7 @@ static char **take_options(char **words)
         }
         if (!has_rate && flags_is_rate(*words)) {
             has_rate = true;
-            if (!flags_set_rate(*words++))
+            if (!flags_take(&words, "version", is_subcommand))
                 return NULL;
         } else if (flags_is_assignment(*words)) {
             words = flags_take_assignments(words);

@@ -67,17 +67,12 @@ static char *set_number(struct live_options *live, const struct option_spec *spe
                                                 spec->name, number, spec->accepts);
 }
 
-static double rate_value(const struct live_options *live, struct rate_spec rate)
-{
-    return ratio_value(rate_resolve(rate, refresh_uhz_of(live->page)));
-}
-
 static double value_of(const struct live_options *live, const struct option_spec *spec)
 {
     const void *field = (const char *)&live->options + spec->offset;
     if (option_id(spec) == OPTION_SPEED)
         return live->options.speed;
-    return rate_value(live, *(const struct rate_spec *)field);
+    return ratio_value(rate_resolve(*(const struct rate_spec *)field, refresh_uhz_of(live->page)));
 }
 
 static char *adjust(struct live_options *live, const struct change *change)
@@ -132,18 +127,19 @@ static char *shift_cap(struct live_options *live, bool up)
 static char *cycle(struct live_options *live, const char *list)
 {
     const struct option_spec *spec = live_options_cap(live);
+    uint32_t refresh_uhz = refresh_uhz_of(live->page);
     char entry[RATE_TEXT_MAX];
     char first[RATE_TEXT_MAX] = "";
     char next[RATE_TEXT_MAX] = "";
     bool follows = false;
     for (struct rate_spec rate; rate_list_next(&list, entry);) {
-        if (!rate_parse(&rate, entry) || (rate.divisor && !refresh_uhz_of(live->page)))
+        if (!rate_parse(&rate, entry) || (rate.divisor && !refresh_uhz))
             continue;
         if (!*first)
             memcpy(first, entry, sizeof(entry));
         if (follows)
             memcpy(next, entry, sizeof(entry));
-        follows = fabs(rate_value(live, rate) - value_of(live, spec)) < 1e-5;
+        follows = fabs(ratio_value(rate_resolve(rate, refresh_uhz)) - value_of(live, spec)) < 1e-5;
     }
     return *first ? set(live, spec, *next && !follows ? next : first) : format(UNKNOWN_REFRESH);
 }
@@ -214,7 +210,7 @@ static char *apply_to_options(const struct game *game, const struct changes *cha
                               uint32_t *serial)
 {
     struct live_options live;
-    const char *obstacle = live_options_lock(&live, game->page, game->page_name);
+    const char *obstacle = live_options_lock(&live, game);
     if (obstacle)
         return format("%s", obstacle);
     bool used_refresh = options_use_refresh(&live.options) && page_has_launcher(game->page);

@@ -12,11 +12,6 @@
 #include "ipc/film_file.h"
 #include "ipc/page_steering.h"
 
-struct search {
-    struct games *games;
-    pid_t pid;
-};
-
 /* Returns the pid by which a process knows itself, which is the last in its NSpid line. */
 static pid_t inner_pid(pid_t pid)
 {
@@ -54,8 +49,7 @@ bool game_identify(struct game *game)
 
 static void visit(const char *name, void *data)
 {
-    const struct search *search = data;
-    struct games *games = search->games;
+    struct games *games = data;
     if (games->count == GAMES_MAX || !shm_is_used(name))
         return;
     struct page *page = page_open(name);
@@ -70,7 +64,7 @@ static void visit(const char *name, void *data)
     struct game game = {.page = page};
     g_strlcpy(game.page_name, name, sizeof(game.page_name));
     if (game_identify(&game) &&
-        (!search->pid || search->pid == game.pid || shm_is_used_by(name, search->pid, false)))
+        (!games->wanted || games->wanted == game.pid || shm_is_used_by(name, games->wanted, false)))
         games->list[games->count++] = game;
     else
         page_close(page);
@@ -83,9 +77,9 @@ static int by_pid(const void *a, const void *b)
 
 void games_find(struct games *games, pid_t pid)
 {
-    games->count = games->refused = 0;
+    *games = (struct games){.wanted = pid};
     shm_sweep();
-    shm_each(visit, &(struct search){games, pid});
+    shm_each(visit, games);
     qsort(games->list, (size_t)games->count, sizeof(struct game), by_pid);
 }
 

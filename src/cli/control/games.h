@@ -17,7 +17,8 @@ struct game {
 struct games {
     struct game list[GAMES_MAX]; /* by rising pid */
     int count;
-    int refused; /* pages that are in use, but damaged or of another version */
+    pid_t wanted; /* the pid that games_find was given */
+    int refused;  /* pages that are in use, but damaged or of another version */
 };
 
 /* Finds every game or, if `pid` is not 0, the one whose launch has that process. It also removes

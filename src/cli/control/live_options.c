@@ -39,19 +39,19 @@ void live_options_read(struct live_options *live, struct page *page)
     recompute(live);
 }
 
-const char *live_options_lock(struct live_options *live, struct page *page, const char *page_name)
+const char *live_options_lock(struct live_options *live, const struct game *game)
 {
-    if (page_prober(page))
+    if (page_prober(game->page))
         return "the game is being probed; try again when that is over";
     int64_t give_up_ns = clock_now().ns + LOCK_TIMEOUT_NS;
-    while ((live->lock_fd = shm_lock_for_writing(page_name)) < 0) {
+    while ((live->lock_fd = shm_lock_for_writing(game->page_name)) < 0) {
         if (errno != EAGAIN)
             return "the game's page in /dev/shm is gone";
         if (clock_now().ns > give_up_ns)
             return "another command has been changing the game for 5 s; it may be stopped";
         usleep(RETRY_US);
     }
-    live_options_read(live, page);
+    live_options_read(live, game->page);
     return NULL;
 }
 

@@ -1,6 +1,7 @@
 /* Reads a running game's options from its page, and changes several of them as one step. */
 #pragma once
 
+#include "cli/control/games.h"
 #include "ipc/page_steering.h"
 
 struct live_options {
@@ -18,7 +19,7 @@ void live_options_read(struct live_options *live, struct page *page);
 /* Takes the lock that keeps other writers out, and reads the options. Returns NULL, after which
  * live_options_commit or live_options_unlock must follow; or returns why the game cannot be changed
  * now. */
-const char *live_options_lock(struct live_options *live, struct page *page, const char *page_name);
+const char *live_options_lock(struct live_options *live, const struct game *game);
 /* Publishes the changes and unlocks. Returns the serial that the game will report once they are in
  * force. */
 uint32_t live_options_commit(struct live_options *live);

@@ -52,9 +52,7 @@ static bool take_words(struct demo *demo, char **words)
     while (fine && *words) {
         if (text_equals(*words, strcspn(*words, "="), "--seconds")) {
             fine = take_seconds(demo, &words);
-        } else if (flags_is_rate(*words)) {
-            fine = flags_set_rate(*words++);
-        } else if (**words == '-') {
+        } else if (**words == '-' || flags_is_rate(*words)) {
             fine = flags_take(&words, "seconds", NULL);
         } else {
             say("the demo takes options only, and '%s' is none", *words);

@@ -78,11 +78,9 @@ static pid_t client_pid(const struct desktop *desktop, xcb_window_t window)
     xcb_res_client_id_spec_t wanted = {window, XCB_RES_CLIENT_ID_MASK_LOCAL_CLIENT_PID};
     g_autofree xcb_res_query_client_ids_reply_t *reply = xcb_res_query_client_ids_reply(
         desktop->x, xcb_res_query_client_ids(desktop->x, 1, &wanted), NULL);
-    pid_t pid = 0;
-    if (reply && reply->num_ids > 0)
-        pid = (pid_t)*xcb_res_client_id_value_value(
-            xcb_res_query_client_ids_ids_iterator(reply).data);
-    return pid;
+    if (!reply || reply->num_ids == 0)
+        return 0;
+    return (pid_t)*xcb_res_client_id_value_value(xcb_res_query_client_ids_ids_iterator(reply).data);
 }
 
 static bool is_of_launch(struct desktop *desktop, pid_t pid)
@@ -107,23 +105,18 @@ static bool is_game_window(struct desktop *desktop, xcb_window_t window)
             is_of_launch(desktop, (pid_t)read_number(desktop, window, desktop->pid_atom)));
 }
 
-static bool is_showing(xcb_connection_t *x, xcb_window_t window)
-{
-    g_autofree xcb_get_window_attributes_reply_t *reply =
-        xcb_get_window_attributes_reply(x, xcb_get_window_attributes(x, window), NULL);
-    return reply && reply->map_state == XCB_MAP_STATE_VIEWABLE;
-}
-
 static void consider(struct desktop *desktop, xcb_window_t window, struct area *largest)
 {
     xcb_connection_t *x = desktop->x;
-    if (!is_game_window(desktop, window) || !is_showing(x, window))
+    if (!is_game_window(desktop, window))
         return;
+    g_autofree xcb_get_window_attributes_reply_t *attributes =
+        xcb_get_window_attributes_reply(x, xcb_get_window_attributes(x, window), NULL);
     g_autofree xcb_get_geometry_reply_t *size =
         xcb_get_geometry_reply(x, xcb_get_geometry(x, window), NULL);
     g_autofree xcb_translate_coordinates_reply_t *place = xcb_translate_coordinates_reply(
         x, xcb_translate_coordinates(x, window, desktop->root, 0, 0), NULL);
-    if (size && place &&
+    if (attributes && attributes->map_state == XCB_MAP_STATE_VIEWABLE && size && place &&
         (int64_t)size->width * size->height > (int64_t)largest->width * largest->height)
         *largest = (struct area){place->dst_x, place->dst_y, size->width, size->height};
 }

@@ -53,10 +53,8 @@ static bool has_platform(const char *directory, const char *platform, const char
 
 char *preload_shim_directory(void)
 {
-    char *shim = preload_locate(SHIM_FILE, TICKWARP_BINDIR_TO_LIBDIR);
-    if (shim)
-        *strrchr(shim, '/') = '\0';
-    return shim;
+    g_autofree char *shim = preload_locate(SHIM_FILE, TICKWARP_BINDIR_TO_LIBDIR);
+    return shim ? g_path_get_dirname(shim) : NULL;
 }
 
 bool preload_has_i386(void)

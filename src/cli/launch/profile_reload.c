@@ -50,8 +50,7 @@ void profile_reload_poll(struct game_profile *game_profile, struct game *game)
     bool is_new_presenter = presenter != game_profile->presenter;
     game_profile->seen_as = now;
     struct live_options live;
-    if (!has_settled || !(is_edit || is_new_presenter) ||
-        live_options_lock(&live, game->page, game->page_name))
+    if (!has_settled || !(is_edit || is_new_presenter) || live_options_lock(&live, game))
         return;
     game_profile->read_as = now;
     game_profile->presenter = presenter;

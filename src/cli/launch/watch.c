@@ -122,14 +122,6 @@ static void explain_focus(enum focus focus, struct real_time now)
         say_unavailable(FEATURE_FOCUS, why);
 }
 
-static void follow_focus(struct real_time now)
-{
-    enum focus focus = wants_focus() ? desktop_focus(&watch.desktop) : FOCUS_GAME;
-    struct real_time until = {focus == FOCUS_ELSEWHERE ? now.ns + BACKGROUND_LEASE_NS : 0};
-    page_set_background_until(watch.game.page, until);
-    explain_focus(focus, now);
-}
-
 static void tick(void)
 {
     struct real_time now = clock_now();
@@ -144,7 +136,10 @@ static void tick(void)
         slow_tick();
         watch.next_slow_tick.ns = now.ns + SLOW_TICK_NS;
     }
-    follow_focus(now);
+    enum focus focus = wants_focus() ? desktop_focus(&watch.desktop) : FOCUS_GAME;
+    struct real_time until = {focus == FOCUS_ELSEWHERE ? now.ns + BACKGROUND_LEASE_NS : 0};
+    page_set_background_until(watch.game.page, until);
+    explain_focus(focus, now);
     hotkeys_renew_pause(&watch.hotkeys);
 }
 

@@ -18,11 +18,6 @@ static bool set(const struct option_spec *spec, const char *value)
     return fine && setenv(spec->variable, value, 1) == 0;
 }
 
-bool flags_set_rate(const char *word)
-{
-    return set(&option_specs[OPTION_FPS], word);
-}
-
 bool flags_has_set(const struct option_spec *spec)
 {
     return flags_given.has[option_id(spec)];
@@ -102,6 +97,8 @@ bool flags_take(char ***words, const char *own_flag, word_test *is_subcommand)
         flags_print_help();
         exit(EXIT_SUCCESS);
     }
+    if (flags_is_rate(word))
+        return set(&option_specs[OPTION_FPS], word);
     size_t length = strcspn(word, "=");
     const struct option_spec *spec =
         strncmp(word, "--", 2) == 0 ? option_find(word + 2, length - 2) : NULL;

@@ -7,9 +7,10 @@
 
 typedef bool word_test(const char *word);
 
-/* Takes the option at (*words)[0], with its value, and moves past it. Returns false, having said
- * why, if it is unknown or bad. --help ends the process. `own_flag` serves only for suggestions. A
- * word that `is_subcommand` accepts is never taken for a bad value; that function may be NULL. */
+/* Takes the rate or the option at (*words)[0], with its value, and moves past it. Returns false,
+ * having said why, if it is unknown or bad. --help ends the process. `own_flag` serves only for
+ * suggestions. A word that `is_subcommand` accepts is never taken for a bad value; that function
+ * may be NULL. */
 bool flags_take(char ***words, const char *own_flag, word_test *is_subcommand);
 void flags_print_help(void);
 
@@ -23,7 +24,6 @@ char **flags_take_assignments(char **words);
 
 /* Whether a word is meant as the short form of --fps, as in "tickwarp 60 game". */
 bool flags_is_rate(const char *word);
-bool flags_set_rate(const char *word);
 bool flags_has_set(const struct option_spec *spec);
 
 /* flags_collect reads the options back from the environment. flags_settle_paths checks that logs
