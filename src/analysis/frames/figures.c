@@ -19,8 +19,7 @@ static int longest_first(const void *a, const void *b)
     return difference != 0 ? (difference > 0) - (difference < 0) : by_time(a, b);
 }
 
-/* Moves up to `wanted` of the longest points to the front, in order of time. Returns their count.
- */
+/* Moves up to `wanted` of the longest points to the front, in order of time. Returns how many. */
 static size_t keep_longest(struct point *points, size_t count, size_t wanted)
 {
     qsort(points, count, sizeof(*points), longest_first);
@@ -54,7 +53,6 @@ static void find_stutters(struct figures *figures, const struct frames *frames, 
     struct point found[2 * STUTTERS_KEPT];
     size_t count = 0;
     double at_ms = frames->start_s * 1e3;
-    figures->stutters = 0;
     for (size_t i = 0, unpaused = 0; i < frames->count; i++) {
         at_ms += frames_step_ms(frames, i);
         if (frame_is_paused(&frames->list[i]) || !is_stutter(ms, ms_count, unpaused++))
@@ -77,34 +75,6 @@ size_t figures_longest_stutters(const struct figures *figures, struct point *out
     return count;
 }
 
-static void compute_totals(struct figures *figures, const double *ms, size_t count, double span_ms)
-{
-    double total_ms = 0;
-    double change_ms = 0;
-    for (size_t i = 0; i < count; i++) {
-        total_ms += ms[i];
-        change_ms += i > 0 ? fabs(ms[i] - ms[i - 1]) : 0;
-    }
-    figures->frames = (double)count;
-    figures->seconds = fmin(total_ms, span_ms) / 1e3;
-    figures->mean_ms = total_ms / figures->frames;
-    figures->fps_avg = 1e3 / figures->mean_ms;
-    figures->jitter_ms = count > 1 ? change_ms / (figures->frames - 1) : NAN;
-}
-
-static double mean_of_logged_rates(const struct frames *frames)
-{
-    double sum = 0;
-    double count = 0;
-    for (size_t i = 0; frames->has_mean_fps && i < frames->count; i++) {
-        if (!isnan(frames->list[i].mean_fps)) {
-            sum += frames->list[i].mean_fps;
-            count++;
-        }
-    }
-    return count > 0 ? sum / count : NAN;
-}
-
 /* Without rates of its own, a sampled log is averaged as MangoHud does it: as if the samples were
  * all the frames. A frame longer than the sampling interval is the exception. It shows in several
  * samples, and each counts only for its share of that frame. */
@@ -116,10 +86,16 @@ static void estimate_from_samples(struct figures *figures, const struct frames *
     double long_rates = 0;
     double short_ms = 0;
     double short_count = 0;
+    double logged_rates = 0;
+    double logged_count = 0;
     for (const struct frame *frame = frames->list; frame < frames->list + frames->count; frame++) {
         if (frame_is_paused(frame))
             continue;
         all_rates += 1e3 / frame->ms;
+        if (frames->has_mean_fps && !isnan(frame->mean_fps)) {
+            logged_rates += frame->mean_fps;
+            logged_count++;
+        }
         if (frame->ms > interval_ms) {
             long_rates += 1e3 / frame->ms;
         } else {
@@ -129,8 +105,8 @@ static void estimate_from_samples(struct figures *figures, const struct frames *
     }
     double short_rates = short_count > 0 ? short_count * short_count * 1e3 / short_ms : 0;
     figures->seconds = span_ms / 1e3;
-    double logged_fps = mean_of_logged_rates(frames);
-    figures->mean_sample_fps = isnan(logged_fps) ? all_rates / figures->frames : logged_fps;
+    figures->mean_sample_fps =
+        logged_count > 0 ? logged_rates / logged_count : all_rates / figures->frames;
     figures->fps_avg = frames->has_mean_fps ? figures->mean_sample_fps
                                             : (short_rates + long_rates) / figures->frames;
     figures->jitter_ms = figures->stutters = NAN;
@@ -138,30 +114,28 @@ static void estimate_from_samples(struct figures *figures, const struct frames *
 
 static void compute_from_parts(struct figures *figures, const struct frames *frames)
 {
-    double counts[BOTTLENECK_COUNT] = {0};
-    double paused_ms = 0;
-    double real_ms = 0;
-    double game_ms = 0;
-    double error_ms = 0;
-    double max_error_ms = 0;
+    /* In another tool's log these start as unknown, and stay so. */
+    double zero = frames->has_parts ? 0 : NAN;
+    double real_ms = zero;
+    double game_ms = zero;
+    double error_ms = zero;
+    figures->paused_s = figures->game_error_max_ms = zero;
+    for (int i = 0; i < BOTTLENECK_COUNT; i++)
+        figures->bottleneck_frames[i] = zero;
     for (size_t i = 0; frames->has_parts && i < frames->count; i++) {
         const struct frame *frame = &frames->list[i];
-        counts[frame->bottleneck]++;
+        figures->bottleneck_frames[frame->bottleneck]++;
         if (frame_is_paused(frame)) {
-            paused_ms += frame->ms;
+            figures->paused_s += frame->ms / 1e3;
             continue;
         }
         real_ms += frame->ms;
         game_ms += frame->game_ms;
         error_ms += frame->game_error_ms;
-        max_error_ms = fmax(max_error_ms, frame->game_error_ms);
+        figures->game_error_max_ms = fmax(figures->game_error_max_ms, frame->game_error_ms);
     }
-    figures->game_speed = frames->has_parts ? game_ms / real_ms : NAN;
-    figures->game_error_mean_ms = frames->has_parts ? error_ms / figures->frames : NAN;
-    figures->game_error_max_ms = frames->has_parts ? max_error_ms : NAN;
-    figures->paused_s = frames->has_parts ? paused_ms / 1e3 : NAN;
-    for (int i = 0; i < BOTTLENECK_COUNT; i++)
-        figures->bottleneck_frames[i] = frames->has_parts ? counts[i] : NAN;
+    figures->game_speed = game_ms / real_ms;
+    figures->game_error_mean_ms = error_ms / figures->frames;
     for (int i = 0; i < BOTTLENECK_PAUSE; i++)
         figures->bottleneck_percent[i] = 100 * figures->bottleneck_frames[i] / figures->frames;
 }
@@ -188,14 +162,21 @@ void figures_compute(struct figures *figures, const struct frames *frames, bool 
     double *ms = scratch;
     size_t count = 0;
     double span_ms = 0;
+    double total_ms = 0;
+    double change_ms = 0;
     for (size_t i = 0; i < frames->count; i++) {
-        if (!frame_is_paused(&frames->list[i])) {
-            ms[count++] = frames->list[i].ms;
-            span_ms += frames_step_ms(frames, i);
-        }
+        if (frame_is_paused(&frames->list[i]))
+            continue;
+        ms[count] = frames->list[i].ms;
+        span_ms += frames_step_ms(frames, i);
+        total_ms += ms[count];
+        change_ms += count > 0 ? fabs(ms[count] - ms[count - 1]) : 0;
+        count++;
     }
-    *figures = (struct figures){0};
-    compute_totals(figures, ms, count, span_ms);
+    *figures = (struct figures){.frames = (double)count, .seconds = fmin(total_ms, span_ms) / 1e3};
+    figures->mean_ms = total_ms / figures->frames;
+    figures->fps_avg = 1e3 / figures->mean_ms;
+    figures->jitter_ms = count > 1 ? change_ms / (figures->frames - 1) : NAN;
     compute_from_parts(figures, frames);
     if (is_sampled)
         estimate_from_samples(figures, frames, span_ms);

@@ -1,7 +1,6 @@
 #include "analysis/frames/plot.h"
 
 #include <math.h>
-#include <string.h>
 
 /* Takes points one by one, and puts out the shortest and the longest of each group. */
 struct thinning {
@@ -110,7 +109,6 @@ void plot_fill_columns(struct plot_axis axis, const struct point *points, size_t
 void plot_mark_columns(struct plot_axis axis, const struct point *points, size_t count,
                        bool *is_marked)
 {
-    memset(is_marked, 0, (size_t)axis.columns * sizeof(*is_marked));
     for (size_t i = 0; i < count; i++) {
         struct column_range range = columns_of(axis, points[i]);
         for (int column = range.first; column <= range.last; column++)

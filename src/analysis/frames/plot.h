@@ -24,6 +24,6 @@ struct plot_axis {
 void plot_fill_columns(struct plot_axis axis, const struct point *points, size_t count,
                        double *column_ms);
 
-/* Says of each column whether one of these frames or pauses lies in it. */
+/* Sets the flag of each column in which one of these frames or pauses lies. */
 void plot_mark_columns(struct plot_axis axis, const struct point *points, size_t count,
                        bool *is_marked);

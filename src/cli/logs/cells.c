@@ -72,10 +72,12 @@ void cells_split(struct cells *cells, const char *line, char separator)
         split_quoted(cells, line, separator);
         return;
     }
-    for (const char *end = NULL; !end || *end; line = end + 1) {
+    const char *end;
+    do {
         end = strchrnul(line, separator);
         add_cell((char *)line, (size_t)(end - line), cells);
-    }
+        line = end + 1;
+    } while (*end);
 }
 
 bool cells_are_empty_from(const struct cells *cells, int index)

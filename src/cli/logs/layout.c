@@ -201,44 +201,28 @@ bool layout_from_header(struct layout *layout, const char *line)
     return most_cells > 0;
 }
 
-/* Sets the separator and the width, if the line is `count` numbers after any empty cells. */
-static bool read_unnamed_row(struct layout *layout, const char *line, int count)
+/* MangoHud's columns were the rate, the CPU's load, the GPU's load and the elapsed time. */
+bool layout_from_unnamed_row(struct layout *layout, const char *line, enum tool tool)
 {
     struct cells cells;
+    int count = tool == TOOL_MANGOHUD ? 4 : 1;
     for (const char *separator = SEPARATORS; *separator; separator++) {
         cells_split(&cells, line, *separator);
         int first = 0;
         while (first < cells.count && !*cells_get(&cells, first))
             first++;
         int width = first + count;
-        if (count_numbers(&cells, first, width) == count && cells_are_empty_from(&cells, width)) {
-            *layout = empty_layout(*separator);
-            layout->width = width;
-            return true;
-        }
+        if (count_numbers(&cells, first, width) < count || !cells_are_empty_from(&cells, width))
+            continue;
+        *layout = empty_layout(*separator);
+        layout->tool = tool;
+        layout->width = width;
+        layout->main_column = tool == TOOL_MANGOHUD ? COLUMN_FPS : COLUMN_FRAMETIME;
+        layout->columns[layout->main_column] = first;
+        layout->columns[COLUMN_ELAPSED] = tool == TOOL_MANGOHUD ? width - 1 : -1;
+        return true;
     }
     return false;
-}
-
-bool layout_from_bare_number(struct layout *layout, const char *line)
-{
-    if (!read_unnamed_row(layout, line, 1))
-        return false;
-    layout->main_column = COLUMN_FRAMETIME;
-    layout->columns[COLUMN_FRAMETIME] = layout->width - 1;
-    return true;
-}
-
-/* Its columns are the rate, the CPU's load, the GPU's load and the elapsed time. */
-bool layout_from_early_mangohud(struct layout *layout, const char *line)
-{
-    if (!read_unnamed_row(layout, line, 4))
-        return false;
-    layout->tool = TOOL_MANGOHUD;
-    layout->main_column = COLUMN_FPS;
-    layout->columns[COLUMN_FPS] = layout->width - 4;
-    layout->columns[COLUMN_ELAPSED] = layout->width - 1;
-    return true;
 }
 
 bool layout_is_title(const struct layout *layout, const char *row_below)

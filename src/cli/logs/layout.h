@@ -68,12 +68,11 @@ static inline bool layout_has_time_of_day(const struct layout *layout)
     return layout->tool == TOOL_AFTERBURNER || layout_has(layout, COLUMN_TIMESTAMP);
 }
 
-/* These three return false, and leave `layout` alone, if the line is not of their kind: a header
- * that names some measure of a frame's length; a single number; a row of MangoHud's first versions,
- * which wrote no names. */
+/* Both return false, and leave `layout` alone, if the line is not of their kind. A header names
+ * some measure of a frame's length. An unnamed row is a single number for TOOL_UNKNOWN, and for
+ * TOOL_MANGOHUD a row of its first versions, which wrote no names. */
 bool layout_from_header(struct layout *layout, const char *line);
-bool layout_from_bare_number(struct layout *layout, const char *line);
-bool layout_from_early_mangohud(struct layout *layout, const char *line);
+bool layout_from_unnamed_row(struct layout *layout, const char *line, enum tool tool);
 
 /* Whether a header of several cells is really a title, because the row below is a single number. */
 bool layout_is_title(const struct layout *layout, const char *row_below);

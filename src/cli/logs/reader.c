@@ -77,16 +77,15 @@ static bool find_layout(struct head *head, struct lines *lines, struct rows *row
 {
     if (find_header(head, lines, &rows->layout))
         return true;
-    bool is_mangohud = false;
+    enum tool tool = TOOL_UNKNOWN;
     for (head->first_row = 0; head->first_row < head->count; head->first_row++) {
         const char *text = head->lines[head->first_row].text;
-        if (is_mangohud && layout_from_early_mangohud(&rows->layout, text))
-            return true;
-        if (!is_mangohud && layout_from_bare_number(&rows->layout, text)) {
-            rows->log->title_lines = head->first_row;
-            return !has_numbered_rows(head);
+        if (layout_from_unnamed_row(&rows->layout, text, tool)) {
+            rows->log->title_lines = tool == TOOL_UNKNOWN ? head->first_row : 0;
+            return tool == TOOL_MANGOHUD || !has_numbered_rows(head);
         }
-        is_mangohud |= layout_is_system_header(text);
+        if (layout_is_system_header(text))
+            tool = TOOL_MANGOHUD;
     }
     return false;
 }

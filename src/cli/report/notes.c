@@ -73,9 +73,9 @@ void notes_about_run(struct run_summary *summary, const struct log_run *run)
                      "windows draw. The rates are those of one window.");
     if (run->contradicted.count > 0)
         add(summary,
-            "%zu row%s left out, for a frame time far longer than the log's own timestamps "
+            "%zu row%s %s left out, for a frame time far longer than the log's own timestamps "
             "allow. The first is line %ld.",
-            run->contradicted.count, run->contradicted.count == 1 ? " was" : "s were",
+            run->contradicted.count, plural(run->contradicted.count), was(run->contradicted.count),
             run->contradicted.first_line);
     if (run->has_conflicting_fps)
         add(summary, "The fps and frametime columns disagree, as when a spreadsheet has taken "
@@ -87,8 +87,8 @@ void notes_about_run(struct run_summary *summary, const struct log_run *run)
         add(summary, "Only the log's first %d changes of cap and speed are shown.", SETTINGS_MAX);
 }
 
-void notes_about_file(struct run_summary *summary, const struct log *log,
-                      struct runs_left_out left_out)
+void notes_about_file(struct run_summary *summary, const struct log *log, size_t outside_range,
+                      size_t all_paused)
 {
     if (log->unreadable.count)
         add(summary, "%zu unreadable row%s of this file %s left out. The first is line %ld: %s.",
@@ -104,9 +104,9 @@ void notes_about_file(struct run_summary *summary, const struct log *log,
             log->title_lines, plural(log->title_lines), was(log->title_lines));
     if (log->cut_line)
         add(summary, "The last row, line %ld, is cut short and was left out.", log->cut_line);
-    if (left_out.outside_range)
+    if (outside_range)
         add(summary, "%zu of this file's runs had no frame between --from and --to.",
-            left_out.outside_range);
-    if (left_out.all_paused)
-        add(summary, "%zu of this file's runs had only paused frames.", left_out.all_paused);
+            outside_range);
+    if (all_paused)
+        add(summary, "%zu of this file's runs had only paused frames.", all_paused);
 }

@@ -5,12 +5,7 @@
 
 void notes_about_run(struct run_summary *summary, const struct log_run *run);
 
-/* How many of a file's runs have no figures, for each reason. */
-struct runs_left_out {
-    size_t outside_range; /* of --from and --to */
-    size_t all_paused;
-};
-
-/* Adds the notes about a whole file to its first run. */
-void notes_about_file(struct run_summary *summary, const struct log *log,
-                      struct runs_left_out left_out);
+/* Adds the notes about a whole file to its first run. The counts are of runs that have no figures,
+ * because they lie outside --from and --to or because all their frames are paused. */
+void notes_about_file(struct run_summary *summary, const struct log *log, size_t outside_range,
+                      size_t all_paused);

@@ -140,7 +140,8 @@ static char *add_runs(struct summaries *summaries, const struct log *log, const 
                       const struct request *request)
 {
     size_t first = summaries->count;
-    struct runs_left_out left_out = {0};
+    size_t outside_range = 0;
+    size_t all_paused = 0;
     double longest_s = 0;
     for (const struct log_run *run = log->runs; run < log->runs + log->run_count; run++) {
         bool is_other_window = request->window && run->window && run->window != request->window;
@@ -149,9 +150,9 @@ static char *add_runs(struct summaries *summaries, const struct log *log, const 
         struct frames part = frames_between(&run->frames, request->from_s, request->to_s);
         if (part.count == 0) {
             longest_s = fmax(longest_s, run->frames.start_s + frames_span_ms(&run->frames) / 1e3);
-            left_out.outside_range++;
+            outside_range++;
         } else if (frames_count_unpaused(&part) == 0) {
-            left_out.all_paused++;
+            all_paused++;
         } else {
             struct run_summary *summary = summarise(log, run, &part, file);
             size_t index = summaries->count++;
@@ -162,12 +163,12 @@ static char *add_runs(struct summaries *summaries, const struct log *log, const 
         }
     }
     if (summaries->count > first) {
-        notes_about_file(summaries->list[first], log, left_out);
+        notes_about_file(summaries->list[first], log, outside_range, all_paused);
         return NULL;
     }
-    if (left_out.all_paused)
+    if (all_paused)
         return format("%s: the game was paused in every frame, so there are no figures", file);
-    if (left_out.outside_range)
+    if (outside_range)
         return format("%s: no frame ends between --from and --to; it lasts %.6g s", file,
                       longest_s);
     if (log->runs[0].window)

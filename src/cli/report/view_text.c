@@ -167,9 +167,9 @@ static void put_pause_marks(const struct screen *screen, const bool *is_paused, 
 static void put_graph(const struct screen *screen, const struct run_summary *summary, double top)
 {
     double values[WIDTH_MAX];
-    bool is_bad[WIDTH_MAX];
-    bool is_paused[WIDTH_MAX];
-    bool has_frame[WIDTH_MAX];
+    bool is_bad[WIDTH_MAX] = {0};
+    bool is_paused[WIDTH_MAX] = {0};
+    bool has_frame[WIDTH_MAX] = {0};
     int columns = screen->width - CHART_MARGIN;
     struct plot_axis axis = {summary->from_s, summary->to_s, columns};
     plot_fill_columns(axis, summary->points, summary->point_count, values);
