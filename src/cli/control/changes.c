@@ -51,7 +51,7 @@ static char *parse_verb(struct change *change, const struct verb_name *verb, con
                                        ? *(*words)++
                                        : value);
     if (verb->verb == VERB_RESET && value) {
-        change->verb = VERB_SET;
+        change->verb = VERB_UNSET;
         change->spec = values_find_option(value, strlen(value));
         return change->spec ? NULL : format("cannot reset '%.80s': it is no option", value);
     }

@@ -7,8 +7,9 @@
 #define CHANGES_MAX 64
 
 enum verb {
-    VERB_SET,    /* With no value, the option goes back to its value at the launch. */
+    VERB_SET,
     VERB_ADJUST, /* The value starts with +, -, x or /. */
+    VERB_UNSET,  /* The option goes back to its value at the launch. */
     VERB_PAUSE,
     VERB_RESUME,
     VERB_TOGGLE,

@@ -156,6 +156,7 @@ static char *apply_one(struct live_options *live, const struct change *change)
 {
     switch (change->verb) {
     case VERB_SET:
+    case VERB_UNSET:
         return set(live, change->spec, change->value);
     case VERB_ADJUST:
         return adjust(live, change);

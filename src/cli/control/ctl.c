@@ -91,9 +91,9 @@ static void inspect_changes(struct ctl *ctl)
          change < ctl->changes.list + ctl->changes.count; change++) {
         struct stat status;
         ctl->pauses |= change->verb >= VERB_PAUSE && change->verb <= VERB_RESET;
-        if (change->verb == VERB_SET && change->value &&
-            change->spec == &option_specs[OPTION_LOG] && strcmp(change->value, open_log) != 0 &&
-            stat(change->value, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0)
+        if (change->verb == VERB_SET && change->spec == &option_specs[OPTION_LOG] &&
+            strcmp(change->value, open_log) != 0 && stat(change->value, &status) == 0 &&
+            S_ISREG(status.st_mode) && status.st_size > 0)
             say("%s exists, so a new log gets a suffix", change->value);
     }
 }
