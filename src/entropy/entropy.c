@@ -71,6 +71,10 @@ static uint64_t draw(void)
             mixed = scramble(mixed + (uint8_t)*name);
         process_seed = mixed | 1;
     }
+    /* A thread that got no seed at its start must still differ from the others. */
+    static _Atomic uint64_t unseeded;
+    if (!state && !thread_seed && NEXT(syscall)(SYS_gettid) != getpid())
+        thread_seed = ++unseeded;
     if (!state)
         state = scramble(process_seed + thread_seed);
     return scramble(state += UINT64_C(0x9e3779b97f4a7c15));

@@ -54,6 +54,7 @@ struct page {
     _Atomic int64_t background_until_ns;
     _Atomic uint32_t on_battery;
     _Atomic uint32_t refresh_uhz;
+    _Atomic uint32_t log_requests;
     struct shared_overrides overrides;
 
     /* What the game tells the command. */

@@ -14,6 +14,16 @@ struct shared_overrides *page_overrides(struct page *page)
     return &page->overrides;
 }
 
+void page_count_log_request(struct page *page)
+{
+    page->log_requests++;
+}
+
+uint32_t page_log_requests(const struct page *page)
+{
+    return page->log_requests;
+}
+
 void page_set_on_battery(struct page *page, bool on_battery)
 {
     page->on_battery = on_battery;
@@ -86,6 +96,8 @@ struct readings page_readings(const struct page *page)
         .is_left_alone = page->is_left_alone,
     };
     text_copy_printable(readings.api, page->api, sizeof(readings.api));
+    for (char *letter = readings.api; *letter; letter++)
+        *letter = (char)(*letter & 0x80 ? '?' : *letter); /* No API has a name outside ASCII. */
     struct options *options = &readings.start_options;
     options->fps = checked(page->fps);
     options->battery.fps = checked(page->battery_fps);

@@ -11,6 +11,11 @@
 struct pause *page_pause(struct page *page);
 struct shared_overrides *page_overrides(struct page *page);
 
+/* Counts each time that a command sets `log`, so that the same path can start a new log once one
+ * has ended. */
+void page_count_log_request(struct page *page);
+uint32_t page_log_requests(const struct page *page);
+
 void page_set_on_battery(struct page *page, bool on_battery);
 void page_set_refresh(struct page *page, uint32_t refresh_uhz);
 

@@ -16,15 +16,17 @@ static double bucket_middle_ns(int bucket)
     return (bucket - shift * OCTAVE + 0.5) * (double)(INT64_C(1) << shift);
 }
 
-bool stats_add(struct stats *stats, struct real_time now, int64_t real_ns, int64_t game_ns)
+bool stats_add(struct stats *stats, struct real_time now, int64_t real_ns, int64_t game_ns,
+               int64_t previous_ns)
 {
     real_ns = max64(real_ns, 1);
-    if (stats->last_end_ns > now.ns - real_ns && stats->last_length_ns < real_ns / 2) {
+    int64_t pace_ns = min64(real_ns, previous_ns);
+    if (stats->last_end_ns > now.ns - real_ns && stats->last_pace_ns < pace_ns / 2) {
         stats->untimed++;
         return false;
     }
     atomic_store_explicit(&stats->last_end_ns, now.ns, memory_order_relaxed);
-    atomic_store_explicit(&stats->last_length_ns, real_ns, memory_order_relaxed);
+    atomic_store_explicit(&stats->last_pace_ns, pace_ns, memory_order_relaxed);
     stats->real_ns += (uint64_t)real_ns;
     stats->game_ns += (uint64_t)max64(game_ns, 0);
     stats->buckets[bucket_of(real_ns)]++;

@@ -17,7 +17,7 @@ struct stats {
     _Atomic uint64_t game_ns;
     /* These are about the latest frame that was timed. */
     _Atomic int64_t last_end_ns;
-    _Atomic int64_t last_length_ns;
+    _Atomic int64_t last_pace_ns;
     _Atomic uint32_t buckets[STATS_BUCKETS];
 };
 
@@ -29,8 +29,10 @@ struct stats_summary {
     double speed;     /* game time over real time */
 };
 
-/* Adds a frame that ended `now`. The figures are for the busiest window. So if a frame of less than
- * half this length ended during this one, this one is a side window's. It is then untimed, and this
- * returns false. */
-bool stats_add(struct stats *stats, struct real_time now, int64_t real_ns, int64_t game_ns);
+/* Adds a frame that ended `now`. `previous_ns` is the length of its window's frame before. The
+ * figures are for the busiest window. So if a window that is twice as quick drew meanwhile, this
+ * frame is untimed, and this returns false. A window's pace is the shorter of its last two frames,
+ * so that its hitches still count. */
+bool stats_add(struct stats *stats, struct real_time now, int64_t real_ns, int64_t game_ns,
+               int64_t previous_ns);
 struct stats_summary stats_summarize(const struct stats *stats);

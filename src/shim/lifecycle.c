@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "shim/control/pause_point.h"
 #include "shim/control/steering.h"
 #include "shim/frame/surface.h"
 #include "shim/host/next.h"
@@ -51,7 +50,6 @@ __attribute__((constructor)) static void start(void)
     }
     message(MESSAGE_DETAIL, "loaded into %s (pid %d)%s", program_invocation_short_name, getpid(),
             session.options.disable ? ", which is left alone" : "");
-    pause_point_end_orphaned();
     imports_hook_new();
     errno = saved_errno;
 }

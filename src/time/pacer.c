@@ -48,8 +48,8 @@ static void note_load(struct pacer *pacer, int64_t took_ns)
 {
     bool is_quick_among_slow =
         took_ns < pacer->period_ns && pacer->slow_streak > 0 && pacer->load_ns > pacer->period_ns;
-    pacer->mixed_for =
-        is_quick_among_slow ? SLOW_SCENE_FRAMES : (int)max64(pacer->mixed_for - 1, 0);
+    pacer->mixed_frames_left =
+        is_quick_among_slow ? SLOW_SCENE_FRAMES : (int)max64(pacer->mixed_frames_left - 1, 0);
     pacer->load_ns +=
         (min64(took_ns, LOAD_PERIODS_MAX * pacer->period_ns) - pacer->load_ns) / LOAD_FRAMES;
     pacer->slow_streak =
@@ -91,7 +91,7 @@ void pacer_restart(struct pacer *pacer, struct real_time now)
 static void handle_lateness(struct pacer *pacer, enum pace pace, int64_t now_ns)
 {
     bool whole_period = now_ns - pacer->deadline_ns >= pacer->period_ns;
-    bool too_slow = pacer->load_ns > pacer->period_ns && pacer->mixed_for > 0;
+    bool too_slow = pacer->load_ns > pacer->period_ns && pacer->mixed_frames_left > 0;
     if (pacer->slow_streak == SLOW_SCENE_FRAMES)
         pacer->deadline_ns = now_ns;
     else if (whole_period && too_slow)

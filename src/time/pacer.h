@@ -33,10 +33,11 @@ struct pacer {
     int64_t ready_ns;    /* when the game handed it to the GPU */
     int64_t due_ns;      /* when it is to be presented */
 
-    int64_t swap_ns; /* how long the last present took */
-    int64_t load_ns; /* a running mean of what a frame takes without our waits */
-    int mixed_for;   /* It counts down from a quick frame in a game that is slow on average. */
-    int slow_streak; /* frames in a row that took longer than a period */
+    int64_t swap_ns;       /* how long the last present took */
+    int64_t load_ns;       /* a running mean of what a frame takes without our waits */
+    int mixed_frames_left; /* It counts down from a quick frame in a game that is slow on average.
+                            */
+    int slow_streak;       /* frames in a row that took longer than a period */
     int64_t
         gpu_floor_ns; /* about the least time that the GPU has lately needed for a ready frame */
 

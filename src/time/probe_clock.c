@@ -210,8 +210,7 @@ void probe_clock_read(const struct probe_clock_user *user, struct moment now, st
     if (is_presenter(user)) {
         /* Once a spin is found, each of its reads moves the clock. The frame's other reads
          * do not. */
-        bool is_known_spin = thread->spin_steps && site.stack == thread->spin_site.stack &&
-                             site.return_address == thread->spin_site.return_address;
+        bool is_known_spin = thread->spin_steps && call_site_equals(site, thread->spin_site);
         if (!is_known_spin && !is_spinning(thread, now))
             return;
         thread->spin_site = site;

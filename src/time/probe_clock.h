@@ -8,6 +8,7 @@
  * A struct probe_clock may be shared between processes. It is off when it is all zero. */
 #pragma once
 
+#include "time/call_site.h"
 #include "time/spin.h"
 #include "time/timeline.h"
 #include "time/wait_kind.h"
@@ -40,14 +41,6 @@ struct probe_clock {
         moving_until_ns;        /* the real time until which the presenter was moving the clock */
     _Atomic int64_t running_ns; /* the real time at which it was last found running */
     struct probe_clock_sleeper sleepers[PROBE_CLOCK_SLEEPERS];
-};
-
-/* The place from which a game reads the clock. The return address alone does not tell places apart,
- * because most games read through one function such as SDL_GetTicks. The depth of the
- * stack does. */
-struct call_site {
-    const void *return_address;
-    const void *stack;
 };
 
 /* Each thread has one of these, which starts as all zero. */

@@ -9,7 +9,7 @@
 /* A thread that gets the same time this often in a row is waiting for the clock. */
 #define SAME_READS 3
 /* The frames may themselves be waiting for a timer or a worker. So each frame that came only after
- * the clock was forced on halves these timeouts three times, and every other frame doubles them
+ * the clock was forced on halves these timeouts three times, and any other frame doubles them
  * again. */
 #define HALVINGS_STEP 3
 #define HALVINGS_MAX 12

@@ -47,5 +47,14 @@ def test_an_ended_log_stays_ended_when_other_options_change(box):
         wait_until((box.path / "again.csv").exists)
 
 
+def test_one_toggle_starts_a_log_again_after_its_duration(box):
+    with running(box, fps=200, log_duration="200ms") as game:
+        game.ctl("toggle-log=log.csv")
+        wait_until(lambda: "log-duration" in game.said())
+        game.draw(60)
+        game.ctl("toggle-log=log.csv")
+        wait_until((box.path / "log-2.csv").exists)
+
+
 def test_a_delay_with_no_log_is_named(box):
     assert "no effect" in box.preloaded(GAME, log_delay=1).stderr

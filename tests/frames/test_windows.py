@@ -6,6 +6,7 @@ import pytest
 
 from harness import HELPERS, values
 from rates import assert_above, assert_capped
+from running import running
 
 STRESS = HELPERS / "stress"
 
@@ -27,8 +28,17 @@ def test_a_new_windows_first_frame_does_not_wait(box):
     assert values(box.preloaded(STRESS, "first", fps=0.1).stdout)["took_ns"] < 5e9
 
 
-def test_a_replaced_window_loses_no_step(box):
-    seen = values(box.preloaded(STRESS, "replace", dt="10ms").stdout)
+def test_a_pause_is_marked_in_every_window(box):
+    with running(box, STRESS, "pair", fps=100, log="log.csv") as game:
+        game.ctl("pause")
+        game.ctl("resume")
+        game.draw()
+        assert sorted(row["window"] for row in game.log() if row["paused"]) == [1, 2]
+
+
+@pytest.mark.parametrize("beside", [0, 1])
+def test_a_new_window_neither_loses_nor_adds_a_step(box, beside):
+    seen = values(box.preloaded(STRESS, "replace", beside, dt="10ms").stdout)
     assert seen == {"least_dt_ns": 10**7, "most_dt_ns": 10**7}
 
 

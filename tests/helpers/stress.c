@@ -1,14 +1,17 @@
 /* Games that do awkward things, on the fake GL. Each prints "name value" lines.
  *
- * stress windows N   one thread draws N windows     stress threads N   N threads draw one each
- * stress side        a second window draws in every 25th frame
- * stress replace     makes a new window every fifth frame, and prints the range of its dts
- * stress first       times the first frames of new windows
- * stress no-files    has no descriptor left at first     stress no-threads  cannot start a thread
- * at first stress fork        calls alarm in children of _Fork, while a thread sets timers stress
- * unshare     enters a user namespace with a timer running stress jump        draws for ever; its
- * SIGTERM handler jumps back into its loop stress seeds ORDER prints what two threads draw, when
- * they run in that order */
+ * stress windows N    One thread draws N windows.
+ * stress threads N    N threads draw one window each.
+ * stress side         A second window draws in every 25th frame.
+ * stress pair         Two windows draw for ever.
+ * stress replace 0|1  Every fifth frame has a new window: in place of the old one, or beside it.
+ * stress first        It times the first frames of new windows.
+ * stress no-files     It has no descriptor left at first.
+ * stress no-threads   It cannot start a thread at first.
+ * stress fork         Children of _Fork call alarm, while a thread sets timers.
+ * stress unshare      It enters a user namespace with a timer running.
+ * stress jump         It draws for ever, and its SIGTERM handler jumps back into its loop.
+ * stress seeds 0|1    Two threads draw a random number, in either order. */
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -71,6 +74,12 @@ static void run_side(void)
     }
 }
 
+static void run_pair(void)
+{
+    for (;;)
+        swap(NULL, (unsigned long)(1 + count++ % 2));
+}
+
 static void run_replace(void)
 {
     int64_t least_ns = INT64_MAX;
@@ -81,7 +90,9 @@ static void run_replace(void)
         last_ns += dt_ns;
         least_ns = i > 1 && dt_ns < least_ns ? dt_ns : least_ns;
         most_ns = i > 1 && dt_ns > most_ns ? dt_ns : most_ns;
-        swap(NULL, 1 + i / 5);
+        swap(NULL, count ? 1 : 1 + i / 5);
+        if (count && i % 5 == 4 && seen_ns(CLOCK_MONOTONIC) > 0)
+            swap(NULL, i);
     }
     SHOW("least_dt_ns", least_ns);
     SHOW("most_dt_ns", most_ns);
@@ -199,17 +210,12 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(void);
-    } games[] = {{"windows", run_windows},
-                 {"threads", run_threads},
-                 {"side", run_side},
-                 {"replace", run_replace},
-                 {"first", run_first},
-                 {"no-files", run_no_files},
-                 {"no-threads", run_no_threads},
-                 {"fork", run_fork},
-                 {"unshare", run_unshare},
-                 {"jump", run_jump},
-                 {"seeds", run_seeds}};
+    } games[] = {{"windows", run_windows},   {"threads", run_threads},
+                 {"side", run_side},         {"pair", run_pair},
+                 {"replace", run_replace},   {"first", run_first},
+                 {"no-files", run_no_files}, {"no-threads", run_no_threads},
+                 {"fork", run_fork},         {"unshare", run_unshare},
+                 {"jump", run_jump},         {"seeds", run_seeds}};
     swap = dlsym(dlopen("libfakegl.so", RTLD_NOW), "glXSwapBuffers");
     count = argc > 2 ? strtol(argv[2], NULL, 10) : 0;
     for (size_t i = 0; argc > 1 && i < sizeof(games) / sizeof(*games); i++) {

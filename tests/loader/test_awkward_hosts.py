@@ -32,7 +32,8 @@ def test_a_handler_that_jumps_out_of_a_pause_gets_every_signal(box):
             os.kill(game.pid, signal.SIGTERM)
             wait_until(lambda: game.said().count("jumped") == times)
             game.draw()
-        assert game.log()[-1]["game_dt"] > 0
+        last = game.log()[-1]
+        assert last["game_dt"] > 0 and last["window"] == 1
 
 
 def test_a_pause_ends_with_its_game(box):
@@ -42,6 +43,17 @@ def test_a_pause_ends_with_its_game(box):
         os.kill(game.pid, signal.SIGKILL)
         wait_until(lambda: game.process.poll() is not None)
     assert values((box.path / "second").read_text())["least_dt_ns"] > 0
+
+
+def test_a_new_game_leaves_the_pause_of_a_living_one_alone(box):
+    script = f"{' '.join(map(str, ENDLESS))} & read line <pipe; {GAME} frames=20"
+    os.mkfifo(box.path / "pipe")
+    with running(box, "sh", "-c", script, fps=100) as game:
+        game.ctl("pause")
+        (box.path / "pipe").write_text("\n")
+        (second,) = wait_until(lambda: [seen for seen in game.games("--pid", game.pid)
+                                        if seen["pid"] != game.pid])
+        assert second["paused"]
 
 
 def test_a_threads_random_numbers_do_not_depend_on_when_it_runs(box):

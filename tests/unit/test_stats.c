@@ -11,7 +11,7 @@ static struct real_time now;
 static void add(int64_t real_ns, int64_t game_ns)
 {
     now.ns += real_ns;
-    stats_add(&stats, now, real_ns, game_ns);
+    stats_add(&stats, now, real_ns, game_ns, real_ns);
 }
 
 static int ascending(const void *a, const void *b)
@@ -38,13 +38,15 @@ static void the_figures_are_the_busiest_windows(void **state)
     for (int i = 1; i <= 300; i++) {
         add(20 * MS, 20 * MS);
         for (int side = 0; side < 2 && i % 25 == 0; side++)
-            assert_false(stats_add(&stats, now, 500 * MS, 500 * MS));
+            assert_false(stats_add(&stats, now, 500 * MS, 500 * MS, 500 * MS));
     }
     assert_int_equal(stats_summarize(&stats).frames, 324);
     assert_between(stats_summarize(&stats).fps_avg, 49.99, 50.01);
-    /* A hitch of its own counts, as does a side window that is left alone. */
+    /* A hitch counts even if a side window drew during it, and so does a side window that is left
+     * alone. */
+    assert_true(stats_add(&stats, now, 300 * MS, 300 * MS, 20 * MS));
     now.ns += 500 * MS;
-    assert_true(stats_add(&stats, now, 500 * MS, 500 * MS));
+    assert_true(stats_add(&stats, now, 500 * MS, 500 * MS, 500 * MS));
 }
 
 static void the_low_is_the_99th_percentile(void **state)
@@ -60,7 +62,7 @@ static void the_low_is_the_99th_percentile(void **state)
         qsort(times_ns, 1000, sizeof(times_ns[0]), ascending);
         assert_between(stats_summarize(&stats).fps_low_1 * (double)times_ns[989], 0.998e9, 1.002e9);
     }
-    stats_add(&stats, (struct real_time){INT64_MAX}, INT64_MAX, -1);
+    stats_add(&stats, (struct real_time){INT64_MAX}, INT64_MAX, -1, 0);
     assert_int_equal(stats_summarize(&stats).frames, 1001);
 }
 

@@ -148,7 +148,10 @@ static char *toggle_log(struct live_options *live, const char *path)
 {
     const struct option_spec *log = &option_specs[OPTION_LOG];
     const char *asked = overrides_get(&live->overrides, AUTHOR_COMMAND, log);
-    bool is_on = asked ? *asked != '\0' : page_readings(live->page).is_logging;
+    struct readings readings = page_readings(live->page);
+    bool is_pending = readings.applied_serial != page_overrides(live->page)->serial;
+    /* A log that was asked for may since have ended by its duration. */
+    bool is_on = asked ? *asked && (is_pending || readings.is_logging) : readings.is_logging;
     return set(live, log, is_on ? "" : path);
 }
 

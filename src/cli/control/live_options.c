@@ -59,6 +59,8 @@ bool live_options_set(struct live_options *live, enum author author, const struc
                       const char *value)
 {
     bool fits = overrides_set(&live->overrides, author, spec, value);
+    if (option_id(spec) == OPTION_LOG)
+        page_count_log_request(live->page);
     recompute(live);
     return fits;
 }

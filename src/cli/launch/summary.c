@@ -55,7 +55,11 @@ static char *describe_log(const struct launch *launch)
 {
     struct launch_record record = page_launch_record(launch->page);
     GString *text = g_string_new(NULL);
-    if (record.logs == 0)
+    if (record.logs == 0 && launch->options.log && launch->options.log_delay_ns &&
+        !record.rows_dropped)
+        g_string_append(text,
+                        "no log was written, as the game may have ended within its log-delay");
+    else if (record.logs == 0)
         g_string_append(text, launch->options.log ? "no log was written" : "no log");
     else
         g_string_append_printf(text, "log: %s", record.first_log);

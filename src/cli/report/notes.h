@@ -1,7 +1,7 @@
 /* The notes that tell a reader how far to trust a run's figures. Every view shows the same ones. */
 #pragma once
 
-#include "cli/report/summaries.h"
+#include "cli/report/run_summary.h"
 
 void notes_about_run(struct run_summary *summary, const struct log_run *run);
 

@@ -1,12 +1,12 @@
 #include "shim/control/pause_point.h"
 
-#include <errno.h>
 #include <linux/futex.h>
 #include <sys/syscall.h>
 
 #include "ipc/page_steering.h"
 #include "shim/control/quit_signals.h"
 #include "shim/control/readings.h"
+#include "shim/host/delay.h"
 #include "shim/host/hook.h"
 #include "shim/host/next.h"
 #include "shim/time/game_clock.h"
@@ -44,19 +44,20 @@ static void leave(struct pause *pause)
     this_pause.is_paused = this_pause.is_waiting = this_pause.watches_signals = false;
 }
 
+/* A pid could belong to a zombie or to another namespace, so a game is known to be alive by its
+ * renewing its lease. */
 void pause_point_end_orphaned(void)
 {
     struct pause *pause = page_pause(session_page());
-    if (!pause_is_on(pause))
-        return;
-    /* If this process was the presenter, it has since become another program. */
-    pid_t presenter = page_presenter(session_page());
-    if (presenter != getpid() && (kill(presenter, 0) == 0 || errno != ESRCH))
-        return;
-    pause_end(pause);
-    pause->leader = 0;
-    pause->confirmed_until_ns = 0;
-    mode_stepped_resume(&(struct frame_timing){0});
+    int64_t lease_ns = pause->leader_until_ns;
+    int64_t give_up_ns = clock_now().ns + LEASE_NS + 2 * LOOK_NS;
+    while (pause_is_on(pause) && pause->leader_until_ns == lease_ns) {
+        if (delay_for(LOOK_NS).ns < give_up_ns)
+            continue;
+        pause_end(pause);
+        pause->confirmed_until_ns = 0;
+        mode_stepped_resume(&(struct frame_timing){0});
+    }
 }
 
 bool pause_point_enter(int64_t work_ns)
@@ -120,7 +121,7 @@ static enum release wait_as_leader(struct pause *pause, struct real_time now)
     }
     timeline->steps.expected_until_ns = now.ns + LEASE_NS;
     pause->confirmed_until_ns = now.ns + LEASE_NS;
-    /* If the whole process was stopped for a while, the rules against hangs have let the
+    /* If the whole process was stopped for a while, stepper_still_waiting has let the
      * clock run. */
     if (timeline->ceiling_ns == NO_CEILING)
         stop_clock();

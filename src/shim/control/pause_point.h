@@ -7,8 +7,8 @@
 
 #include "shim/control/steering.h"
 
-/* A process that starts, or draws its first frame, calls this. It ends a pause whose game
- * has died. */
+/* A process's first frame calls this. It ends a pause whose game has died, which takes about a
+ * second. */
 void pause_point_end_orphaned(void);
 
 /* Every frame calls this, with the real time that the game worked on it. If it returns true, the

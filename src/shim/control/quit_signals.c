@@ -34,10 +34,10 @@ static void on_quit(int number, siginfo_t *info, void *context)
     /* The game's handler may jump out and never return, so all our work is done before it is
      * called. */
     pause_end(page_pause(session_page()));
-    bool is_from_kernel = restore(i);
+    bool was_still_ours = restore(i);
     /* A handler that the game set during a pause may chain to this one, which must not call it
      * back. */
-    if (is_inside && !is_from_kernel)
+    if (is_inside && !was_still_ours)
         return;
     is_inside = true;
     if (game_actions[i].sa_flags & SA_SIGINFO)

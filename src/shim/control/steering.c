@@ -14,7 +14,8 @@ static atomic_flag busy = ATOMIC_FLAG_INIT;
 static struct options current;
 static uint32_t current_serial;
 static struct real_time first_frame;
-static uint64_t log_request; /* It differs for each value of `log` and for where that came from. */
+static uint32_t log_path_hash;
+static uint32_t log_requests;
 
 void steering_after_fork(void)
 {
@@ -41,12 +42,12 @@ static void follow_log(const struct options *options)
                    options->log_duration_ns);
     /* A log that has reached its duration must not start again just because another option has
      * changed. */
-    uint64_t request = options->log ? (uint64_t)text_hash(options->log) << 2 |
-                                          (options->log == session.options.log ? 1 : 2)
-                                    : 0;
-    if (request != log_request)
+    uint32_t path_hash = text_hash(options->log ? options->log : "");
+    uint32_t requests = page_log_requests(session_page());
+    if (path_hash != log_path_hash || requests != log_requests)
         log_set_target(options->log, clock_now());
-    log_request = request;
+    log_path_hash = path_hash;
+    log_requests = requests;
 }
 
 void steering_begin(void)

@@ -22,6 +22,9 @@
  * them. */
 static THREAD_LOCAL int64_t round_work_ns;
 static THREAD_LOCAL struct real_time left_hook;
+static THREAD_LOCAL struct real_time last_pause_end;
+/* It is still set at the next present if the game's signal handler jumped out of this one. */
+static THREAD_LOCAL struct surface *unreleased;
 
 static const struct options *options_of(const struct frame *frame)
 {
@@ -107,7 +110,9 @@ void frame_begin(struct frame *frame)
     if (!this_thread.in_driver && !session.options.disable) {
         int saved_errno = errno;
         race_detector_suspend();
-        frame->surface = surface_acquire(frame->display, frame->window);
+        if (unreleased)
+            surface_release(unreleased);
+        unreleased = frame->surface = surface_acquire(frame->display, frame->window);
         if (frame->surface)
             before_present(frame);
         race_detector_resume();
@@ -130,21 +135,23 @@ static void record(const struct frame *frame, struct moment now)
         .cap = (float)ratio_value(surface->pacer.fps),
         .speed = (float)options_of(frame)->speed,
         .window = surface->number,
-        .was_paused = surface->was_paused,
+        .was_paused = surface->presented.real.ns && last_pause_end.ns > surface->presented.real.ns,
     };
     if (surface->presented.real.ns == 0) {
         row.frametime_ns = now.real.ns - frame->entered.ns;
         row.game_dt_ns = (int64_t)((double)row.frametime_ns * now.speed);
         stats->untimed++;
-    } else if (surface->was_paused) {
+    } else if (row.was_paused) {
         stats->untimed++;
-    } else if (stats_add(stats, now.real, row.frametime_ns, row.game_dt_ns) && frame->leads_round) {
+    } else if (stats_add(stats, now.real, row.frametime_ns, row.game_dt_ns,
+                         surface->last_frametime_ns) &&
+               frame->leads_round) {
         readings_add(options_of(frame)->disable, row.frametime_ns, now.real);
     }
     log_push(&row);
+    surface->last_frametime_ns = surface->presented.real.ns ? row.frametime_ns : NS_FOREVER;
     surface->presented = now;
     surface->waited_after_ns = 0;
-    surface->was_paused = false;
 }
 
 /* Returns the real time from the window's last present to this one, without our own waits. */
@@ -207,11 +214,13 @@ static void after_present(struct frame *frame)
     record(frame, presented);
 
     struct real_time release = pacer_presented(&surface->pacer, pace_of(frame), presented.real);
-    surface->was_paused = pauses && pause_point_wait(&surface->live, &surface->presented.game);
+    bool was_paused = pauses && pause_point_wait(&surface->live, &surface->presented.game);
     struct real_time now =
-        surface->was_paused ? clock_now() : cap_after_present(surface, pace_of(frame), release);
-    if (surface->was_paused)
+        was_paused ? clock_now() : cap_after_present(surface, pace_of(frame), release);
+    if (was_paused) {
         pacer_restart(&surface->pacer, now);
+        last_pause_end = now;
+    }
     surface->waited_after_ns = now.ns - presented.real.ns;
     begin_next_frame(frame, now);
 }
@@ -226,6 +235,7 @@ void frame_end(struct frame *frame)
         race_detector_suspend();
         after_present(frame);
         surface_release(frame->surface);
+        unreleased = NULL;
         race_detector_resume();
     }
     errno = saved_errno;

@@ -16,9 +16,9 @@ static THREAD_LOCAL struct {
 
 bool round_join(struct surface *surface)
 {
-    /* A new window may have taken the place of an old one. If the game has read a clock that its
-     * frames drive, it has begun a new frame, and that frame needs its step. */
-    bool replaces = surface->round == 0 && mode_stepped_was_read();
+    /* If the game's loop has come round, a new window has taken the place of an old one, and its
+     * frame needs a step. */
+    bool replaces = surface->round == 0 && mode_stepped_loop_came_round();
     bool leads = replaces || surface->round == this_round.number || this_round.number == 0 ||
                  this_round.follower_count == FOLLOWERS_MAX;
     if (leads) {

@@ -13,7 +13,7 @@ struct surface {
     struct pacer pacer;
     struct moment presented; /* real.ns is 0 before the first frame */
     int64_t waited_after_ns; /* how long the cap or a pause held the game after that present */
-    bool was_paused;
+    int64_t last_frametime_ns;
     struct live_options live;
 
     /* The rest says which vsync mode was last applied, and under which conditions. */

@@ -12,13 +12,18 @@
 #include "shim/session/setup.h"
 #include "shim/time/timer_table.h"
 
-long namespaces_call(long number, long first, long second)
+static long call(long number, int first, int second)
+{
+    return number == SYS_unshare ? next.unshare(first) : next.setns(first, second);
+}
+
+long namespaces_call(long number, int first, int second)
 {
     session_ensure();
-    long result = next.syscall(number, first, second);
+    long result = call(number, first, second);
     int error = errno;
     if (result < 0 && error == EINVAL && background_stop_all()) {
-        result = next.syscall(number, first, second);
+        result = call(number, first, second);
         error = errno;
         timer_table_start_thread_if_needed();
     }

@@ -3,4 +3,4 @@
 
 /* Makes the system call unshare or setns. If it fails for our threads' sake, it is made again
  * without them. */
-long namespaces_call(long number, long first, long second);
+long namespaces_call(long number, int first, int second);

@@ -80,7 +80,7 @@ EXPORT long syscall(long number, ...)
         a[i] = va_arg(list, long);
     va_end(list);
     if (number == SYS_unshare || number == SYS_setns)
-        return namespaces_call(number, a[0], a[1]);
+        return namespaces_call(number, (int)a[0], (int)a[1]);
     if (time_is_real())
         return pass_on(number, a);
 

@@ -19,8 +19,8 @@ static bool is_valid(const struct itimerspec *value)
 
 /* A call was passed on unchanged. This notes its timer if that `matters`, and returns
  * its result. */
-static int note_if(bool matters, const struct timer_kind *kind, intptr_t id, int result,
-                   const void *caller)
+static int track_if(bool matters, const struct timer_kind *kind, intptr_t id, int result,
+                    const void *caller)
 {
     if (result == 0 && matters && !session.options.disable && !caller_keeps_real_time(caller))
         timer_table_note(kind, id);
@@ -82,8 +82,8 @@ EXPORT int timerfd_settime(int fd, int flags, const struct itimerspec *value,
     if (time_is_real() || !is_valid(value) ||
         (flags & ~(TFD_TIMER_ABSTIME | TFD_TIMER_CANCEL_ON_SET))) {
         timer_table_forget(&fd_timers, fd);
-        return note_if(repeats(value), &fd_timers, fd, next.timerfd_settime(fd, flags, value, old),
-                       CALLER);
+        return track_if(repeats(value), &fd_timers, fd, next.timerfd_settime(fd, flags, value, old),
+                        CALLER);
     }
     timer_table_start_thread();
     clockid_t clock = absolute ? clock_of_fd(fd, &value->it_value) : CLOCK_MONOTONIC;
@@ -175,8 +175,8 @@ VERSIONED(timer_settime)
     const struct posix_timer *known = time_is_real() ? NULL : created_as(id);
     if (!known || !is_valid(value)) {
         timer_table_forget(&posix_timers, (intptr_t)id);
-        return note_if(repeats(value) && created_as(id), &posix_timers, (intptr_t)id,
-                       next.timer_settime(id, flags, value, old), CALLER);
+        return track_if(repeats(value) && created_as(id), &posix_timers, (intptr_t)id,
+                        next.timer_settime(id, flags, value, old), CALLER);
     }
     return timer_table_set(&posix_timers, (intptr_t)id, flags & TIMER_ABSTIME, known->clock, value,
                            old);
@@ -243,8 +243,8 @@ EXPORT int setitimer(__itimer_which_t which, const struct itimerval *restrict va
     struct itimerspec asked = value ? from_itimerval(value) : (struct itimerspec){0};
     if (time_is_real() || which != ITIMER_REAL || !is_valid(&asked)) {
         timer_table_forget(&alarm_timer, which != ITIMER_REAL);
-        return note_if(which == ITIMER_REAL && repeats(&asked), &alarm_timer, 0,
-                       next.setitimer(which, value, old), CALLER);
+        return track_if(which == ITIMER_REAL && repeats(&asked), &alarm_timer, 0,
+                        next.setitimer(which, value, old), CALLER);
     }
     struct itimerspec before = set_alarm(asked);
     if (old)

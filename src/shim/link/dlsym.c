@@ -64,9 +64,10 @@ static void *route_hooked(struct lookup *lookup, const struct hook *hook, const 
 {
     struct object object;
     if (lookup->handle == RTLD_NEXT) {
-        bool invented = is_ahead_of_us(caller, &object) &&
-                        is_ours_first(hook->name, object.index) && !is_in_global_scope(hook->name);
-        return invented ? answer_missing(lookup) : (void *)next.dlsym;
+        bool only_we_define_it = is_ahead_of_us(caller, &object) &&
+                                 is_ours_first(hook->name, object.index) &&
+                                 !is_in_global_scope(hook->name);
+        return only_we_define_it ? answer_missing(lookup) : (void *)next.dlsym;
     }
     if (lookup->handle == RTLD_DEFAULT && !hook->exported) {
         void *found = next.dlsym(RTLD_DEFAULT, hook->name);

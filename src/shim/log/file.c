@@ -74,7 +74,8 @@ static int open_target(struct log_file *file, const struct log_target *target)
     struct stat status;
     char wanted[sizeof(file->path) - 16];
     bool exists = file_status(AT_FDCWD, target->path, &status) == 0;
-    if (exists && S_ISDIR(status.st_mode))
+    file->is_in_directory |= exists && S_ISDIR(status.st_mode);
+    if (file->is_in_directory)
         name_in_directory(wanted, sizeof(wanted), target);
     else
         snprintf(wanted, sizeof(wanted), "%s", target->path);
@@ -204,13 +205,15 @@ void log_file_close_if_deleted(struct log_file *file)
     message(MESSAGE_ERROR,
             "the log %s was deleted, with its rows so far. Later rows go into a new file",
             file->path);
-    log_file_close(file);
+    close(file->fd);
+    file->is_open = false;
+    file->size = 0;
 }
 
 void log_file_close(struct log_file *file)
 {
     if (is_still_ours(file))
         close(file->fd);
-    file->is_open = file->failed = false;
+    file->is_open = file->failed = file->is_in_directory = false;
     file->size = 0;
 }

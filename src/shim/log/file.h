@@ -18,8 +18,9 @@ struct log_target {
 struct log_file {
     bool is_open;
     bool is_regular;
-    bool is_named; /* We opened it by its name, and did not inherit it. */
-    bool failed;   /* It could not be opened, and is not tried again. */
+    bool is_in_directory; /* Its target is a directory, or was one before it was deleted. */
+    bool is_named;        /* We opened it by its name, and did not inherit it. */
+    bool failed;          /* It could not be opened, and is not tried again. */
     int fd;
     dev_t device;
     ino_t inode;

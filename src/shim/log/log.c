@@ -28,16 +28,16 @@
 #define DRAIN_TIMEOUT_NS (500 * NS_PER_MS)
 
 /* This many logs may be started before the writer has come to the first of them. */
-#define PLANS 8
+#define REQUESTS 8
 
 /* A log that has been asked for. */
-struct plan {
+struct request {
     _Atomic int64_t began_ns;
     struct log_target target;
 };
 
 /* Logs are numbered from 1. The newest is open to rows, unless it has ended. */
-static struct plan plans[PLANS];
+static struct request requests[REQUESTS];
 static _Atomic uint32_t newest;
 static _Atomic uint32_t ended;
 /* These come from `log-delay` and `log-duration`. */
@@ -60,12 +60,12 @@ static struct {
 static struct {
     uint32_t log;
     bool is_closed;
-    struct plan plan;
+    struct request request;
     struct log_file file;
     char text[LOG_BLOCK];
     size_t length;
     uint32_t rows;
-    const struct log_row *spare;
+    const struct log_row *next_row;
 } chunk;
 
 static void writer_run(void);
@@ -83,15 +83,15 @@ static void close_file(void)
     chunk.is_closed = true;
 }
 
-/* Moves on to this log if it is a newer one. Returns false if it is closed, or its plan was
+/* Moves on to this log if it is a newer one. Returns false if it is closed, or its request was
  * overwritten. */
 static bool switch_to(uint32_t log)
 {
     if (log > chunk.log) {
         close_file();
         chunk.log = log;
-        chunk.plan = plans[log % PLANS];
-        chunk.is_closed = newest - log >= PLANS - 1;
+        chunk.request = requests[log % REQUESTS];
+        chunk.is_closed = newest - log >= REQUESTS - 1;
     }
     return log == chunk.log && !chunk.is_closed;
 }
@@ -99,35 +99,35 @@ static bool switch_to(uint32_t log)
 static void fill_chunk(void)
 {
     for (;;) {
-        if (!chunk.spare && !(chunk.spare = log_queue_pop()))
+        if (!chunk.next_row && !(chunk.next_row = log_queue_pop()))
             return;
-        if (chunk.spare->log > chunk.log && chunk.rows > 0)
+        if (chunk.next_row->log > chunk.log && chunk.rows > 0)
             return;
-        if (!switch_to(chunk.spare->log)) {
+        if (!switch_to(chunk.next_row->log)) {
             count_dropped(1);
             log_state.settled++;
-            chunk.spare = NULL;
+            chunk.next_row = NULL;
             continue;
         }
         if (chunk.file.size + chunk.length == 0)
             chunk.length = logrow_header(&log_state.system, chunk.text);
         char text[LOG_ROW_MAX];
-        struct log_row row = *chunk.spare;
-        row.elapsed_ns -= chunk.plan.began_ns;
+        struct log_row row = *chunk.next_row;
+        row.elapsed_ns -= chunk.request.began_ns;
         size_t length = logrow_format(&row, chunk.file.size + chunk.length, text);
         if (chunk.length + length > sizeof(chunk.text))
             return;
         memcpy(chunk.text + chunk.length, text, length);
         chunk.length += length;
         chunk.rows++;
-        chunk.spare = NULL;
+        chunk.next_row = NULL;
     }
 }
 
 /* Returns false if the file is stalled. */
 static bool write_backlog(void)
 {
-    uint32_t complete = ended;
+    uint32_t last_ended = ended;
     if (chunk.rows == 0)
         log_file_close_if_deleted(&chunk.file);
     do {
@@ -135,7 +135,7 @@ static bool write_backlog(void)
         if (chunk.rows == 0)
             break;
         enum log_outcome outcome =
-            log_file_write(&chunk.file, &chunk.plan.target, chunk.text, chunk.length);
+            log_file_write(&chunk.file, &chunk.request.target, chunk.text, chunk.length);
         if (outcome == LOG_STALLED && chunk.log == newest)
             return false;
         if (outcome != LOG_WRITTEN)
@@ -143,10 +143,10 @@ static bool write_backlog(void)
         log_state.settled += chunk.rows;
         chunk.length = 0;
         chunk.rows = 0;
-    } while (chunk.spare);
-    if (chunk.log <= complete)
+    } while (chunk.next_row);
+    if (chunk.log <= last_ended)
         close_file();
-    if (complete == newest)
+    if (last_ended == newest)
         page_set_logging(session_page(), false);
     return true;
 }
@@ -163,7 +163,7 @@ static void writer_run(void)
 {
     if (!log_state.system.fields[LOG_KERNEL][0])
         log_system_describe(&log_state.system);
-    uint64_t seen = 0;
+    uint64_t seen = 0; /* It changes whenever a row is queued or written. */
     struct real_time active = clock_now();
     while (!background_should_stop()) {
         uint32_t wake = log_state.wake;
@@ -171,7 +171,9 @@ static void writer_run(void)
         if (progress != seen) {
             seen = progress;
             active = clock_now();
-        } else if (clock_now().ns - active.ns > IDLE_NS && try_to_retire(seen)) {
+        } else if (clock_now().ns - active.ns > IDLE_NS &&
+                   (log_state.settled == log_state.queued || background_is_alone()) &&
+                   try_to_retire(seen)) {
             return;
         }
         struct timespec period = timespec_from_ns(WRITE_PERIOD_MS * NS_PER_MS);
@@ -180,6 +182,7 @@ static void writer_run(void)
         else
             log_file_await(&chunk.file, WRITE_PERIOD_MS);
     }
+    write_backlog();
     writer.is_running = false;
 }
 
@@ -203,7 +206,7 @@ void log_after_fork(void)
     chunk.log = 0;
     chunk.length = 0;
     chunk.rows = 0;
-    chunk.spare = NULL;
+    chunk.next_row = NULL;
     memset(&log_state, 0, sizeof(log_state));
     writer.is_running = false;
 }
@@ -211,17 +214,17 @@ void log_after_fork(void)
 void log_set_target(const char *target, struct real_time now)
 {
     bool is_open = newest > ended;
-    if (target ? is_open && strcmp(target, plans[newest % PLANS].target.path) == 0 : !is_open)
+    if (target ? is_open && strcmp(target, requests[newest % REQUESTS].target.path) == 0 : !is_open)
         return;
     ended = newest;
     if (target) {
-        struct plan *plan = &plans[(newest + 1) % PLANS];
-        plan->began_ns = now.ns;
-        snprintf(plan->target.path, sizeof(plan->target.path), "%s", target);
+        struct request *request = &requests[(newest + 1) % REQUESTS];
+        request->began_ns = now.ns;
+        snprintf(request->target.path, sizeof(request->target.path), "%s", target);
         /* localtime_r takes a lock. If the writer held that during a fork, the child would hang on
          * it. */
         time_t date = (time_t)(clock_read_ns(CLOCK_REALTIME) / NS_PER_S);
-        localtime_r(&date, &plan->target.date);
+        localtime_r(&date, &request->target.date);
         newest++;
     }
     if (target || !log_state.pid)
@@ -248,7 +251,7 @@ void log_start(const struct log_system *system, struct real_time began)
 {
 
     log_state.system = *system;
-    plans[newest % PLANS].began_ns = began.ns;
+    requests[newest % REQUESTS].began_ns = began.ns;
     log_state.pid = getpid();
     writer_ensure();
 }
@@ -260,7 +263,7 @@ void log_push(struct log_row *row)
     if (row->log == last_ended || !log_state.claimed)
         return;
     if (duration_ns && log_state.pid &&
-        row->elapsed_ns - plans[row->log % PLANS].began_ns > duration_ns) {
+        row->elapsed_ns - requests[row->log % REQUESTS].began_ns > duration_ns) {
         if (last_ended < row->log &&
             atomic_compare_exchange_strong(&ended, &last_ended, row->log)) {
             message(MESSAGE_NOTICE, "the log has reached its log-duration, and has ended");
@@ -282,6 +285,10 @@ void log_drain(bool in_handler)
 {
     if (!log_state.pid || log_state.pid != getpid())
         return;
+    if (!in_handler && !atomic_exchange(&writer.is_running, true)) {
+        log_file_close_if_deleted(&chunk.file); /* No writer is running that would notice. */
+        writer.is_running = false;
+    }
     uint64_t goal = log_state.queued;
     uint64_t settled = log_state.settled;
     if (settled < goal && !in_handler) {
@@ -305,6 +312,6 @@ void log_drain(bool in_handler)
         return;
     race_detector_suspend();
     message(MESSAGE_ERROR, "dropped %llu rows of the log %s, which could not take them", lost,
-            plans[newest % PLANS].target.path);
+            requests[newest % REQUESTS].target.path);
     race_detector_resume();
 }

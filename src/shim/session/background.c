@@ -85,7 +85,7 @@ bool background_is_alone(void)
 
 bool background_stop_all(void)
 {
-    if (running == 0 || count_threads() > running + 1)
+    if (running == 0 || count_threads() != running + 1)
         return false;
     should_stop = true;
     int64_t give_up_ns = clock_now().ns + STOP_TIMEOUT_NS;

@@ -17,7 +17,7 @@ struct timed_wait {
     /* wait_begin may change the rest. */
     struct real_time due; /* when it would end if game time ran on as at its start */
     enum wait_plan plan;
-    bool is_presenters; /* It ends at `due`, even if game time has not reached the deadline. */
+    bool ends_at_due; /* It ends then even if game time has not reached the deadline. */
 };
 
 /* What the options and the frame path say about a frame. */

@@ -5,21 +5,26 @@
 #include "shim/time/game_clock.h"
 #include "shim/time/mode_scaled.h"
 #include "time/bend.h"
+#include "time/call_site.h"
 #include "time/stepper.h"
 
 #define RETRY_NS NS_PER_MS
 
 static THREAD_LOCAL struct stepper stepper;
+/* Where the thread last read the clock, and where it had last read it at its latest step. */
+static THREAD_LOCAL struct call_site last_site;
+static THREAD_LOCAL struct call_site site_before_step;
 
 static void read_clock(struct moment now, const void *caller)
 {
+    last_site = (struct call_site){caller, __builtin_frame_address(0)};
     stepper_clock_read(&stepper, session_timeline(), now, clock_now);
 }
 
 static void wait_begin(struct timed_wait *wait)
 {
-    wait->is_presenters = stepper_is_presenter(&stepper, session_timeline());
-    if (wait->is_presenters)
+    wait->ends_at_due = stepper_is_presenter(&stepper, session_timeline());
+    if (wait->ends_at_due)
         wait->due = stepper_wait_end(&stepper, wait->now, wait->deadline);
 }
 
@@ -29,14 +34,14 @@ static int64_t wait_try_ns(const struct timed_wait *wait)
     /* A clock at its ceiling may not move for a while, however little of the wait is left. */
     if (try_ns > 0 && wait->now.withheld_ns > 0)
         try_ns = max64(try_ns, NS_PER_MS);
-    return wait->is_presenters ? min64(try_ns, max64(wait->due.ns - wait->now.real.ns, 1)) : try_ns;
+    return wait->ends_at_due ? min64(try_ns, max64(wait->due.ns - wait->now.real.ns, 1)) : try_ns;
 }
 
 static bool wait_is_over(struct timed_wait *wait)
 {
     if (mode_scaled.wait_is_over(wait))
         return true;
-    if (wait->is_presenters)
+    if (wait->ends_at_due)
         return wait->now.real.ns >= wait->due.ns;
     stepper_still_waiting(session_timeline(), wait->now, wait->deadline, wait->due, clock_now);
     wait->now = game_clock_now();
@@ -46,7 +51,7 @@ static bool wait_is_over(struct timed_wait *wait)
 static void wait_end(const struct timed_wait *wait)
 {
     struct shortfall shortfall = {wait->deadline, wait->deadline.ns - wait->start.game.ns};
-    if (wait->is_presenters && game_clock_now().game.ns < wait->deadline.ns)
+    if (wait->ends_at_due && game_clock_now().game.ns < wait->deadline.ns)
         stepper_wait_fell_short(&stepper, session_timeline(), shortfall, clock_now);
 }
 
@@ -54,6 +59,7 @@ static void frame_end(const struct frame_timing *timing)
 {
     if (timing->dt_ns || timing->max_dt_ns) {
         bend_timeline(session_timeline());
+        site_before_step = last_site;
         while (!stepper_frame(&stepper, session_timeline(), timing->dt_ns, timing->max_dt_ns,
                               clock_now))
             delay_for(RETRY_NS);
@@ -88,9 +94,9 @@ void mode_stepped_resume(const struct frame_timing *timing)
         delay_for(RETRY_NS);
 }
 
-bool mode_stepped_was_read(void)
+bool mode_stepped_loop_came_round(void)
 {
-    return stepper.first_read.ns;
+    return stepper.first_read.ns && call_site_equals(last_site, site_before_step);
 }
 
 void mode_stepped_expect_frame(struct real_time by)

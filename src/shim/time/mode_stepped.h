@@ -21,10 +21,11 @@ void mode_stepped_pause(void);
  * limit. */
 void mode_stepped_resume(const struct frame_timing *timing);
 
-/* Whether frames drive the clock, and this thread has read it since it last moved it. */
-bool mode_stepped_was_read(void);
+/* Whether frames drive the clock, and the game's loop has come round since its latest step. It has
+ * if the thread's last clock read came from the same place as the last one before that step. */
+bool mode_stepped_loop_came_round(void);
 
-/* The shim itself holds the next frame back until then. This keeps the rules against hangs from
+/* The shim itself holds the next frame back until then. This keeps time/stepper.h from
  * taking that for a game that has stopped drawing. */
 void mode_stepped_expect_frame(struct real_time by);
 

@@ -72,9 +72,9 @@ static struct timer *find(const struct timer_kind *kind, intptr_t id)
 static int64_t real_span_ns(struct game_time from, int64_t span_ns, double speed)
 {
     int64_t real_ns = timeline_real_span(span_ns, speed);
-    bool is_held =
+    bool is_past_ceiling =
         job.is_running && span_ns > 0 && from.ns + span_ns > session_timeline()->ceiling_ns;
-    return is_held ? max64(real_ns, 8 * game_clock_recheck_ns()) : real_ns;
+    return is_past_ceiling ? max64(real_ns, 8 * game_clock_recheck_ns()) : real_ns;
 }
 
 static int arm(struct timer *timer, struct moment now, struct itimerspec *old)

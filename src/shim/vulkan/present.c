@@ -135,6 +135,8 @@ static VkResult ask_for_new_swapchain(struct vulkan_device *device, const VkPres
         if (swapchain && swapchain->vsync != vsync) {
             swapchain->vsync = vsync;
             is_outdated = true;
+            if (info->pResults)
+                info->pResults[i] = VK_SUBOPTIMAL_KHR;
         }
     }
     if (!is_outdated)

@@ -116,7 +116,7 @@ static void apply_vsync(const struct vulkan_device *device, struct vulkan_swapch
         copy->count = 1;
         copy->modes = &swapchain->mode;
     }
-    swapchain->is_held = allowed;
+    swapchain->overrides_mode = allowed;
     info->minImageCount = image_count_for(device, info, swapchain->mode);
     info->presentMode = swapchain->mode;
 }
@@ -170,7 +170,7 @@ VkResult vulkan_present_as_held(struct vulkan_device *device, VkQueue queue,
     for (uint32_t i = 0; i < chosen->count; i++) {
         const struct vulkan_swapchain *swapchain =
             vulkan_swapchain_of(device, info->pSwapchains[i]);
-        modes[i] = swapchain && swapchain->is_held ? swapchain->mode : chosen->modes[i];
+        modes[i] = swapchain && swapchain->overrides_mode ? swapchain->mode : chosen->modes[i];
     }
     if (memcmp(modes, chosen->modes, sizeof(modes)) == 0)
         return device->QueuePresentKHR(queue, info);

@@ -11,7 +11,7 @@ struct vulkan_swapchain {
      * for. */
     int vsync;
     /* The game made it for several present modes, and we hold it to this one. */
-    bool is_held;
+    bool overrides_mode;
     VkPresentModeKHR mode;
 };
 
