@@ -17,11 +17,11 @@ static void start(const struct take *takes, uint32_t count)
 }
 
 /* Returns the frame's length. */
-static int64_t play(int64_t held_ns)
+static int64_t play(int64_t waited_ns)
 {
-    struct probe_clock_frame frame = {{game_ns}, {game_ns + held_ns}, 0};
+    struct probe_clock_frame frame = {{game_ns}, {game_ns + waited_ns}, 0};
     film_next_still(&film, frame.drawn);
-    int64_t length_ns = max64(film_frame(&film, frame, (struct real_time){1}), held_ns);
+    int64_t length_ns = max64(film_frame(&film, frame, (struct real_time){1}), waited_ns);
     game_ns += length_ns;
     film_advance(&film, &virtual, (struct game_time){game_ns}, (struct real_time){game_ns});
     return length_ns;
