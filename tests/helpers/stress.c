@@ -91,7 +91,8 @@ static void run_replace(void)
         least_ns = i > 1 && dt_ns < least_ns ? dt_ns : least_ns;
         most_ns = i > 1 && dt_ns > most_ns ? dt_ns : most_ns;
         swap(NULL, count ? 1 : 1 + i / 5);
-        if (count && i % 5 == 4 && seen_ns(CLOCK_MONOTONIC) > 0)
+        seen_ns(CLOCK_MONOTONIC); /* An event pump reads the clock between presents. */
+        if (count && i % 5 == 4)
             swap(NULL, i);
     }
     SHOW("least_dt_ns", least_ns);

@@ -11,13 +11,21 @@
 #define RETRY_NS NS_PER_MS
 
 static THREAD_LOCAL struct stepper stepper;
-/* Where the thread last read the clock, and where it had last read it at its latest step. */
-static THREAD_LOCAL struct call_site last_site;
-static THREAD_LOCAL struct call_site site_before_step;
+
+/* The clock reads of one frame. Only the first few are counted, since a spin makes any number. */
+#define READS_COUNTED 8
+struct frame_reads {
+    int count;
+    struct call_site last_site;
+};
+
+static THREAD_LOCAL struct frame_reads since_step;
+static THREAD_LOCAL struct frame_reads before_step;
 
 static void read_clock(struct moment now, const void *caller)
 {
-    last_site = (struct call_site){caller, __builtin_frame_address(0)};
+    since_step.count += since_step.count < READS_COUNTED;
+    since_step.last_site = (struct call_site){caller, __builtin_frame_address(0)};
     stepper_clock_read(&stepper, session_timeline(), now, clock_now);
 }
 
@@ -59,7 +67,8 @@ static void frame_end(const struct frame_timing *timing)
 {
     if (timing->dt_ns || timing->max_dt_ns) {
         bend_timeline(session_timeline());
-        site_before_step = last_site;
+        before_step = since_step;
+        since_step.count = 0;
         while (!stepper_frame(&stepper, session_timeline(), timing->dt_ns, timing->max_dt_ns,
                               clock_now))
             delay_for(RETRY_NS);
@@ -96,7 +105,8 @@ void mode_stepped_resume(const struct frame_timing *timing)
 
 bool mode_stepped_loop_came_round(void)
 {
-    return stepper.first_read.ns && call_site_equals(last_site, site_before_step);
+    return stepper.first_read.ns && since_step.count >= before_step.count &&
+           call_site_equals(since_step.last_site, before_step.last_site);
 }
 
 void mode_stepped_expect_frame(struct real_time by)

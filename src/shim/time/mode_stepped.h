@@ -22,7 +22,8 @@ void mode_stepped_pause(void);
 void mode_stepped_resume(const struct frame_timing *timing);
 
 /* Whether frames drive the clock, and the game's loop has come round since its latest step. It has
- * if the thread's last clock read came from the same place as the last one before that step. */
+ * if the thread has read the clock as often as in the frame before, and last from the same place.
+ */
 bool mode_stepped_loop_came_round(void);
 
 /* The shim itself holds the next frame back until then. This keeps time/stepper.h from
