@@ -33,7 +33,7 @@ def terminal(box):
 def test_top_shows_and_steers_a_game_at_any_size(box, terminal):
     with running(box, fps=60, hitch="100ms@0.5s") as game:
         terminal.type(f"stty -g >before; {TICKWARP} top --pid {game.pid}; stty -g >after", "Enter")
-        lines = terminal.shows("game GLX", "cap 60", "1% low", "█", "longest 1")
+        lines = terminal.shows("game GLX", "cap 60", "1% low", "█", "longest 1", "q quit")
         assert "q quit" in lines[29]
         for key, text in [("+", "cap 72"), ("Down", "cap 60"), ("]", "x1.5"), ("u", "cap off"),
                           ("r", "cap 60  speed x1"), ("Space", "PAUSED")]:
