@@ -19,6 +19,7 @@ shim_sources = files(
   'host/environment.c',
   'host/identity.c',
   'host/next.c',
+  'host/wine_stack.c',
   'libc/clocks.c',
   'libc/conds.c',
   'libc/cxx.c',
@@ -31,7 +32,6 @@ shim_sources = files(
   'libc/threads.c',
   'libc/time64.c',
   'libc/timers.c',
-  'libc/wine.c',
   'lifecycle.c',
   'link/dlsym.c',
   'link/dlsym_entry.S',
@@ -60,4 +60,6 @@ shim_sources = files(
   'vulkan/present.c',
   'vulkan/registry.c',
   'vulkan/swapchain.c',
+  'wine/hooks.c',
+  'wine/server.c',
 )

@@ -142,6 +142,43 @@ static bool count_object(const struct object *object, void *count)
     return false;
 }
 
+static bool replace_in_table(const struct object *library, int table_tag, int size_tag,
+                             const char *function, void *hook)
+{
+    const relocation *table = object_table(library, table_tag);
+    bool is_imported = false;
+    for (size_t i = 0; table && i < object_number(library, size_tag) / sizeof(*table); i++) {
+        const ElfW(Sym) *symbol = &library->symbols[SYMBOL_OF(table[i].r_info)];
+        if (symbol->st_shndx != SHN_UNDEF ||
+            strcmp(library->strings + symbol->st_name, function) != 0)
+            continue;
+        store(library, (void **)(library->base + table[i].r_offset), hook);
+        is_imported = true;
+    }
+    return is_imported;
+}
+
+bool imports_replace(const struct object *library, const char *function, void *hook)
+{
+    bool is_called = replace_in_table(library, DT_JMPREL, DT_PLTRELSZ, function, hook);
+    return replace_in_table(library, TABLE, TABLE_SIZE, function, hook) || is_called;
+}
+
+static const char *watched_name;
+static void (*watched_found)(const struct object *library);
+
+void imports_watch(const char *name, void (*found)(const struct object *library))
+{
+    watched_name = name;
+    watched_found = found;
+}
+
+static bool is_watched(const struct object *object, void *out)
+{
+    *(struct object *)out = *object;
+    return strcmp(object->name, watched_name) == 0;
+}
+
 void imports_hook_new(void)
 {
     static _Atomic unsigned loads_seen;
@@ -160,6 +197,11 @@ void imports_hook_new(void)
         objects_each(survey_object, &survey);
         for (int i = 0; i < survey.count; i++)
             hook_import(&survey.imports[i]);
+    }
+    struct object library;
+    if (watched_name && objects_each(is_watched, &library)) {
+        watched_name = NULL;
+        watched_found(&library);
     }
     errno = saved_errno;
     atomic_flag_clear(&busy);

@@ -9,9 +9,18 @@
  * driver directly, so that no frame would reach our exports. */
 #pragma once
 
+#include "base/objects.h"
+
 /* Goes over the objects loaded since the last call. It keeps errno, and keeps dlerror unless it
  * finds such an import. */
 void imports_hook_new(void);
+
+/* Has imports_hook_new call `found` once, when the library of this name has been loaded. One
+ * library can be watched, and only a constructor may call this. */
+void imports_watch(const char *name, void (*found)(const struct object *library));
+
+/* Sends one library's calls of a function to `hook`. Returns whether it imports the function. */
+bool imports_replace(const struct object *library, const char *function, void *hook);
 
 /* Returns the definition in a preload ahead of us if that is the one in force, or else NULL. */
 void *overlay_symbol(const char *name);
