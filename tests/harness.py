@@ -13,6 +13,7 @@ HELPERS = BUILD / "tests" / "helpers"
 SHIM = BUILD / "libtickwarp.so"
 TICKWARP = BUILD / "tickwarp"
 GAME = HELPERS / "game"
+PORT = HELPERS / "port"
 TICKER = HELPERS / "ticker"
 DEMO = BUILD / "tickwarp-demo"
 # The words that run a program of a cross build.

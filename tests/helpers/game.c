@@ -22,32 +22,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "arguments.h"
 #include "limiters.h"
 #include "raw.h"
 
 void *linked_function(const char *name) __attribute__((weak));
-
-static char **arguments;
-
-static const char *text(const char *name, const char *fallback)
-{
-    for (char **word = arguments; *word; word++) {
-        if (strncmp(*word, name, strlen(name)) == 0 && (*word)[strlen(name)] == '=')
-            return *word + strlen(name) + 1;
-    }
-    return fallback;
-}
-
-static long number(const char *name, long fallback)
-{
-    const char *value = text(name, NULL);
-    return value ? strtol(value, NULL, 10) : fallback;
-}
-
-static bool is(const char *name, const char *value)
-{
-    return strcmp(text(name, ""), value) == 0;
-}
 
 static void require(bool condition, const char *what)
 {
@@ -310,7 +289,7 @@ static void end(void)
 
 int main(int argc, char **argv)
 {
-    arguments = argv + 1;
+    arguments_keep(argv);
     if (number("locale", 0))
         require(setlocale(LC_ALL, "") && *localeconv()->decimal_point == ',', "setlocale");
     if (text("chdir", NULL))

@@ -14,6 +14,9 @@ fake_gl2 = shared_library(
   build_by_default: false,
 )
 
+game_sources = ['game.c', 'arguments.c', 'limiters.c']
+port_sources = ['port.c', 'port_beside.c', 'port_loops.c', 'port_render.c', 'arguments.c']
+
 helpers = [
   fake_gl,
   shared_library('plugin', 'linked.c', link_with: fake_gl, kwargs: helper),
@@ -22,8 +25,9 @@ helpers = [
   shared_library('overlay-unbound', 'overlay.c', kwargs: helper),
   shared_library('wrapper', 'wrapper.c', kwargs: helper),
   shared_library('stamp', 'stamp.c', kwargs: helper),
-  executable('game', 'game.c', 'limiters.c', build_rpath: '$ORIGIN', kwargs: helper),
-  executable('game-linked', 'game.c', 'limiters.c', 'linked.c', link_with: fake_gl, kwargs: helper),
+  executable('game', game_sources, build_rpath: '$ORIGIN', kwargs: helper),
+  executable('game-linked', game_sources, 'linked.c', link_with: fake_gl, kwargs: helper),
+  executable('port', port_sources, link_with: fake_gl, kwargs: helper),
   executable('lookups', 'lookups.c', build_rpath: '$ORIGIN', kwargs: helper),
   executable('weak-gl', 'weak_gl.c', pie: true, kwargs: helper),
   executable('clocks', 'clocks.c', kwargs: helper),

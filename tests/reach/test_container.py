@@ -95,7 +95,8 @@ def test_the_shim_works_on_an_old_glibc(box):
     sources = ROOT / "tests" / "helpers"
     box.run(*old, "-shared", "-fPIC", "-Wl,-Bsymbolic", sources / "fake_gl.c", "-ldl",
             "-o", "libfakegl.so")
-    box.run(*program, sources / "game.c", sources / "limiters.c", "-pthread", "-ldl", "-o", "game")
+    game = [sources / name for name in ("game.c", "arguments.c", "limiters.c")]
+    box.run(*program, *game, "-pthread", "-ldl", "-o", "game")
     box.run(*program, sources / "starter.c", "-o", "starter")
     loaded = box.preloaded("./game", "frames=1", env={"LD_DEBUG": "libs"}).stderr
     assert f"calling init: {OLD_GLIBC}/lib64/libc.so.6" in loaded
