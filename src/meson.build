@@ -25,12 +25,18 @@ common_sources = files(
   'options/values.c',
   'options/variables.c',
   'time/bend.c',
+  'time/debt.c',
+  'time/election.c',
+  'time/habits.c',
+  'time/holdup.c',
   'time/limiter.c',
+  'time/nudger.c',
   'time/pacer.c',
   'time/probe_clock.c',
   'time/samples.c',
   'time/spin.c',
   'time/stepper.c',
+  'time/study.c',
   'time/timeline.c',
 )
 

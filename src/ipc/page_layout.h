@@ -68,5 +68,8 @@ struct page {
     _Atomic uint32_t applied_serial;
     _Atomic uint32_t is_logging;
     _Atomic uint32_t is_left_alone;
+    _Atomic int32_t presenting_thread;
+    _Atomic int32_t simulation_thread;
+    _Atomic uint32_t uncap_method;
     char api[PAGE_API_MAX];
 };

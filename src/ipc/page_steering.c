@@ -82,6 +82,17 @@ void page_set_left_alone(struct page *page, bool is_left_alone)
     atomic_store_explicit(&page->is_left_alone, is_left_alone, memory_order_relaxed);
 }
 
+void page_set_threads(struct page *page, pid_t presenting, pid_t simulation)
+{
+    atomic_store_explicit(&page->presenting_thread, presenting, memory_order_relaxed);
+    atomic_store_explicit(&page->simulation_thread, simulation, memory_order_relaxed);
+}
+
+void page_set_uncap_method(struct page *page, enum uncap method)
+{
+    atomic_store_explicit(&page->uncap_method, method, memory_order_relaxed);
+}
+
 static struct rate_spec checked(struct rate_spec rate)
 {
     return rate_is_valid(rate) ? rate : (struct rate_spec)RATE_OFF;
@@ -89,7 +100,11 @@ static struct rate_spec checked(struct rate_spec rate)
 
 struct readings page_readings(const struct page *page)
 {
+    uint32_t method = page->uncap_method;
     struct readings readings = {
+        .presenting_thread = page->presenting_thread,
+        .simulation_thread = page->simulation_thread,
+        .uncap_method = method >= UNCAP_SKIP && method <= UNCAP_WARP ? method : UNCAP_OFF,
         .start_options = OPTIONS_DEFAULT,
         .applied_serial = page->applied_serial,
         .is_logging = page->is_logging,

@@ -5,6 +5,7 @@
 #include "ipc/pause.h"
 #include "ipc/recent.h"
 #include "options/overrides.h"
+#include "time/limiter.h"
 
 /* The command writes these, and the game reads them. */
 
@@ -39,8 +40,15 @@ struct recent *page_recent_frames(struct page *page);
 void page_set_applied_serial(struct page *page, uint32_t serial);
 void page_set_logging(struct page *page, bool is_logging);
 void page_set_left_alone(struct page *page, bool is_left_alone);
+void page_set_threads(struct page *page, pid_t presenting, pid_t simulation);
+
+/* Records how the game's limiter is being beaten, or UNCAP_OFF if it is not. */
+void page_set_uncap_method(struct page *page, enum uncap method);
 
 struct readings {
+    pid_t presenting_thread;
+    pid_t simulation_thread;
+    enum uncap uncap_method;
     char api[PAGE_API_MAX];
     /* Only the three caps and the speed are filled in. The other options have their defaults. */
     struct options start_options;

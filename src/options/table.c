@@ -56,10 +56,12 @@ const struct option_spec option_specs[OPTION_COUNT + 1] = {
                       value_vsync, FOR_SHIM(vsync)},
     [OPTION_FINISH] = {"finish", OPTION_PREFIX "FINISH", SWITCH,
                        "Wait for the GPU after each frame.", value_switch, FOR_SHIM(finish)},
-    [OPTION_UNCAP] = {"uncap", OPTION_PREFIX "UNCAP", "MODE", "auto", "auto, skip, warp or off",
+    [OPTION_UNCAP] = {"uncap", OPTION_PREFIX "UNCAP", "MODE", "auto",
+                      "auto, skip, nudge, warp or off",
                       "Lift vsync and the game's own limiter. skip: cut its sleep short.\n"
+                      "nudge: also end its wait for the clock, and keep the game's speed.\n"
                       "warp: move the clock over its wait, so the game runs fast.\n"
-                      "auto (the default): skip, and warp only if that gains nothing.",
+                      "auto (the default): the first of these three that works.",
                       value_uncap, FOR_SHIM(uncap)},
     [OPTION_SPEED] = {"speed", OPTION_PREFIX "SPEED", "FACTOR", NULL, FACTOR,
                       "Run the game's clocks and waits at this rate: 0.01 to 100, or 50%.",

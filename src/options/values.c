@@ -93,6 +93,8 @@ bool value_uncap(void *field, const char *text)
         *uncap = on ? UNCAP_AUTO : UNCAP_OFF;
     else if (text_is(text, "skip"))
         *uncap = UNCAP_SKIP;
+    else if (text_is(text, "nudge"))
+        *uncap = UNCAP_NUDGE;
     else if (text_is(text, "warp"))
         *uncap = UNCAP_WARP;
     else

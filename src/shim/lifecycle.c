@@ -13,6 +13,7 @@
 #include "shim/session/message.h"
 #include "shim/session/setup.h"
 #include "shim/time/mode_probe.h"
+#include "shim/time/simulation.h"
 #include "shim/time/timer_table.h"
 
 /* Only the thread that forked lives on in the child. Each part forgets what belonged to
@@ -21,6 +22,7 @@ static void after_fork_in_child(void)
 {
     background_after_fork();
     mode_probe_after_fork();
+    simulation_after_fork();
     timer_table_after_fork();
     log_after_fork();
     steering_after_fork();

@@ -1,19 +1,23 @@
-/* Recognises a game's own frame limiter among the waits of its presenting thread, and decides how
+/* Recognises a game's own frame limiter among the waits of its simulation thread, and decides how
  * to get past it.
  *
  * A limiter shows as a kind of wait that times out in most frames, and that ends within about a
  * frame. Other waits are left alone: long ones (loading), rare ones, and those that end early
- * (input, audio and other threads). One thread owns a struct limiter, which starts as all zero. */
+ * (input, audio and other threads). Its waits are skipped first. If it then loses the time in a
+ * loop, that loop is studied, and nudged if that is safe. The last resort is to warp the clock.
+ *
+ * One thread owns a struct limiter, which starts as all zero. */
 #pragma once
 
-#include "time/spin.h"
-#include "time/timeline.h"
-#include "time/wait_kind.h"
+#include "time/debt.h"
+#include "time/nudger.h"
+#include "time/study.h"
 
 enum uncap {
     UNCAP_OFF,
     UNCAP_AUTO,
     UNCAP_SKIP,
+    UNCAP_NUDGE,
     UNCAP_WARP,
 };
 
@@ -25,6 +29,8 @@ enum wait_plan {
 
 enum limiter_stage {
     STAGE_SKIPPING,
+    STAGE_STUDY,
+    STAGE_NUDGING,
     STAGE_TRIAL, /* Waits are warped, to find out whether that gains anything. */
     STAGE_WARPING,
 };
@@ -37,11 +43,14 @@ struct limiter_trace {
     int32_t allowance_ns;              /* A wait that ends before this counts as the limiter. */
 };
 
-/* Some limiters keep a running deadline, and ask again for all the sleep that was skipped. The game
- * is then said to owe sleep, until the deadline of the last skipped wait. */
-struct limiter_debt {
-    struct game_time until;
-    enum wait_kind kind;
+/* What has happened in one frame. A wait is cut if it is skipped or warped. */
+struct limiter_tally {
+    int64_t cut_ns; /* the game time of all cut waits */
+    int64_t longest_cut_ns;
+    int64_t lost_ns; /* the real time that the limiter took although its waits were cut */
+    bool was_nudged;
+    bool was_warped;
+    bool warped_elsewhere; /* That was not in the loop that was studied. */
 };
 
 struct limiter {
@@ -50,36 +59,59 @@ struct limiter {
     unsigned frame;
     struct moment frame_start;
     struct limiter_trace traces[WAIT_KIND_COUNT];
-
-    /* These are about the current frame. A wait is cut if it is skipped or warped. */
-    int64_t cut_ns; /* the game time of all cut waits */
-    int64_t longest_cut_ns;
-    int64_t lost_ns; /* the real time that the limiter took although its waits were cut */
-    struct limiter_debt skipped;
+    struct limiter_tally tally;
     struct spin spin;
+    struct clock_read last_read;
     bool read_since_wait;
 
-    struct limiter_debt debt;     /* from the last frame that skipped a wait */
-    struct limiter_debt old_debt; /* from before the game last reset its deadline */
+    /* This is the read after which most time has been lost, and by how much it leads the others. */
+    struct clock_read suspect;
+    int64_t suspicion_ns;
 
-    int evidence; /* frames that speak for the next stage */
-    int failures; /* frames in a row in which warping gained nothing */
-    int backoff;  /* how often the evidence that the next trial needs is doubled */
-    int64_t lost_before_trial_ns;
+    int evidence;           /* frames that speak for the next stage */
+    int failures;           /* frames in a row in which this stage gained nothing */
+    int backoff;            /* how often the evidence that the next study needs is doubled */
+    int64_t lost_before_ns; /* in a frame that only skipped */
+    int64_t frame_before_ns;
+
+    struct debt debt;
+    struct study study;
+    enum verdict_on_loop verdict; /* of the latest study */
+    struct nudger nudger;
+};
+
+/* What a frame has shown. */
+struct limiter_report {
+    enum uncap method;   /* the one that got past the limiter, or UNCAP_OFF */
+    bool is_settled;     /* That method is no longer on trial. */
+    int64_t lost_ns;     /* as in struct limiter_tally */
+    int64_t catch_up_ns; /* The caller must let this much game time pass, before the next read. */
 };
 
 /* A frame has ended, in which the game worked for `work_ns` of real time, and the next one starts
- * `now`. Returns true when a trial has just shown that this limiter needs warping. */
-bool limiter_frame(struct limiter *limiter, enum uncap mode, struct moment now, int64_t work_ns);
+ * `now`. */
+struct limiter_report limiter_frame(struct limiter *limiter, enum uncap mode, struct moment now,
+                                    int64_t work_ns);
 
-/* Decides what to do with a timed wait that starts now. */
-enum wait_plan limiter_plan(const struct limiter *limiter, enum wait_kind kind,
-                            struct game_time now, struct game_time deadline);
+/* The thread has no frames for now, so its waits are to keep their length. Returns the game
+ * time that the caller must let pass first. */
+int64_t limiter_suspend(struct limiter *limiter, struct moment now);
 
-/* That wait has timed out after `waited_ns` of real time. Returns how far to move the clock
- * forward, in addition to what the plan says. */
-int64_t limiter_expired(struct limiter *limiter, enum wait_kind kind, enum wait_plan plan,
-                        struct game_time start, struct game_time deadline, int64_t waited_ns);
+/* Decides what to do with a timed wait that starts now. It may bring the deadline forward. */
+enum wait_plan limiter_plan(struct limiter *limiter, enum wait_kind kind, struct game_time now,
+                            struct game_time *deadline);
 
-/* The thread has read the clock. Returns how far to move it forward, which is 0 unless it spins. */
-int64_t limiter_clock_read(struct limiter *limiter, struct moment now);
+/* That wait has timed out. */
+void limiter_expired(struct limiter *limiter, enum wait_kind kind, enum wait_plan plan,
+                     struct moment start, struct game_time deadline, struct real_time now);
+
+struct limiter_answer {
+    struct nudge nudge;
+    int64_t warp_ns; /* how far to move the whole clock forward */
+};
+
+/* The thread has read the clock. */
+struct limiter_answer limiter_clock_read(struct limiter *limiter, const struct clock_read *read);
+
+/* The thread has presented a frame, or woken another thread. */
+void limiter_handover(struct limiter *limiter);

@@ -6,7 +6,7 @@ bool spin_note_read(struct spin *spin, const struct spin_rule *rule, struct real
 {
     int64_t gap_ns = now.ns - spin->last_read.ns;
     bool is_back_to_back = gap_ns <= rule->gap_ns;
-    if (spin->last_read.ns == 0 || !(is_back_to_back || rule->survives_gaps)) {
+    if (spin_is_broken(spin, rule, now)) {
         *spin = (struct spin){.first_read = now, .last_read = now};
         return false;
     }

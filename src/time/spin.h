@@ -32,6 +32,21 @@ struct spin {
 /* Notes a read of the clock, and returns whether it is part of a spin. */
 bool spin_note_read(struct spin *spin, const struct spin_rule *rule, struct real_time now);
 
+/* Whether a read at this time would start a new run. */
+static inline bool spin_is_broken(const struct spin *spin, const struct spin_rule *rule,
+                                  struct real_time now)
+{
+    return spin->last_read.ns == 0 ||
+           (now.ns - spin->last_read.ns > rule->gap_ns && !rule->survives_gaps);
+}
+
+/* The time since the last read was ours, and is no gap in the run. */
+static inline void spin_bridge(struct spin *spin, struct real_time now)
+{
+    if (spin->last_read.ns)
+        spin->last_read = now;
+}
+
 static inline void spin_reset(struct spin *spin)
 {
     *spin = (struct spin){0};

@@ -15,7 +15,7 @@
 #define HALVINGS_MAX 12
 /* A spin moves the clock by this much at a time, because a profiler looks the same. */
 #define SPIN_STEP_NS NS_PER_MS
-/* A spin on a thread other than the presenter counts when no frame has come for this long. */
+/* A spin on a thread other than the driver counts when no frame has come for this long. */
 #define SPIN_ABSENCE_NS (100 * NS_PER_MS)
 #define SAME_DEADLINE_NS NS_PER_MS
 /* A wait that grows by so much from frame to frame belongs to a limiter with a running deadline. */
@@ -73,13 +73,26 @@ bool stepper_frame(struct stepper *stepper, struct timeline *timeline, int64_t d
     return true;
 }
 
-bool stepper_stop(struct timeline *timeline, real_clock clock)
+static void note_stretch(struct work_search *work, struct real_time end)
+{
+    int64_t stretch_ns = end.ns - work->last_read.real.ns;
+    if (work->last_read.real.ns && stretch_ns > work->longest_ns) {
+        work->longest_ns = stretch_ns;
+        work->start = work->last_read.game;
+    }
+}
+
+bool stepper_stop(struct stepper *stepper, struct timeline *timeline, struct real_time work_end,
+                  real_clock clock)
 {
     int64_t ticket = timeline_lock(timeline, clock);
     if (!ticket)
         return false;
     timeline_stop(timeline, clock);
-    timeline->steps.frame_start_ns = timeline_read(timeline, clock).game.ns;
+    note_stretch(&stepper->work, work_end);
+    int64_t start_ns = stepper->work.start.ns;
+    timeline->steps.frame_start_ns = start_ns ? start_ns : timeline_read(timeline, clock).game.ns;
+    stepper->work = (struct work_search){0};
     timeline_unlock(timeline, ticket);
     return true;
 }
@@ -95,6 +108,11 @@ bool stepper_release(struct stepper *stepper, struct timeline *timeline, real_cl
     timeline_unlock(timeline, ticket);
     *stepper = (struct stepper){0};
     return true;
+}
+
+void stepper_pass(struct timeline *timeline, struct game_time time, real_clock clock)
+{
+    allow(timeline, time.ns, time.ns, clock);
 }
 
 static bool frames_are_absent(const struct timeline *timeline, struct real_time now, int64_t for_ns)
@@ -114,7 +132,7 @@ static bool is_spinning(struct spin *spin, struct moment now)
 void stepper_clock_read(struct stepper *stepper, struct timeline *timeline, struct moment now,
                         real_clock clock)
 {
-    bool presents = stepper_is_presenter(stepper, timeline);
+    bool drives = stepper_drives(stepper, timeline);
     bool spins = is_spinning(&stepper->spin, now);
     bool same = now.withheld_ns > 0 && now.game.ns == stepper->last_read.ns;
     stepper->same_reads = same ? (int)min64(stepper->same_reads + 1, SAME_READS) : 0;
@@ -122,15 +140,23 @@ void stepper_clock_read(struct stepper *stepper, struct timeline *timeline, stru
     if (stepper->same_reads == SAME_READS &&
         now.real.ns - timeline->steps.expected_until_ns > ABSENCE_NS) {
         allow(timeline, 0, NO_CEILING, clock);
-    } else if (spins && (presents || frames_are_absent(timeline, now.real, SPIN_ABSENCE_NS))) {
-
-        timeline->steps.was_forced |= !presents;
-        allow(timeline, 0, now.game.ns + (int64_t)(SPIN_STEP_NS * now.speed), clock);
-    } else if (presents && stepper->max_dt_ns && !stepper->first_read.ns) {
+    } else if (spins && (drives || frames_are_absent(timeline, now.real, SPIN_ABSENCE_NS))) {
+        timeline->steps.was_forced |= !drives;
+        int64_t to_ns = now.game.ns + (int64_t)(SPIN_STEP_NS * now.speed);
+        int64_t next_start_ns = timeline->steps.frame_start_ns + stepper->advance_ns;
+        if (drives && now.game.ns < next_start_ns)
+            stepper_pass(timeline, (struct game_time){min64(to_ns, next_start_ns)}, clock);
+        else
+            allow(timeline, 0, to_ns, clock);
+    } else if (drives && stepper->max_dt_ns && !stepper->first_read.ns) {
         allow(timeline, 0, timeline->steps.frame_start_ns + stepper->max_dt_ns, clock);
     }
-    if (presents && !stepper->first_read.ns)
+    if (drives && !stepper->first_read.ns)
         stepper->first_read = now.game;
+    if (!stepper->work.start.ns)
+        stepper->work.start = now.game;
+    note_stretch(&stepper->work, now.real);
+    stepper->work.last_read = now;
     stepper->last_read = now.game;
     stepper->read_since_wait = true;
 }

@@ -2,7 +2,7 @@
  * hanging a game.
  *
  * Each frame raises the timeline's ceiling. Code that cannot go on until time passes gets the
- * ceiling raised too. That happens at once for the presenter, which is the thread that presented
+ * ceiling raised too. That happens at once for the driver, which is the thread that ended
  * the latest frame. For any other thread it happens only when frames have stopped coming.
  *
  * Each thread owns a struct stepper, which starts as all zero. */
@@ -17,9 +17,22 @@ struct shortfall {
     int64_t span_ns;
 };
 
+/* A game works on a frame just after it has read the clock for its dt. So that read is taken to be
+ * the one before the frame's longest stretch with no read and no wait. */
+struct work_search {
+    struct game_time start; /* the best read so far, or 0 before the first */
+    int64_t longest_ns;
+    struct moment last_read; /* Its real time is 0 if a wait has followed it. */
+};
+
 struct stepper {
-    uint32_t frame; /* the timeline's count when this thread last presented, or 0 if it never has */
+    struct work_search work;
+    uint32_t
+        frame; /* the timeline's count when this thread last ended a frame, or 0 if it never has */
     int64_t max_dt_ns;
+    /* A spin may use up this much of the next step at once. The caller sets it after each frame, if
+     * its frames end only after the game's limiter. */
+    int64_t advance_ns;
     struct game_time first_read; /* in this frame, or 0 before it */
     struct game_time last_read;
     int same_reads; /* reads in a row that gave the same time */
@@ -31,8 +44,7 @@ struct stepper {
     int growths;               /* frames in a row in which the longest shortfall grew */
 };
 
-static inline bool stepper_is_presenter(const struct stepper *stepper,
-                                        const struct timeline *timeline)
+static inline bool stepper_drives(const struct stepper *stepper, const struct timeline *timeline)
 {
     return stepper->frame && stepper->frame == timeline->steps.frames;
 }
@@ -43,27 +55,38 @@ static inline int64_t stepper_step_ns(int64_t dt_ns, int64_t max_dt_ns)
     return max_dt_ns ? min64(dt_ns, max_dt_ns) : dt_ns;
 }
 
-/* The thread has presented a frame. Either `dt_ns` or `max_dt_ns` may be 0, for none. Returns
+/* The thread has ended a frame. Either `dt_ns` or `max_dt_ns` may be 0, for none. Returns
  * false, and does nothing, if another writer holds the timeline's lock. */
 bool stepper_frame(struct stepper *stepper, struct timeline *timeline, int64_t dt_ns,
                    int64_t max_dt_ns, real_clock clock);
 
-/* Stops the clock for a pause, as if a frame had begun there. It returns false in the same case. */
-bool stepper_stop(struct timeline *timeline, real_clock clock);
+/* Stops the clock for a pause, after a frame on which the game worked until `work_end`. The next
+ * step counts from that frame's dt read. It returns false in the same case. */
+bool stepper_stop(struct stepper *stepper, struct timeline *timeline, struct real_time work_end,
+                  real_clock clock);
 
 /* Lets the clock run on by itself from where it is. It returns false in the same case. */
 bool stepper_release(struct stepper *stepper, struct timeline *timeline, real_clock clock);
+
+/* Moves the clock on to `time` at once, if it is not there yet. */
+void stepper_pass(struct timeline *timeline, struct game_time time, real_clock clock);
 
 /* The thread has read the clock. */
 void stepper_clock_read(struct stepper *stepper, struct timeline *timeline, struct moment now,
                         real_clock clock);
 
-/* A timer, or a thread that is not the presenter, is still waiting for `deadline`. Without the
+/* The thread begins a timed wait. */
+static inline void stepper_wait_begins(struct stepper *stepper)
+{
+    stepper->work.last_read.real.ns = 0;
+}
+
+/* A timer, or a thread that is not the driver, is still waiting for `deadline`. Without the
  * ceiling it would be done at `due`. */
 void stepper_still_waiting(struct timeline *timeline, struct moment now, struct game_time deadline,
                            struct real_time due, real_clock clock);
 
-/* The presenter cannot wait for a clock that only its own frames advance, so its waits also end by
+/* The driver cannot wait for a clock that only its own frames advance, so its waits also end by
  * real time. Returns when this one does. */
 struct real_time stepper_wait_end(const struct stepper *stepper, struct moment now,
                                   struct game_time deadline);

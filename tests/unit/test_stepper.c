@@ -147,11 +147,9 @@ static void only_the_latest_presenter_drives(void **state)
 {
     struct stepper other = {0};
     start(10 * MS, 0);
-    assert_true(stepper_is_presenter(&presenter, &timeline) &&
-                !stepper_is_presenter(&other, &timeline));
+    assert_true(stepper_drives(&presenter, &timeline) && !stepper_drives(&other, &timeline));
     stepper_frame(&other, &timeline, 10 * MS, 0, fake_now);
-    assert_true(!stepper_is_presenter(&presenter, &timeline) &&
-                stepper_is_presenter(&other, &timeline));
+    assert_true(!stepper_drives(&presenter, &timeline) && stepper_drives(&other, &timeline));
 }
 
 RUN_TESTS(TEST(a_step_that_finds_the_timeline_locked_can_be_tried_again),

@@ -1,6 +1,7 @@
 #include "shim/control/pause_point.h"
 
 #include <linux/futex.h>
+#include <stdlib.h>
 #include <sys/syscall.h>
 
 #include "ipc/page_steering.h"
@@ -11,15 +12,23 @@
 #include "shim/host/next.h"
 #include "shim/time/game_clock.h"
 #include "shim/time/mode_stepped.h"
+#include "shim/time/simulation.h"
 #include "shim/time/timer_table.h"
 
 /* A paused thread looks for signals and new options this often. */
 #define LOOK_NS (50 * NS_PER_MS)
 /* What the leader claims lasts this long. If it dies, another thread leads or the clock goes on. */
 #define LEASE_NS NS_PER_S
-#define LONG_FRAME_NS (250 * NS_PER_MS)
-/* A step moves the clock by the cap's period, or by this if there is no cap. */
-#define UNCAPPED_STEP_NS (NS_PER_S / 60)
+/* A step moves the clock by the median dt of this many frames, or by the second number if there
+ * have been none. */
+#define RECENT_DTS 15
+#define FIRST_STEP_NS (NS_PER_S / 60)
+/* A presenter that is apart has shown its last frame when it has been silent for two frames, and
+ * for at least this long. */
+#define DRAINED_NS (40 * NS_PER_MS)
+
+static _Atomic int64_t recent_dts[RECENT_DTS];
+static _Atomic unsigned dt_count;
 
 static THREAD_LOCAL struct {
     bool is_paused;
@@ -27,11 +36,30 @@ static THREAD_LOCAL struct {
     bool watches_signals;
     int32_t id;
     uint32_t steps_seen;
+    struct real_time stopped;
+    double speed;  /* before the pause */
+    int64_t dt_ns; /* the usual one before the pause */
 } this_pause;
 
-static void stop_clock(void)
+void pause_point_note_dt(int64_t dt_ns)
 {
-    mode_stepped_pause();
+    unsigned count = atomic_load_explicit(&dt_count, memory_order_relaxed);
+    atomic_store_explicit(&recent_dts[count % RECENT_DTS], dt_ns, memory_order_relaxed);
+    atomic_store_explicit(&dt_count, count + 1, memory_order_relaxed);
+}
+
+static int64_t usual_dt_ns(void)
+{
+    struct samples dts = {0};
+    for (int64_t i = 0; i < min64(dt_count, RECENT_DTS); i++)
+        samples_add(&dts, recent_dts[i]);
+    return dts.count ? max64(dts.by_size[dts.count / 2], NS_PER_US) : FIRST_STEP_NS;
+}
+
+static void stop_clock(struct real_time work_end)
+{
+    mode_stepped_pause(work_end);
+    this_pause.stopped = clock_now();
     timer_table_start_thread_if_needed();
 }
 
@@ -42,6 +70,7 @@ static void leave(struct pause *pause)
     if (this_pause.watches_signals)
         quit_signals_unwatch();
     this_pause.is_paused = this_pause.is_waiting = this_pause.watches_signals = false;
+    mode_stepped_prepares = false;
 }
 
 /* A pid could belong to a zombie or to another namespace, so a game is known to be alive by its
@@ -60,7 +89,7 @@ void pause_point_end_orphaned(void)
     }
 }
 
-bool pause_point_enter(int64_t work_ns)
+bool pause_point_enter(struct real_time work_end)
 {
     struct pause *pause = page_pause(session_page());
     if (!pause_is_on(pause)) {
@@ -75,12 +104,14 @@ bool pause_point_enter(int64_t work_ns)
         this_pause.watches_signals = quit_signals_watch();
         this_pause.id = (int32_t)next.syscall(SYS_gettid);
         this_pause.steps_seen = pause->steps_taken;
-        /* During a long frame the game may have been told to quit. One more frame lets it act on
-         * that. */
-        if (work_ns > LONG_FRAME_NS)
-            return false;
+        this_pause.dt_ns = usual_dt_ns();
+        this_pause.speed = game_clock_now().speed;
+        /* One more frame shows where the game reads the clock. It also lets a game act on a request
+         * to quit that came during a long frame. */
+        mode_stepped_prepare_pause();
+        return false;
     }
-    stop_clock();
+    stop_clock(work_end);
     return true;
 }
 
@@ -108,6 +139,13 @@ enum release {
     RELEASE_FOLLOW, /* The leader has taken a step. */
 };
 
+static bool shows_last_frame(struct real_time now)
+{
+    int64_t silence_ns = now.ns - max64(this_pause.stopped.ns, simulation_last_present().ns);
+    int64_t frame_ns = timeline_real_span(this_pause.dt_ns, this_pause.speed);
+    return simulation_is_presenter() || silence_ns > max64(2 * frame_ns, DRAINED_NS);
+}
+
 static enum release wait_as_leader(struct pause *pause, struct real_time now)
 {
     struct timeline *timeline = session_timeline();
@@ -120,11 +158,12 @@ static enum release wait_as_leader(struct pause *pause, struct real_time now)
         return pause_is_on(pause) ? RELEASE_NONE : RELEASE_RESUME;
     }
     timeline->steps.expected_until_ns = now.ns + LEASE_NS;
-    pause->confirmed_until_ns = now.ns + LEASE_NS;
+    if (shows_last_frame(now))
+        pause->confirmed_until_ns = now.ns + LEASE_NS;
     /* If the whole process was stopped for a while, stepper_still_waiting has let the
      * clock run. */
     if (timeline->ceiling_ns == NO_CEILING)
-        stop_clock();
+        stop_clock(now);
     readings_claim_if_orphaned();
     sleep_on(&pause->state, PAUSE_HOLDING);
     return RELEASE_NONE;
@@ -146,14 +185,20 @@ static enum release wait_once(struct pause *pause)
     return RELEASE_NONE;
 }
 
+/* A game that was at its cap was getting the cap's period, but for noise. */
 static int64_t step_ns(const struct options *options)
 {
-    /* The background cap does not count, since whoever steps from a terminal has the game in the
-     * background. */
-    struct circumstances focused = page_circumstances(session_page(), clock_now());
-    focused.in_background = false;
-    struct ratio cap = options_cap(options, focused);
-    return cap.num ? NS_PER_S * cap.den / cap.num : UNCAPPED_STEP_NS;
+    /* Whoever steps from a terminal has the game in the background, where it was not being played.
+     */
+    struct circumstances circumstances = page_circumstances(session_page(), clock_now());
+    struct ratio cap = options_cap(options, circumstances);
+    circumstances.in_background = false;
+    struct ratio focused = options_cap(options, circumstances);
+    double period_ns = cap.num ? NS_PER_S / ratio_value(cap) * this_pause.speed : 0;
+    if (10 * llabs(this_pause.dt_ns - (int64_t)period_ns) > (int64_t)period_ns)
+        return this_pause.dt_ns;
+    period_ns = focused.num ? NS_PER_S / ratio_value(focused) : (double)FIRST_STEP_NS;
+    return (int64_t)(period_ns * this_pause.speed + 0.5);
 }
 
 bool pause_point_wait(struct live_options *live, struct game_time *frame_start)
@@ -174,10 +219,13 @@ bool pause_point_wait(struct live_options *live, struct game_time *frame_start)
     steering_follow(live);
     const struct options *options = &live->options;
     struct frame_timing timing = {.dt_ns = options->dt_ns, .max_dt_ns = options->max_dt_ns};
-    if (release == RELEASE_STEP && !timing.dt_ns)
-        timing.dt_ns = step_ns(options);
-    *frame_start = game_clock_now().game;
-    mode_stepped_resume(&timing);
+    *frame_start = (struct game_time){session_timeline()->steps.frame_start_ns};
+    /* The frame after the pause gets a step too, since the clock has stood still since the last. */
+    if (!timing.dt_ns)
+        mode_stepped_resume(
+            &(struct frame_timing){.dt_ns = step_ns(options), .max_dt_ns = options->max_dt_ns});
+    if (timing.dt_ns || release == RELEASE_RESUME)
+        mode_stepped_resume(&timing);
     /* Under `dt`, the log has already given this step to the frame before the pause. */
     if (options->dt_ns)
         *frame_start = mode_stepped_frame_start(*frame_start);

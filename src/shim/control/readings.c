@@ -7,6 +7,7 @@
 
 #include "ipc/page_steering.h"
 #include "shim/session/session.h"
+#include "shim/time/simulation.h"
 
 #define SILENCE_NS NS_PER_S
 
@@ -38,5 +39,6 @@ void readings_add(bool is_left_alone, int64_t frametime_ns, struct real_time now
     if (page_presenter(page) != own_pid)
         return;
     page_set_left_alone(page, is_left_alone);
+    page_set_threads(page, thread_record()->voter.id, simulation_thread());
     recent_add(page_recent_frames(page), frametime_ns, now);
 }

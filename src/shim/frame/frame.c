@@ -4,8 +4,10 @@
 
 #include "shim/control/pause_point.h"
 #include "shim/control/readings.h"
+#include "shim/frame/beat.h"
 #include "shim/frame/cap.h"
 #include "shim/frame/film_player.h"
+#include "shim/frame/holdup_watch.h"
 #include "shim/frame/round.h"
 #include "shim/frame/stalls.h"
 #include "shim/frame/vsync.h"
@@ -22,7 +24,7 @@
  * them. */
 static THREAD_LOCAL int64_t round_work_ns;
 static THREAD_LOCAL struct real_time left_hook;
-static THREAD_LOCAL struct real_time last_pause_end;
+
 /* It is still set at the next present if the game's signal handler jumped out of this one. */
 static THREAD_LOCAL struct surface *unreleased;
 
@@ -43,6 +45,7 @@ static void first_frame_of_process(void)
     session_share();
     pause_point_end_orphaned();
     steering_begin();
+    session.watches_threads = next_is_preloaded();
 }
 
 static void first_frame_of_window(const struct frame *frame)
@@ -126,16 +129,18 @@ static void record(const struct frame *frame, struct moment now)
 {
     struct surface *surface = frame->surface;
     struct stats *stats = page_stats(session_page());
+    int64_t dt_ns = frame->leads_round ? simulation_take_dt() : -1;
     struct log_row row = {
         .frametime_ns = now.real.ns - surface->presented.real.ns,
-        .game_dt_ns = now.game.ns - surface->presented.game.ns,
+        .game_dt_ns = dt_ns >= 0 ? dt_ns : now.game.ns - surface->presented.game.ns,
         .wait_ns = surface->waited_after_ns + frame->waited_ns,
         .swap_ns = now.real.ns - frame->submitted.ns,
         .elapsed_ns = now.real.ns,
         .cap = (float)ratio_value(surface->pacer.fps),
         .speed = (float)options_of(frame)->speed,
         .window = surface->number,
-        .was_paused = surface->presented.real.ns && last_pause_end.ns > surface->presented.real.ns,
+        .was_paused =
+            surface->presented.real.ns && beat_last_pause_end().ns > surface->presented.real.ns,
     };
     if (surface->presented.real.ns == 0) {
         row.frametime_ns = now.real.ns - frame->entered.ns;
@@ -147,19 +152,14 @@ static void record(const struct frame *frame, struct moment now)
                          surface->last_frametime_ns) &&
                frame->leads_round) {
         readings_add(options_of(frame)->disable, row.frametime_ns, now.real);
+        pause_point_note_dt(row.game_dt_ns);
     }
+    if (frame->leads_round)
+        holdup_watch_frame(frame, now.real, row.was_paused);
     log_push(&row);
     surface->last_frametime_ns = surface->presented.real.ns ? row.frametime_ns : NS_FOREVER;
     surface->presented = now;
     surface->waited_after_ns = 0;
-}
-
-/* Returns the real time from the window's last present to this one, without our own waits. */
-static int64_t work_ns(const struct frame *frame)
-{
-    const struct surface *surface = frame->surface;
-    int64_t since_ns = surface->presented.real.ns ? surface->presented.real.ns : frame->entered.ns;
-    return frame->submitted.ns - frame->waited_ns - surface->waited_after_ns - since_ns;
 }
 
 static struct frame_timing timing_of(const struct frame *frame)
@@ -168,12 +168,32 @@ static struct frame_timing timing_of(const struct frame *frame)
     return (struct frame_timing){options->dt_ns, options->max_dt_ns, options->uncap, round_work_ns};
 }
 
+/* Counts the frame for the election. Returns whether this thread simulates, and so has to end a
+ * frame of the game's here. */
+static bool count_present(const struct frame *frame)
+{
+    if (!frame->leads_round)
+        return false;
+    struct real_time now = clock_now();
+    struct frame_timing timing = timing_of(frame);
+    beat_set_timing(&timing);
+    if (timing.uncap != UNCAP_OFF && !session.times_waits)
+        session.times_waits = true;
+    mode_uncapped_handover();
+    simulation_presented(now, frame->surface->waited_after_ns + now.ns - frame->entered.ns);
+    return !simulation_is_apart();
+}
+
 /* Tells the clock mode that the frame has ended. Returns the moment at which the log is to
  * end it. */
-static struct moment end_frame(const struct frame *frame, bool pauses)
+static struct moment end_frame(const struct frame *frame, bool simulates, bool pauses)
 {
     struct frame_timing timing = timing_of(frame);
-    if (frame->leads_round && !pauses) {
+    /* A clock that waits for this thread's frames would stall a thread that turns out to make them.
+     */
+    if (simulation_is_undecided())
+        timing.dt_ns = timing.max_dt_ns = 0;
+    if (simulates && !pauses) {
         const struct clock_mode *mode = clock_mode_for_frame(&timing);
         if (mode->frame_end)
             mode->frame_end(&timing);
@@ -187,17 +207,18 @@ static struct moment end_frame(const struct frame *frame, bool pauses)
 }
 
 /* Tells the clock mode that the game goes on to its next frame. */
-static void begin_next_frame(const struct frame *frame, struct real_time now)
+static void begin_next_frame(const struct frame *frame, bool simulates, struct real_time now)
 {
     round_work_ns += left_hook.ns ? frame->entered.ns - left_hook.ns : 0;
     left_hook = now;
-    if (!frame->leads_round)
-        return;
-    struct frame_timing timing = timing_of(frame);
-    const struct clock_mode *mode = clock_mode_for_frame(&timing);
-    if (mode->frame_begin)
-        mode->frame_begin(&timing);
-    round_work_ns = 0;
+    if (simulates) {
+        struct frame_timing timing = timing_of(frame);
+        const struct clock_mode *mode = clock_mode_for_frame(&timing);
+        if (mode->frame_begin)
+            mode->frame_begin(&timing);
+    }
+    if (frame->leads_round)
+        round_work_ns = 0;
 }
 
 static void after_present(struct frame *frame)
@@ -209,8 +230,9 @@ static void after_present(struct frame *frame)
         record(frame, game_clock_now());
         return;
     }
-    bool pauses = frame->leads_round && pause_point_enter(work_ns(frame));
-    struct moment presented = end_frame(frame, pauses);
+    bool simulates = count_present(frame);
+    bool pauses = simulates && pause_point_enter(frame->entered);
+    struct moment presented = end_frame(frame, simulates, pauses);
     record(frame, presented);
 
     struct real_time release = pacer_presented(&surface->pacer, pace_of(frame), presented.real);
@@ -219,10 +241,10 @@ static void after_present(struct frame *frame)
         was_paused ? clock_now() : cap_after_present(surface, pace_of(frame), release);
     if (was_paused) {
         pacer_restart(&surface->pacer, now);
-        last_pause_end = now;
+        beat_note_pause_end(now);
     }
     surface->waited_after_ns = now.ns - presented.real.ns;
-    begin_next_frame(frame, now);
+    begin_next_frame(frame, simulates, now);
 }
 
 void frame_end(struct frame *frame)

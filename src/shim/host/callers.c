@@ -10,7 +10,7 @@ THREAD_LOCAL struct thread this_thread;
 _Atomic uint64_t caller_cache[CALLER_CACHE_SIZE];
 
 /* Whole families of libraries are listed, because their members hand times to each other. */
-static const char *const real_prefixes[] = {
+static const char *const driver_prefixes[] = {
     /* NVIDIA */
     "libnvidia-", "libGLX_nvidia", "libEGL_nvidia", "libcuda.",
     /* Mesa and AMD */
@@ -18,19 +18,26 @@ static const char *const real_prefixes[] = {
     /* overlays and tracers, which show real frame times */
     "libMangoHud", "gameoverlayrenderer", "glxtrace.", "egltrace.",
     /* Vulkan layers, most of which have the first name, as Fossilize's and gamescope's do */
-    "libVkLayer_", "steamoverlayvulkanlayer", "libvkbasalt",
-    /* sound */
-    "libasound", "libpulse", "libpipewire", "libspa-", "libjack", "libopenal", "libportaudio",
-    "libsndio"};
+    "libVkLayer_", "steamoverlayvulkanlayer", "libvkbasalt"};
+static const char *const sound_prefixes[] = {"libasound", "libpulse",  "libpipewire",  "libspa-",
+                                             "libjack",   "libopenal", "libportaudio", "libsndio"};
 
-static bool keeps_real_time(const char *path)
+static bool starts_with_any(const char *name, const char *const *prefixes, size_t count)
 {
-    const char *name = text_basename(path);
-    for (size_t i = 0; i < COUNT_OF(real_prefixes); i++) {
-        if (text_starts_with(name, real_prefixes[i]))
+    for (size_t i = 0; i < count; i++) {
+        if (text_starts_with(name, prefixes[i]))
             return true;
     }
-    return strstr(name, "_dri.so");
+    return false;
+}
+
+static enum caller_class class_of_library(const char *name)
+{
+    if (starts_with_any(name, driver_prefixes, COUNT_OF(driver_prefixes)) ||
+        strstr(name, "_dri.so"))
+        return CALLER_DRIVER;
+    return starts_with_any(name, sound_prefixes, COUNT_OF(sound_prefixes)) ? CALLER_SOUND
+                                                                           : CALLER_LIBRARY;
 }
 
 const char *caller_path(const void *address)
@@ -51,5 +58,5 @@ enum caller_class caller_classify(const void *address)
     /* One of our hooks calls another only on the game's behalf. */
     if ((path && !path[0]) || object_holds(&next.self, address))
         return CALLER_PROGRAM;
-    return path && keeps_real_time(path) ? CALLER_REAL : CALLER_LIBRARY;
+    return path ? class_of_library(text_basename(path)) : CALLER_LIBRARY;
 }

@@ -14,6 +14,8 @@ struct thread {
     int in_driver;
     /* The thread belongs to a graphics driver, to an audio back end or to us. */
     bool keeps_real_time;
+    /* A sound library has read the clock or waited on this thread. */
+    bool called_sound;
 };
 
 extern THREAD_LOCAL struct thread this_thread;
@@ -21,7 +23,8 @@ extern THREAD_LOCAL struct thread this_thread;
 enum caller_class {
     CALLER_LIBRARY, /* It may work for either side, so it gets its thread's time. */
     CALLER_PROGRAM,
-    CALLER_REAL,
+    CALLER_DRIVER, /* This class and the next keep real time. */
+    CALLER_SOUND,
     CALLER_CLASSES,
 };
 
@@ -54,7 +57,9 @@ static inline bool caller_keeps_real_time(const void *address)
         return true;
     /* The program's own code can run inside a driver's call, as a callback or a signal handler. */
     enum caller_class class = caller_class(address);
-    return class == CALLER_REAL || (class == CALLER_LIBRARY && this_thread.in_driver);
+    if (class == CALLER_SOUND)
+        this_thread.called_sound = true;
+    return class >= CALLER_DRIVER || (class == CALLER_LIBRARY && this_thread.in_driver);
 }
 
 /* Returns the path of the object that holds an address: "" for the program, and NULL for none. */

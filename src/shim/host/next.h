@@ -43,7 +43,7 @@ int ftime(struct timeb *out);
     X(epoll_wait) X(epoll_pwait) X(epoll_pwait2) \
     X(pthread_cond_timedwait) X(pthread_cond_clockwait) X(pthread_cond_signal) \
     X(pthread_cond_broadcast) X(cnd_timedwait) X(cnd_signal) X(cnd_broadcast) \
-    X(sem_timedwait) X(sem_clockwait) X(pthread_mutex_timedlock) X(pthread_mutex_clocklock) \
+    X(sem_post) X(sem_timedwait) X(sem_clockwait) X(pthread_mutex_timedlock) X(pthread_mutex_clocklock) \
     X(pthread_rwlock_timedrdlock) X(pthread_rwlock_clockrdlock) X(pthread_rwlock_timedwrlock) \
     X(pthread_rwlock_clockwrlock) X(pthread_timedjoin_np) X(pthread_clockjoin_np) \
     X(mtx_timedlock) X(sigtimedwait) X(mq_timedsend) X(mq_timedreceive) \

@@ -1,5 +1,6 @@
 #include "shim/libc/clocks.h"
 
+#include "shim/frame/beat.h"
 #include "shim/host/next.h"
 #include "shim/time/game_clock.h"
 #include "shim/time/modes.h"
@@ -26,11 +27,17 @@ static struct timespec to_timespec(enum epoch epoch, int64_t ns)
     return (struct timespec){(time_t)second, (long)(ns - second * NS_PER_S)};
 }
 
-static void tell_mode(struct moment now, const void *caller)
+/* Returns the time that the game is to get, once a clock mode applies. */
+static int64_t read_in_mode(clockid_t clock, enum epoch epoch, struct call_site site)
 {
+    struct timeline *timeline = session_timeline();
+    bool is_bent = timeline_is_bent(timeline);
+    int64_t ns = is_bent ? 0 : clock_read_ns(clock);
+    struct moment now = game_clock_now();
+    if (timeline_is_bent(timeline))
+        ns = now.game.ns + timeline->epoch_ns[epoch];
     const struct clock_mode *mode = clock_mode();
-    if (mode->read)
-        mode->read(now, caller);
+    return mode->read ? ns + mode->read(&(struct clock_read){now, site, epoch}) : ns;
 }
 
 /* Games read the clock in tight loops, so a dilated read is to cost at most 1.4 native ones. It
@@ -38,25 +45,26 @@ static void tell_mode(struct moment now, const void *caller)
  * above. */
 __attribute__((flatten)) int clocks_read(clockid_t clock, struct timespec *out, const void *caller)
 {
-    session_ensure();
-    struct timeline *timeline = session_timeline();
-    if (!timeline_is_bent(timeline)) {
-        int result = next.clock_gettime(clock, out);
-        /* If a command has slowed the clock down meanwhile, that real time lies in the game's
-         * future. */
-        if (!timeline_is_bent(timeline)) {
-            if (!time_is_real_for(caller) && clock_epoch(clock) != EPOCH_COUNT)
-                tell_mode(game_clock_now(), caller);
-            return result;
-        }
-    }
     enum epoch epoch = clock_epoch(clock);
-    if (epoch == EPOCH_COUNT || !out || caller_keeps_real_time(caller))
+    session_ensure();
+    bool is_watched = session.watches_threads;
+    if (epoch == EPOCH_COUNT || !out ||
+        ((is_watched || time_has_mode()) && caller_keeps_real_time(caller)))
         return next.clock_gettime(clock, out);
-    struct moment now = timeline_read(timeline, clock_now);
-    *out = to_timespec(epoch, now.game.ns + timeline->epoch_ns[epoch]);
-    tell_mode(now, caller);
-    return 0;
+    struct call_site site = SITE_OF(caller);
+    if (is_watched)
+        beat_note_read(site);
+    int result = 0;
+    bool has_mode = time_has_mode();
+    if (!has_mode)
+        result = next.clock_gettime(clock, out);
+    /* If a command has slowed the clock down meanwhile, that real time lies in the game's future.
+     */
+    if (has_mode || (time_has_mode() && !caller_keeps_real_time(caller)))
+        *out = to_timespec(epoch, read_in_mode(clock, epoch, site));
+    if (is_watched && result == 0)
+        beat_note_time(out);
+    return result;
 }
 
 EXPORT int clock_gettime(clockid_t clock, struct timespec *out)
@@ -67,7 +75,7 @@ EXPORT int clock_gettime(clockid_t clock, struct timespec *out)
 EXPORT int gettimeofday(struct timeval *restrict out, void *restrict zone)
 {
     struct timespec now;
-    if (time_is_real() || clocks_read(CLOCK_REALTIME, &now, CALLER) != 0)
+    if (time_is_unwatched() || clocks_read(CLOCK_REALTIME, &now, CALLER) != 0)
         return next.gettimeofday(out, zone);
     struct timeval ignored;
     if (zone && next.gettimeofday(&ignored, zone) != 0)
@@ -92,7 +100,7 @@ EXPORT time_t time(time_t *out)
 
 EXPORT int timespec_get(struct timespec *out, int base)
 {
-    if (time_is_real() || base != TIME_UTC || clocks_read(CLOCK_REALTIME, out, CALLER) != 0)
+    if (time_is_unwatched() || base != TIME_UTC || clocks_read(CLOCK_REALTIME, out, CALLER) != 0)
         return next.timespec_get(out, base);
     return base;
 }

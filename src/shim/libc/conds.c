@@ -5,8 +5,9 @@
  * are counted, and the caller is woken only if there may have been one. */
 #include <errno.h>
 
+#include "shim/frame/beat.h"
 #include "shim/host/next.h"
-#include "shim/time/wait.h"
+#include "shim/libc/wait.h"
 
 #define BUCKETS 509
 
@@ -97,7 +98,10 @@ static int wait_through(__typeof__(pthread_cond_timedwait) *timed_wait, bool sha
     EXPORT int name(type *cond)                                                                    \
     {                                                                                              \
         count_signal(cond);                                                                        \
-        return real(cond);                                                                         \
+        int result = real(cond);                                                                   \
+        if (beat_watches(CALLER))                                                                  \
+            beat_note(ACT_WAKE, SITE_OF(CALLER));                                                  \
+        return result;                                                                             \
     }
 
 #ifdef OLD_COND_VERSION
@@ -114,7 +118,7 @@ TWO_VERSIONS(pthread_cond_broadcast)
 
 int old_pthread_cond_timedwait(WAIT_PARAMETERS, DEADLINE)
 {
-    if (time_is_real())
+    if (time_is_unwatched())
         return next.old.pthread_cond_timedwait(cond, mutex, deadline);
     /* A program that is linked to a sanitizer names no version, and so comes here with the new
      * layout. */
@@ -137,7 +141,7 @@ SIGNAL_HOOK(cnd_broadcast, cnd_t, next.cnd_broadcast)
 
 EXPORT int NEW(pthread_cond_timedwait)(WAIT_PARAMETERS, DEADLINE)
 {
-    if (time_is_real())
+    if (time_is_unwatched())
         return next.pthread_cond_timedwait(cond, mutex, deadline);
     return wait_through(next.pthread_cond_timedwait, is_shared(cond), cond, mutex, clock_of(cond),
                         deadline);
@@ -145,7 +149,7 @@ EXPORT int NEW(pthread_cond_timedwait)(WAIT_PARAMETERS, DEADLINE)
 
 EXPORT int pthread_cond_clockwait(WAIT_PARAMETERS, clockid_t clock, DEADLINE)
 {
-    if (time_is_real())
+    if (time_is_unwatched())
         return next.pthread_cond_clockwait(cond, mutex, clock, deadline);
     return wait_through(NULL, is_shared(cond), cond, mutex, clock, deadline);
 }
@@ -160,7 +164,7 @@ static int c11_timed_wait(WAIT_PARAMETERS, DEADLINE)
 
 EXPORT int cnd_timedwait(cnd_t *restrict cond, mtx_t *restrict mutex, DEADLINE)
 {
-    if (time_is_real())
+    if (time_is_unwatched())
         return next.cnd_timedwait(cond, mutex, deadline);
     int error = wait_through(c11_timed_wait, false, (pthread_cond_t *)cond,
                              (pthread_mutex_t *)mutex, CLOCK_REALTIME, deadline);

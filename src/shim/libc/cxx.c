@@ -39,7 +39,7 @@ typedef bool future_wait(void *self, unsigned *word, unsigned value, bool timed,
         static struct hook_state state;                                                            \
         static const struct hook hook = {symbol, {0}, &state, true};                               \
         future_wait *real = route_linked(&hook, CALLER);                                           \
-        bool for_driver = timed && caller_class(CALLER) == CALLER_REAL;                            \
+        bool for_driver = timed && caller_class(CALLER) >= CALLER_DRIVER;                          \
         this_thread.in_driver += for_driver;                                                       \
         bool woken = !real || real(self, word, value, timed, seconds, ns);                         \
         this_thread.in_driver -= for_driver;                                                       \

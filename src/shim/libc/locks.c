@@ -1,15 +1,16 @@
-/* Timed waits that can simply be tried again. */
+/* Locks and semaphores. Their timed waits can simply be tried again. */
 #include <errno.h>
 
+#include "shim/frame/beat.h"
 #include "shim/host/next.h"
-#include "shim/time/wait.h"
+#include "shim/libc/wait.h"
 
 /* `parameters` end in `deadline`, which is on `clock`; `arguments` are those before it. */
 #define DEADLINE_HOOK(type, name, parameters, arguments, clock, timed_out)                         \
     EXPORT type name parameters                                                                    \
     {                                                                                              \
         struct wait wait;                                                                          \
-        if (time_is_real() || !wait_until(&wait, WAIT_SYNC, clock, deadline))                      \
+        if (time_is_unwatched() || !wait_until(&wait, WAIT_SYNC, clock, deadline))                 \
             return next.name(UNPACK arguments, deadline);                                          \
         type result;                                                                               \
         do                                                                                         \
@@ -49,11 +50,20 @@ DEADLINE_HOOKS(pthread_timedjoin_np, pthread_clockjoin_np, (pthread_t thread, vo
 DEADLINE_HOOK(int, mtx_timedlock, (mtx_t * lock, DEADLINE), (lock), CLOCK_REALTIME,
               result == thrd_timedout)
 
+EXPORT int sem_post(sem_t *sem)
+{
+    session_ensure();
+    int result = next.sem_post(sem);
+    if (beat_watches(CALLER))
+        beat_note(ACT_WAKE, SITE_OF(CALLER));
+    return result;
+}
+
 EXPORT int sigtimedwait(const sigset_t *restrict signals, siginfo_t *restrict info,
                         const struct timespec *restrict timeout)
 {
     struct wait wait;
-    if (time_is_real() || !wait_for(&wait, WAIT_SYNC, timeout))
+    if (time_is_unwatched() || !wait_for(&wait, WAIT_SYNC, timeout))
         return next.sigtimedwait(signals, info, timeout);
     int result;
     do

@@ -6,7 +6,7 @@
 
 #include "base/file.h"
 #include "shim/host/next.h"
-#include "shim/time/wait.h"
+#include "shim/libc/wait.h"
 
 /* With nothing to watch, these are how some programs sleep. */
 static enum wait_kind kind_for(int64_t count)
@@ -52,7 +52,7 @@ EXPORT int select(int count, fd_set *restrict reads, fd_set *restrict writes,
                   fd_set *restrict errors, struct timeval *restrict timeout)
 {
     struct wait wait;
-    if (time_is_real() || count < 0 || !timeout || timeout->tv_sec < 0 || timeout->tv_usec < 0)
+    if (time_is_unwatched() || count < 0 || !timeout || timeout->tv_sec < 0 || timeout->tv_usec < 0)
         return next.select(count, reads, writes, errors, timeout);
     /* Linux takes a million microseconds or more. */
     int64_t span_ns = ns_from_parts(timeout->tv_sec, min64(timeout->tv_usec, INT_MAX) * NS_PER_US);
@@ -71,7 +71,7 @@ EXPORT int pselect(int count, fd_set *restrict reads, fd_set *restrict writes,
                    const sigset_t *restrict mask)
 {
     struct wait wait;
-    if (time_is_real() || count < 0 || !wait_for(&wait, kind_for(count), timeout))
+    if (time_is_unwatched() || count < 0 || !wait_for(&wait, kind_for(count), timeout))
         return next.pselect(count, reads, writes, errors, timeout, mask);
     return select_through(&wait, count_in_use(count), (fd_set *[]){reads, writes, errors}, mask);
 }
@@ -91,7 +91,7 @@ static int poll_through(struct wait *wait, struct pollfd *fds, nfds_t count, con
 EXPORT int poll(struct pollfd *fds, nfds_t count, int timeout_ms)
 {
     struct wait wait;
-    if (time_is_real() || !wait_for_ms(&wait, kind_for(count > 0), timeout_ms))
+    if (time_is_unwatched() || !wait_for_ms(&wait, kind_for(count > 0), timeout_ms))
         return next.poll(fds, count, timeout_ms);
     return poll_through(&wait, fds, count, NULL);
 }
@@ -100,7 +100,7 @@ EXPORT int ppoll(struct pollfd *fds, nfds_t count, const struct timespec *timeou
                  const sigset_t *mask)
 {
     struct wait wait;
-    if (time_is_real() || !wait_for(&wait, kind_for(count > 0), timeout))
+    if (time_is_unwatched() || !wait_for(&wait, kind_for(count > 0), timeout))
         return next.ppoll(fds, count, timeout, mask);
     return poll_through(&wait, fds, count, mask);
 }
@@ -108,7 +108,7 @@ EXPORT int ppoll(struct pollfd *fds, nfds_t count, const struct timespec *timeou
 EXPORT int __poll_chk(struct pollfd *fds, nfds_t count, int timeout_ms, size_t fds_size)
 {
     struct wait wait;
-    if (time_is_real() || fds_size / sizeof(*fds) < count ||
+    if (time_is_unwatched() || fds_size / sizeof(*fds) < count ||
         !wait_for_ms(&wait, kind_for(count > 0), timeout_ms))
         return next.__poll_chk(fds, count, timeout_ms, fds_size);
     return poll_through(&wait, fds, count, NULL);
@@ -118,7 +118,7 @@ EXPORT int __ppoll_chk(struct pollfd *fds, nfds_t count, const struct timespec *
                        const sigset_t *mask, size_t fds_size)
 {
     struct wait wait;
-    if (time_is_real() || fds_size / sizeof(*fds) < count ||
+    if (time_is_unwatched() || fds_size / sizeof(*fds) < count ||
         !wait_for(&wait, kind_for(count > 0), timeout))
         return next.__ppoll_chk(fds, count, timeout, mask, fds_size);
     return poll_through(&wait, fds, count, mask);
@@ -154,7 +154,7 @@ static int epoll_through(struct wait *wait, int fd, struct epoll_event *events, 
 EXPORT int epoll_wait(int fd, struct epoll_event *events, int capacity, int timeout_ms)
 {
     struct wait wait;
-    if (time_is_real() || !wait_for_ms(&wait, WAIT_DESCRIPTOR, timeout_ms))
+    if (time_is_unwatched() || !wait_for_ms(&wait, WAIT_DESCRIPTOR, timeout_ms))
         return next.epoll_wait(fd, events, capacity, timeout_ms);
     return epoll_through(&wait, fd, events, capacity, NULL);
 }
@@ -163,7 +163,7 @@ EXPORT int epoll_pwait(int fd, struct epoll_event *events, int capacity, int tim
                        const sigset_t *mask)
 {
     struct wait wait;
-    if (time_is_real() || !wait_for_ms(&wait, WAIT_DESCRIPTOR, timeout_ms))
+    if (time_is_unwatched() || !wait_for_ms(&wait, WAIT_DESCRIPTOR, timeout_ms))
         return next.epoll_pwait(fd, events, capacity, timeout_ms, mask);
     return epoll_through(&wait, fd, events, capacity, mask);
 }
@@ -172,7 +172,7 @@ EXPORT int epoll_pwait2(int fd, struct epoll_event *events, int capacity,
                         const struct timespec *timeout, const sigset_t *mask)
 {
     struct wait wait;
-    if (!time_is_real() && wait_for(&wait, WAIT_DESCRIPTOR, timeout))
+    if (!time_is_unwatched() && wait_for(&wait, WAIT_DESCRIPTOR, timeout))
         return epoll_through(&wait, fd, events, capacity, mask);
     if (next.epoll_pwait2)
         return next.epoll_pwait2(fd, events, capacity, timeout, mask);

@@ -3,7 +3,7 @@
 
 #include "base/clock.h"
 #include "shim/host/next.h"
-#include "shim/time/wait.h"
+#include "shim/libc/wait.h"
 
 /* Returns 0 or an error number, as clock_nanosleep does. */
 static int sleep_through(struct wait *wait, struct timespec *left)
@@ -45,7 +45,7 @@ EXPORT int clock_nanosleep(clockid_t clock, int flags, const struct timespec *ti
 {
     struct wait wait;
     bool absolute = flags & TIMER_ABSTIME;
-    if (time_is_real() || !can_sleep_on(clock) ||
+    if (time_is_unwatched() || !can_sleep_on(clock) ||
         !(absolute ? wait_until(&wait, WAIT_SLEEP, clock, time)
                    : wait_for(&wait, WAIT_SLEEP, time)))
         return next.clock_nanosleep(clock, flags, time, left);
@@ -55,7 +55,7 @@ EXPORT int clock_nanosleep(clockid_t clock, int flags, const struct timespec *ti
 EXPORT int nanosleep(const struct timespec *span, struct timespec *left)
 {
     struct wait wait;
-    if (time_is_real() || !wait_for(&wait, WAIT_SLEEP, span))
+    if (time_is_unwatched() || !wait_for(&wait, WAIT_SLEEP, span))
         return next.nanosleep(span, left);
     return sleep_setting_errno(&wait, left);
 }
@@ -64,7 +64,7 @@ EXPORT int usleep(useconds_t span_us)
 {
     struct wait wait;
     struct timespec span = timespec_from_ns(span_us * NS_PER_US);
-    if (time_is_real() || !wait_for(&wait, WAIT_SLEEP, &span))
+    if (time_is_unwatched() || !wait_for(&wait, WAIT_SLEEP, &span))
         return next.usleep(span_us);
     return sleep_setting_errno(&wait, NULL);
 }
@@ -73,7 +73,7 @@ EXPORT unsigned sleep(unsigned span_s)
 {
     struct wait wait;
     struct timespec span = timespec_from_ns(span_s * NS_PER_S);
-    if (time_is_real() || !wait_for(&wait, WAIT_SLEEP, &span))
+    if (time_is_unwatched() || !wait_for(&wait, WAIT_SLEEP, &span))
         return next.sleep(span_s);
     return sleep_setting_errno(&wait, &span) == 0 ? 0 : (unsigned)span.tv_sec;
 }
@@ -81,7 +81,7 @@ EXPORT unsigned sleep(unsigned span_s)
 EXPORT int thrd_sleep(const struct timespec *span, struct timespec *left)
 {
     struct wait wait;
-    if (time_is_real() || !wait_for(&wait, WAIT_SLEEP, span))
+    if (time_is_unwatched() || !wait_for(&wait, WAIT_SLEEP, span))
         return next.thrd_sleep(span, left);
     int error = sleep_through(&wait, left);
     if (error == 0)

@@ -4,11 +4,12 @@
 #include <stdarg.h>
 #include <sys/syscall.h>
 
+#include "shim/frame/beat.h"
 #include "shim/host/next.h"
 #include "shim/libc/clocks.h"
 #include "shim/libc/namespaces.h"
 #include "shim/libc/time64.h"
-#include "shim/time/wait.h"
+#include "shim/libc/wait.h"
 
 #define ARGUMENTS 6
 
@@ -47,7 +48,15 @@ static long futex_wait(long number, long a[ARGUMENTS], bool relative, clockid_t 
     return result;
 }
 
-static long futex(long number, long a[ARGUMENTS])
+static long futex_wake(long number, const long a[ARGUMENTS], const void *caller)
+{
+    long result = pass_on(number, a);
+    if (session.watches_threads)
+        beat_note(ACT_WAKE, SITE_OF(caller));
+    return result;
+}
+
+static long futex(long number, long a[ARGUMENTS], const void *caller)
 {
     clockid_t clock = a[1] & FUTEX_CLOCK_REALTIME ? CLOCK_REALTIME : CLOCK_MONOTONIC;
     switch ((int)a[1] & FUTEX_CMD_MASK) {
@@ -59,6 +68,9 @@ static long futex(long number, long a[ARGUMENTS])
     case FUTEX_WAIT_REQUEUE_PI:
     case FUTEX_LOCK_PI2:
         return futex_wait(number, a, false, clock);
+    case FUTEX_WAKE:
+    case FUTEX_WAKE_BITSET:
+        return futex_wake(number, a, caller);
     default: /* The fourth argument is a count, or is left over in a register. */
         return pass_on(number, a);
     }
@@ -81,7 +93,7 @@ EXPORT long syscall(long number, ...)
     va_end(list);
     if (number == SYS_unshare || number == SYS_setns)
         return namespaces_call(number, (int)a[0], (int)a[1]);
-    if (time_is_real())
+    if (time_is_unwatched())
         return pass_on(number, a);
 
     switch (number) {
@@ -107,7 +119,7 @@ EXPORT long syscall(long number, ...)
     case SYS_futex_time64:
 #endif
     case SYS_futex:
-        return futex(number, a);
+        return futex(number, a, CALLER);
     case SYS_futex_waitv:
         return futex_wait(number, a, false, (clockid_t)a[4]);
     default:

@@ -6,6 +6,7 @@
 #include "shim/host/next.h"
 #include "shim/session/session.h"
 #include "shim/session/setup.h"
+#include "shim/time/thread_record.h"
 #include "shim/time/timer_table.h"
 
 struct start {
@@ -34,9 +35,11 @@ EXPORT int pthread_create(pthread_t *restrict thread, const pthread_attr_t *rest
 {
     session_ensure();
     timer_table_start_thread_if_needed();
+    if (!session.options.disable)
+        thread_record()->voter.has_spawned = true;
     enum caller_class owner = caller_class(owner_of(routine, argument));
     bool inherits = this_thread.keeps_real_time || this_thread.in_driver;
-    bool is_real = owner == CALLER_REAL || (owner == CALLER_LIBRARY && inherits);
+    bool is_real = owner >= CALLER_DRIVER || (owner == CALLER_LIBRARY && inherits);
     struct start *start = is_real && !session.options.disable ? malloc(sizeof(*start)) : NULL;
     if (!start)
         return next.pthread_create(thread, attributes, routine, argument);

@@ -50,7 +50,7 @@ static void widen_alarm(struct itimerval64 *out, const struct itimerval *timer)
     type name parameters                                                                           \
     {                                                                                              \
         static __typeof__(name) *_Atomic found;                                                    \
-        if (!time_is_real() && !(unless))                                                          \
+        if (!time_is_unwatched() && !(unless))                                                     \
             return name##_body arguments;                                                          \
         __typeof__(name) *real = found;                                                            \
         if (!real)                                                                                 \

@@ -16,6 +16,11 @@ struct session {
     _Atomic bool verbose;
     _Atomic int vsync;
     _Atomic int vulkan_vsync;
+    /* The hooks note what each thread does, in order to find the simulation thread. That begins
+     * with the first frame, or at once if frames are to drive the clock. */
+    _Atomic bool watches_threads;
+    /* Under `uncap` they also see which waits time out. */
+    _Atomic bool times_waits;
 
     /* Use the two functions below for these. */
     struct page *_Atomic page;

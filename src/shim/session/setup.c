@@ -101,8 +101,10 @@ static void apply_choice(void)
     if (is_chosen || identity_is_wine())
         choose_timeline();
     /* Bending the timeline now makes waits and timers from before the first frame follow it too. */
-    if (is_chosen && (session.options.dt_ns || session.options.max_dt_ns))
+    if (is_chosen && (session.options.dt_ns || session.options.max_dt_ns)) {
         bend_timeline(session.timeline);
+        session.watches_threads = true;
+    }
     page_note_process(session.page, is_chosen);
     if (!is_chosen)
         session_leave_alone(&session.options);

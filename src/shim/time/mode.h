@@ -1,9 +1,8 @@
 /* The interface of a clock mode. A mode decides how game time moves when the game reads the clock,
  * waits, or presents a frame. time/modes.h chooses the mode that is in force.
  *
- * Every function is called on the game's thread that it is about, and all except the two for frames
- * must be safe in a signal handler. The mode can change between any two calls, even in the middle
- * of a wait. */
+ * Every function is called on the game's thread that it is about, and must be safe in a signal
+ * handler. The mode can change between any two calls, even in the middle of a wait. */
 #pragma once
 
 #include "time/limiter.h"
@@ -33,8 +32,9 @@ struct clock_mode {
      * waits for each timer to fire. */
     bool is_virtual;
 
-    /* The code at `caller` has read the clock, and got `now`. This may be NULL. */
-    void (*read)(struct moment now, const void *caller);
+    /* The game has read the clock. Returns how much later a time it is to get, which is nearly
+     * always 0. This may be NULL. */
+    int64_t (*read)(const struct clock_read *read);
 
     /* A wait is carried out as a series of real waits, called tries. wait_try_ns returns the real
      * length of the next try. When that has timed out, wait_is_over says whether the game's wait
@@ -45,8 +45,8 @@ struct clock_mode {
     bool (*wait_is_over)(struct timed_wait *wait);
     void (*wait_end)(const struct timed_wait *wait);
 
-    /* frame_end comes just after a present. frame_begin comes after the cap's wait, when the game
-     * goes on to its next frame. Both may be NULL. */
+    /* These come on the simulation thread. If that presents, frame_end comes just after a present,
+     * and frame_begin after the cap's wait. Otherwise both come at its beat. Both may be NULL. */
     void (*frame_end)(const struct frame_timing *timing);
     void (*frame_begin)(const struct frame_timing *timing);
 };

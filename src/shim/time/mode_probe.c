@@ -56,9 +56,10 @@ static const struct probe_clock_user *this_user(void)
     return &user;
 }
 
-static void read_clock(struct moment now, const void *caller)
+static int64_t read_clock(const struct clock_read *read)
 {
-    probe_clock_read(this_user(), now, (struct call_site){caller, __builtin_frame_address(0)});
+    probe_clock_read(this_user(), read->now, read->site);
+    return 0;
 }
 
 static void wait_begin(struct timed_wait *wait)

@@ -4,12 +4,14 @@
 #include "shim/host/hook.h"
 #include "shim/time/game_clock.h"
 #include "shim/time/mode_scaled.h"
+#include "shim/time/simulation.h"
 #include "time/bend.h"
 #include "time/call_site.h"
 #include "time/stepper.h"
 
 #define RETRY_NS NS_PER_MS
 
+THREAD_LOCAL bool mode_stepped_prepares;
 static THREAD_LOCAL struct stepper stepper;
 
 /* The clock reads of one frame. Only the first few are counted, since a spin makes any number. */
@@ -22,17 +24,22 @@ struct frame_reads {
 static THREAD_LOCAL struct frame_reads since_step;
 static THREAD_LOCAL struct frame_reads before_step;
 
-static void read_clock(struct moment now, const void *caller)
+static int64_t read_clock(const struct clock_read *read)
 {
     since_step.count += since_step.count < READS_COUNTED;
-    since_step.last_site = (struct call_site){caller, __builtin_frame_address(0)};
-    stepper_clock_read(&stepper, session_timeline(), now, clock_now);
+    since_step.last_site = read->site;
+    stepper_clock_read(&stepper, session_timeline(), read->now, clock_now);
+    return 0;
 }
 
+/* The driver may be waiting for room in the presenter's queue, so the presenter cannot wait for the
+ * clock either. */
 static void wait_begin(struct timed_wait *wait)
 {
-    wait->ends_at_due = stepper_is_presenter(&stepper, session_timeline());
-    if (wait->ends_at_due)
+    bool drives = stepper_drives(&stepper, session_timeline());
+    stepper_wait_begins(&stepper);
+    wait->ends_at_due = drives || (simulation_is_apart() && simulation_is_presenter());
+    if (drives)
         wait->due = stepper_wait_end(&stepper, wait->now, wait->deadline);
 }
 
@@ -59,7 +66,8 @@ static bool wait_is_over(struct timed_wait *wait)
 static void wait_end(const struct timed_wait *wait)
 {
     struct shortfall shortfall = {wait->deadline, wait->deadline.ns - wait->start.game.ns};
-    if (wait->ends_at_due && game_clock_now().game.ns < wait->deadline.ns)
+    if (wait->ends_at_due && stepper_drives(&stepper, session_timeline()) &&
+        game_clock_now().game.ns < wait->deadline.ns)
         stepper_wait_fell_short(&stepper, session_timeline(), shortfall, clock_now);
 }
 
@@ -72,6 +80,8 @@ static void frame_end(const struct frame_timing *timing)
         while (!stepper_frame(&stepper, session_timeline(), timing->dt_ns, timing->max_dt_ns,
                               clock_now))
             delay_for(RETRY_NS);
+        if (simulation_is_apart())
+            stepper.advance_ns = stepper_step_ns(timing->dt_ns, timing->max_dt_ns);
     } else if (stepper.frame) {
         stepper_release(&stepper, session_timeline(), clock_now);
     }
@@ -86,10 +96,17 @@ const struct clock_mode mode_stepped = {
     .frame_end = frame_end,
 };
 
-void mode_stepped_pause(void)
+void mode_stepped_prepare_pause(void)
 {
     bend_timeline(session_timeline());
-    while (!stepper_stop(session_timeline(), clock_now))
+    stepper.work = (struct work_search){0};
+    mode_stepped_prepares = true;
+}
+
+void mode_stepped_pause(struct real_time work_end)
+{
+    mode_stepped_prepares = false;
+    while (!stepper_stop(&stepper, session_timeline(), work_end, clock_now))
         delay_for(RETRY_NS);
 }
 
@@ -111,7 +128,7 @@ bool mode_stepped_loop_came_round(void)
 
 void mode_stepped_expect_frame(struct real_time by)
 {
-    if (stepper.frame)
+    if (stepper.frame || simulation_is_apart())
         session_timeline()->steps.expected_until_ns = by.ns;
 }
 

@@ -2,20 +2,29 @@
  * time/stepper.h. */
 #pragma once
 
+#include "shim/host/hook.h"
 #include "shim/session/session.h"
 #include "shim/time/mode.h"
 
 extern const struct clock_mode mode_stepped;
 
-/* Whether something drives the clock, or holds it under a ceiling. */
+/* This thread is making the last frame before a pause. */
+extern THREAD_LOCAL bool mode_stepped_prepares;
+
+/* Whether something drives the clock, or holds it under a ceiling, or is about to. */
 static inline bool mode_stepped_is_on(void)
 {
     const struct timeline *timeline = session_timeline();
-    return timeline->ceiling_ns != NO_CEILING || timeline->steps.frame_start_ns;
+    return timeline->ceiling_ns != NO_CEILING || timeline->steps.frame_start_ns ||
+           mode_stepped_prepares;
 }
 
-/* Stops the clock for a pause. */
-void mode_stepped_pause(void);
+/* A pause will follow the next frame, which is watched to see where it reads the clock for its
+ * dt. */
+void mode_stepped_prepare_pause(void);
+
+/* Stops the clock for a pause. The game worked on its last frame until `work_end`. */
+void mode_stepped_pause(struct real_time work_end);
 
 /* Ends that: moves the clock on by one frame of this timing, or lets it run if the timing sets no
  * limit. */

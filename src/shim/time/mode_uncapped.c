@@ -1,30 +1,71 @@
 #include "shim/time/mode_uncapped.h"
 
+#include <errno.h>
+
+#include "ipc/page_steering.h"
+#include "shim/host/delay.h"
 #include "shim/session/message.h"
 #include "shim/time/game_clock.h"
 #include "shim/time/mode_scaled.h"
 #include "shim/time/mode_stepped.h"
+#include "shim/time/simulation.h"
+#include "time/stepper.h"
 
 THREAD_LOCAL bool mode_uncapped_is_on;
-static THREAD_LOCAL struct limiter limiter;
+struct uncap_totals mode_uncapped_totals;
 
 static const struct clock_mode *below(void)
 {
     return mode_stepped_is_on() ? &mode_stepped : &mode_scaled;
 }
 
-static void read_clock(struct moment now, const void *caller)
+static void nap(int64_t real_ns)
 {
-    game_clock_warp(limiter_clock_read(&limiter, now));
+    int saved_errno = errno;
+    delay_for(real_ns);
+    errno = saved_errno;
+}
+
+/* Returns once this much game time has passed. */
+static void catch_up(int64_t span_ns)
+{
+    if (span_ns == 0)
+        return;
+    struct moment now = game_clock_now();
+    if (session_timeline()->ceiling_ns == NO_CEILING)
+        nap(timeline_real_span(span_ns, now.speed));
+    else
+        stepper_pass(session_timeline(), (struct game_time){now.game.ns + span_ns}, clock_now);
+}
+
+/* A thread that has stopped simulating gets no more frames, in which its limiter could learn so. */
+static struct limiter *own_limiter(void)
+{
+    struct thread_record *record = thread_record();
+    if (record->voter.is_hurried && !simulation_is_here()) {
+        record->voter.is_hurried = false;
+        catch_up(limiter_suspend(&record->limiter, game_clock_now()));
+    }
+    return &record->limiter;
+}
+
+static int64_t read_clock(const struct clock_read *read)
+{
+    struct limiter_answer answer = limiter_clock_read(&thread_record()->limiter, read);
+    own_limiter();
+    game_clock_warp(answer.warp_ns);
+    if (answer.nudge.nap_ns)
+        nap(timeline_real_span(answer.nudge.nap_ns, read->now.speed));
     if (mode_stepped_is_on())
-        mode_stepped.read(now, caller);
+        mode_stepped.read(read);
+    return answer.nudge.lead_ns;
 }
 
 static void wait_begin(struct timed_wait *wait)
 {
+    wait->plan = limiter_plan(own_limiter(), wait->kind, wait->now.game, &wait->deadline);
     if (mode_stepped_is_on())
         mode_stepped.wait_begin(wait);
-    wait->plan = limiter_plan(&limiter, wait->kind, wait->now.game, wait->deadline);
 }
 
 static int64_t wait_try_ns(const struct timed_wait *wait)
@@ -43,8 +84,8 @@ static void wait_end(const struct timed_wait *wait)
         game_clock_warp(wait->deadline.ns - wait->now.game.ns);
     if (wait->plan != PLAN_SKIP && mode_stepped_is_on())
         mode_stepped.wait_end(wait);
-    game_clock_warp(limiter_expired(&limiter, wait->kind, wait->plan, wait->start.game,
-                                    wait->deadline, wait->now.real.ns - wait->start.real.ns));
+    limiter_expired(&thread_record()->limiter, wait->kind, wait->plan, wait->start, wait->deadline,
+                    wait->now.real);
 }
 
 static void frame_end(const struct frame_timing *timing)
@@ -52,12 +93,39 @@ static void frame_end(const struct frame_timing *timing)
     mode_stepped.frame_end(timing);
 }
 
+static void announce(const struct limiter *limiter, enum uncap method)
+{
+    if (method == UNCAP_WARP && limiter->mode == UNCAP_AUTO)
+        message(MESSAGE_NOTICE,
+                "this game's limiter checks the clock, and %s. Warping the clock over its waits: "
+                "the game will run fast",
+                limiter->verdict == LOOP_GIVES_DT ? "the game takes its time step from that check"
+                                                  : "a nudge does not get past it");
+    else if (method == UNCAP_NUDGE && limiter->verdict == LOOP_MAY_GIVE_DT)
+        message(MESSAGE_NOTICE,
+                "this game's limiter remembers the time that it is nudged to. If the game takes "
+                "its time step from there too, it will run fast; 'tickwarp probe' can tell");
+}
+
 static void frame_begin(const struct frame_timing *timing)
 {
-    bool needs_warping = limiter_frame(&limiter, timing->uncap, game_clock_now(), timing->work_ns);
-    if (needs_warping && timing->uncap == UNCAP_AUTO)
-        message(MESSAGE_NOTICE, "this game's limiter checks the clock, so skipping its waits gains "
-                                "nothing. Warping the clock over them: the game will run fast");
+    static THREAD_LOCAL enum uncap last_method;
+    struct thread_record *record = thread_record();
+    struct limiter_report report =
+        limiter_frame(&record->limiter, timing->uncap, game_clock_now(), timing->work_ns);
+    record->voter.is_hurried = timing->uncap != UNCAP_OFF;
+    catch_up(report.catch_up_ns);
+    mode_uncapped_totals.lifted_frames += report.method != UNCAP_OFF;
+    mode_uncapped_totals.lost_ns += report.lost_ns;
+
+    /* A frame that is too slow for the limiter to wait says nothing about the method. */
+    bool has_news = report.method != UNCAP_OFF || report.lost_ns > 0 || !record->voter.is_hurried;
+    if (!report.is_settled || !has_news)
+        return;
+    page_set_uncap_method(session_page(), report.method);
+    if (report.method != last_method)
+        announce(&record->limiter, report.method);
+    last_method = report.method;
 }
 
 const struct clock_mode mode_uncapped = {
@@ -70,7 +138,13 @@ const struct clock_mode mode_uncapped = {
     .frame_begin = frame_begin,
 };
 
+void mode_uncapped_handover(void)
+{
+    if (mode_uncapped_is_on)
+        limiter_handover(&thread_record()->limiter);
+}
+
 struct game_time *mode_uncapped_debt(void)
 {
-    return &limiter.debt.until;
+    return &thread_record()->limiter.debt.owed.until;
 }

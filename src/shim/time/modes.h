@@ -8,17 +8,31 @@
 #include "shim/time/mode_stepped.h"
 #include "shim/time/mode_uncapped.h"
 
+/* Whether a mode applies to this thread's own code. */
+static inline bool time_has_mode(void)
+{
+    return timeline_is_bent(session_timeline()) || mode_uncapped_is_on;
+}
+
 /* Whether the code at `caller` gets real time. No mode applies then, and a time hook only passes
  * its call on. This also sets the session up. */
 static inline bool time_is_real_for(const void *caller)
 {
     session_ensure();
-    return (!timeline_is_bent(session_timeline()) && !mode_uncapped_is_on) ||
+    return !time_has_mode() || caller_keeps_real_time(caller);
+}
+
+/* Whether that is so, and what the caller does need not even be noted. */
+static inline bool time_is_unwatched_for(const void *caller)
+{
+    session_ensure();
+    return (!timeline_is_bent(session_timeline()) && !session.watches_threads) ||
            caller_keeps_real_time(caller);
 }
 
-/* The body of a hook asks this. */
+/* The body of a hook asks one of these. */
 #define time_is_real() time_is_real_for(CALLER)
+#define time_is_unwatched() time_is_unwatched_for(CALLER)
 
 static inline const struct clock_mode *clock_mode(void)
 {

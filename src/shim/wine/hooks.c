@@ -7,8 +7,8 @@
 
 #include "shim/host/identity.h"
 #include "shim/host/next.h"
+#include "shim/libc/wait.h"
 #include "shim/session/message.h"
-#include "shim/time/wait.h"
 
 /* As in <linux/ntsync.h>, which came with Linux 6.14. */
 struct ntsync_wait {
@@ -50,7 +50,7 @@ EXPORT int ioctl(int fd, unsigned long request, ...)
     va_end(list);
     session_ensure();
     bool is_wait = (uint32_t)request == NTSYNC_WAIT_ANY || (uint32_t)request == NTSYNC_WAIT_ALL;
-    if (!is_wait || !argument || time_is_real())
+    if (!is_wait || !argument || time_is_unwatched())
         return next.ioctl(fd, request, argument);
     return ntsync_wait(fd, request, argument);
 }

@@ -1,7 +1,8 @@
-#include "shim/time/wait.h"
+#include "shim/libc/wait.h"
 
 #include <errno.h>
 
+#include "shim/frame/beat.h"
 #include "shim/time/game_clock.h"
 #include "time/bend.h"
 
@@ -21,9 +22,18 @@ static void begin(struct wait *wait, enum wait_kind kind, struct moment now, int
         mode->wait_begin(&wait->timed);
 }
 
+/* Notes the wait, and returns whether it is ours to carry out. */
+static bool note(const struct wait *wait, enum wait_kind kind, int64_t span_ns)
+{
+    if (session.watches_threads)
+        beat_note_wait(simulation_site(NULL, wait), kind, max64(span_ns, 0));
+    return time_has_mode() || (session.times_waits && kind != WAIT_SLEEP);
+}
+
 bool wait_for(struct wait *wait, enum wait_kind kind, const struct timespec *span)
 {
-    if (!timespec_is_valid(span) || ns_from_timespec(span) == 0)
+    if (!timespec_is_valid(span) || ns_from_timespec(span) == 0 ||
+        !note(wait, kind, ns_from_timespec(span)))
         return false;
     begin(wait, kind, game_clock_now(), ns_from_timespec(span));
     return true;
@@ -41,6 +51,9 @@ bool wait_until(struct wait *wait, enum wait_kind kind, clockid_t clock,
     if (!timespec_is_valid(deadline) || clock_epoch(clock) == EPOCH_COUNT)
         return false;
     struct moment now;
+    if (!note(wait, kind, game_clock_span_until(clock, deadline, &now)))
+        return false;
+    /* That may have been the thread's beat, which moves the clock. */
     int64_t span_ns = game_clock_span_until(clock, deadline, &now);
     begin(wait, kind, now, span_ns);
     return true;
@@ -69,6 +82,9 @@ bool wait_expire(struct wait *wait)
     }
     if (mode->wait_end)
         mode->wait_end(&wait->timed);
+    if (session.watches_threads)
+        habits_note_timeout(&thread_record()->voter.habits, wait->timed.kind,
+                            wait->timed.deadline.ns - wait->timed.start.game.ns);
     return true;
 }
 

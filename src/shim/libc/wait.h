@@ -1,7 +1,7 @@
 /* Carries out one of the game's timed waits, as the clock mode says. Every wait hook has this
  * shape:
  *
- *     if (time_is_real() || !wait_for(&wait, ...))
+ *     if (time_is_unwatched() || !wait_for(&wait, ...))
  *         return next.function(...);
  *     do
  *         result = next.function(..., wait_span(&wait));
@@ -24,7 +24,7 @@ struct wait {
 };
 
 /* These return false for a wait that is to be passed on as it is: one with no timeout, a zero or
- * invalid one, or on a clock that stays real. */
+ * invalid one, on a clock that stays real, or under no clock mode. */
 bool wait_for(struct wait *wait, enum wait_kind kind, const struct timespec *span);
 bool wait_for_ms(struct wait *wait, enum wait_kind kind, int span_ms);
 bool wait_until(struct wait *wait, enum wait_kind kind, clockid_t clock,

@@ -1,0 +1,102 @@
+#include "shim/frame/beat.h"
+
+#include <errno.h>
+
+#include "shim/control/pause_point.h"
+#include "shim/frame/holdup_watch.h"
+#include "shim/host/race_detector.h"
+#include "shim/time/game_clock.h"
+#include "shim/time/modes.h"
+
+static _Atomic int64_t dt_ns;
+static _Atomic int64_t max_dt_ns;
+static _Atomic enum uncap uncap;
+static _Atomic int64_t last_pause_end_ns;
+
+static THREAD_LOCAL struct real_time last_beat;
+
+void beat_set_timing(const struct frame_timing *timing)
+{
+    atomic_store_explicit(&dt_ns, timing->dt_ns, memory_order_relaxed);
+    atomic_store_explicit(&max_dt_ns, timing->max_dt_ns, memory_order_relaxed);
+    atomic_store_explicit(&uncap, timing->uncap, memory_order_relaxed);
+}
+
+struct real_time beat_last_pause_end(void)
+{
+    return (struct real_time){last_pause_end_ns};
+}
+
+void beat_note_pause_end(struct real_time now)
+{
+    last_pause_end_ns = now.ns;
+}
+
+/* The presenter is not there to pass on options that change during the pause. */
+static void wait_out_pause(struct frame_timing *timing)
+{
+    struct live_options live = {0};
+    struct game_time frame_start;
+    if (pause_point_wait(&live, &frame_start))
+        beat_note_pause_end(clock_now());
+    *timing = (struct frame_timing){live.options.dt_ns, live.options.max_dt_ns, live.options.uncap,
+                                    timing->work_ns};
+    beat_set_timing(timing);
+}
+
+static void turn_frame(void)
+{
+    struct real_time now = clock_now();
+    struct frame_timing timing = {dt_ns, max_dt_ns, uncap,
+                                  last_beat.ns ? now.ns - last_beat.ns : 0};
+    const struct clock_mode *mode = clock_mode_for_frame(&timing);
+    if (mode->is_virtual)
+        return;
+    if (pause_point_enter(now))
+        wait_out_pause(&timing);
+    else if (mode->frame_end)
+        mode->frame_end(&timing);
+    mode = clock_mode_for_frame(&timing);
+    if (mode->frame_begin)
+        mode->frame_begin(&timing);
+    holdup_watch_note_sound();
+    struct moment start = game_clock_now();
+    simulation_begin_frame(mode_stepped_frame_start(start.game));
+    last_beat = start.real;
+}
+
+/* A signal handler may come to the same place during a pause. */
+void beat_run(void)
+{
+    static THREAD_LOCAL bool is_running;
+    if (is_running)
+        return;
+    int saved_errno = errno;
+    is_running = true;
+    race_detector_suspend();
+    turn_frame();
+    race_detector_resume();
+    is_running = false;
+    errno = saved_errno;
+}
+
+static void note(struct voter *voter, uint32_t key)
+{
+
+    if (election_act(&simulation_election, voter, key))
+        beat_run();
+}
+
+void beat_note_wait(struct call_site site, enum wait_kind kind, int64_t span_ns)
+{
+    struct voter *voter = &thread_record()->voter;
+    note(voter, habits_note_wait(&voter->habits, call_site_key(site), kind, span_ns));
+}
+
+void beat_note(enum act act, struct call_site site)
+{
+    struct voter *voter = &thread_record()->voter;
+    if (act == ACT_WAKE)
+        mode_uncapped_handover();
+    note(voter, habits_note(&voter->habits, act, call_site_key(site)));
+}

@@ -1,0 +1,89 @@
+#include "shim/time/simulation.h"
+
+#include "base/clock.h"
+
+struct election simulation_election;
+
+static _Atomic int64_t last_present_ns;
+
+/* What this presenter has spent since it was last judged. */
+static THREAD_LOCAL struct {
+    struct real_time since;
+    int64_t cpu_ns;
+    int64_t held_ns;
+} spent;
+
+/* The frames that the simulation thread has begun, and the presenter has not shown yet. */
+#define QUEUE_LENGTH 8
+static struct {
+    _Atomic int64_t dt_ns[QUEUE_LENGTH];
+    _Atomic int64_t last_start_ns;
+    _Atomic uint32_t begun;
+    _Atomic uint32_t shown;
+} queue;
+
+int32_t simulation_thread(void)
+{
+    int32_t winner = simulation_election.winner;
+    return winner ? winner : thread_record()->voter.id;
+}
+
+static enum presenter_load weigh_load(struct real_time now)
+{
+    int64_t cpu_ns = clock_read_ns(CLOCK_THREAD_CPUTIME_ID);
+    int64_t half_ns = (now.ns - spent.since.ns) / 2;
+    enum presenter_load load = PRESENTER_IDLE;
+    if (spent.held_ns > half_ns)
+        load = PRESENTER_HELD;
+    else if (cpu_ns - spent.cpu_ns > half_ns)
+        load = PRESENTER_BUSY;
+    spent.since = now;
+    spent.cpu_ns = cpu_ns;
+    spent.held_ns = 0;
+    return load;
+}
+
+void simulation_presented(struct real_time now, int64_t held_ns)
+{
+    atomic_store_explicit(&last_present_ns, now.ns, memory_order_relaxed);
+    if (spent.since.ns == 0)
+        weigh_load(now);
+    else
+        spent.held_ns += held_ns;
+    if (election_present(&simulation_election, &thread_record()->voter))
+        simulation_election.presenter_load = weigh_load(now);
+    if (!simulation_is_apart() && queue.last_start_ns)
+        queue.last_start_ns = 0;
+}
+
+struct real_time simulation_last_present(void)
+{
+    return (struct real_time){last_present_ns};
+}
+
+void simulation_begin_frame(struct game_time now)
+{
+    int64_t last_ns = atomic_exchange(&queue.last_start_ns, now.ns);
+    if (last_ns == 0) {
+        queue.begun = queue.shown = 0;
+        return;
+    }
+    queue.dt_ns[queue.begun % QUEUE_LENGTH] = now.ns - last_ns;
+    queue.begun++;
+}
+
+int64_t simulation_take_dt(void)
+{
+    uint32_t begun = queue.begun;
+    uint32_t waiting = begun - queue.shown;
+    if (begun == 0 || queue.last_start_ns == 0)
+        return -1;
+    queue.shown = begun + 1 - (uint32_t)clamp64(waiting, 1, QUEUE_LENGTH - 1);
+    return queue.dt_ns[(queue.shown - 1) % QUEUE_LENGTH];
+}
+
+void simulation_after_fork(void)
+{
+    thread_record_after_fork();
+    simulation_election.winner = 0;
+}

@@ -1,0 +1,179 @@
+#include "time/election.h"
+
+#include <stdlib.h>
+
+/* What speaks for a thread. A presenter that uses the clock beats a job worker, but not the
+ * process's first thread, nor a thread whose limiter it is waiting for. */
+enum {
+    SCORE_IN_STEP = 1,
+    SCORE_WAKES = 2,
+    SCORE_SPAWNED = 2,
+    SCORE_PRESENTS = 3,
+    SCORE_FIRST = 4,
+    SCORE_LIMITS = 4,
+};
+
+/* A thread that ran away from the presents is barred for four times as long after each offence. It
+ * is forgiven once it has kept the role for this many frames. */
+#define OFFENCES_MAX 8
+#define FORGIVEN_FRAMES 256
+/* Until the first election is over, a thread counts as a rival for this many frames after it was
+ * active. */
+#define ACTIVE_FRAMES 3
+
+static int presenter_score(const struct habits *habits, uint32_t frames)
+{
+    if (habits->reads + habits->waits == 0)
+        return 0;
+    return SCORE_IN_STEP + SCORE_PRESENTS + (habits_keep_time(habits, frames) ? SCORE_LIMITS : 0);
+}
+
+static int challenger_score(const struct election *election, const struct voter *voter,
+                            uint32_t frames)
+{
+    int score = SCORE_IN_STEP;
+    score += 2 * voter->habits.wakes > frames ? SCORE_WAKES : 0;
+    score += voter->is_first ? SCORE_FIRST : voter->has_spawned * SCORE_SPAWNED;
+    if (!habits_keep_time(&voter->habits, frames))
+        return score;
+    /* If something else sets the frame rate, a thread that paces itself keeps step by chance. */
+    enum presenter_load load = election->presenter_load;
+    if (load == PRESENTER_HELD)
+        return score - SCORE_IN_STEP;
+    return score + (load == PRESENTER_IDLE ? SCORE_LIMITS : 0);
+}
+
+static void depose(struct election *election, int32_t winner)
+{
+    atomic_compare_exchange_strong(&election->winner, &winner, 0);
+}
+
+static void bar(struct election *election, struct voter *voter)
+{
+    depose(election, voter->id);
+    voter->barred_until = election->presents + (ELECTION_FRAMES << 2 * voter->offences);
+    voter->offences += voter->offences < OFFENCES_MAX;
+}
+
+static void start_over(struct voter *voter, uint32_t presents)
+{
+    habits_forget(&voter->habits);
+    voter->since = presents;
+}
+
+bool election_present(struct election *election, struct voter *voter)
+{
+    uint32_t presents = election->presents + 1;
+    uint32_t frames = presents - voter->since;
+    bool is_new = !election_is_presenter(election, voter);
+    bool is_due = !is_new && frames >= ELECTION_FRAMES;
+    /* The score is out before the count that makes other threads stand. */
+    if (is_due)
+        election->presenter_score = presenter_score(&voter->habits, frames);
+    else if (is_new)
+        election->presenter_score = presenter_score(&voter->habits, ELECTION_FRAMES);
+    if (is_due || is_new)
+        start_over(voter, presents);
+
+    int32_t winner = election->winner;
+    if (winner && (winner == voter->id || election->presenter_score > election->winner_score ||
+                   (int32_t)(presents - election->last_beat) > ELECTION_LAG_MAX))
+        depose(election, winner);
+    voter->last_present = ++election->presents;
+    return is_due;
+}
+
+static void stand(struct election *election, struct voter *voter, uint32_t frames)
+{
+    uint32_t beat = habits_find_beat(&voter->habits, frames);
+    int score = challenger_score(election, voter, frames);
+    int32_t winner = election->winner;
+    if (!beat || election->presents < voter->barred_until ||
+        score <= (winner ? election->winner_score : election->presenter_score))
+        return;
+    voter->beat = beat;
+    voter->won_at = election->last_beat = election->presents;
+    voter->lead = 0;
+    voter->drift = 0;
+    election->winner_score = score;
+    election->winner = voter->id;
+}
+
+/* A beat that was part of a limiter's loop comes more often once the loop turns more often, and
+ * one that was a wait comes no more once the game is late. Returns whether a better one was found.
+ */
+static bool change_beat(struct voter *voter, uint32_t frames)
+{
+    int excess = (int)habits_count(&voter->habits, voter->beat) - (int)frames;
+    if (abs(excess) <= ELECTION_FRAMES / 2)
+        return false;
+    uint32_t other = habits_find_beat(&voter->habits, frames);
+    if (other == 0)
+        return false;
+    voter->beat = other;
+    voter->lead = 0;
+    return true;
+}
+
+/* The winner keeps its best score, since uncapping it takes away what it won by. Its beats may
+ * differ from the presents by as much as its queue holds, but not more and more. */
+static void defend(struct election *election, struct voter *voter, uint32_t frames)
+{
+    int excess = (int)habits_count(&voter->habits, voter->beat) - (int)frames;
+    if (change_beat(voter, frames))
+        return;
+    voter->drift += 8 * excess - voter->drift / 8;
+    election->winner_score =
+        (int)max64(election->winner_score, challenger_score(election, voter, frames));
+    if (abs(voter->drift) > 8 * ELECTION_LAG_MAX)
+        bar(election, voter);
+    else if (election->presents - voter->won_at > FORGIVEN_FRAMES)
+        voter->offences = 0;
+}
+
+void election_judge(struct election *election, struct voter *voter, uint32_t presents)
+{
+    if (election_is_presenter(election, voter))
+        return;
+    if (presents < ELECTION_OPEN_FRAMES && election->any_active != presents + 1)
+        election->any_active = presents + 1;
+    if (presents < ELECTION_OPEN_FRAMES && voter->is_first)
+        election->first_active = presents + 1;
+    uint32_t frames = presents - voter->since;
+    if (voter->since && frames < ELECTION_FRAMES)
+        return;
+    if (voter->since && frames < 2 * ELECTION_FRAMES) {
+        if (election->winner == voter->id)
+            defend(election, voter, frames);
+        else
+            stand(election, voter, frames);
+    }
+    start_over(voter, presents);
+}
+
+bool election_beat(struct election *election, struct voter *voter)
+{
+    if (election->winner != voter->id) {
+        voter->beat = 0;
+        return false;
+    }
+    uint32_t presents = election->presents;
+    if (voter->lead > 0 && change_beat(voter, presents - voter->since))
+        return false;
+    voter->lead = atomic_exchange(&election->last_beat, presents) == presents ? voter->lead + 1 : 0;
+    if (voter->lead < ELECTION_LAG_MAX)
+        return true;
+    /* A game that is loading may run its loop without drawing, which is no offence. */
+    if (voter->is_hurried)
+        bar(election, voter);
+    return !voter->is_hurried;
+}
+
+bool election_is_open(const struct election *election, const struct voter *presenter)
+{
+    uint32_t presents = election->presents;
+    uint32_t active = presenter->is_first ? 0 : election->first_active;
+    if (election->presenter_score == 0)
+        active = election->any_active;
+    return presents < ELECTION_OPEN_FRAMES && active && presents < active + ACTIVE_FRAMES;
+}

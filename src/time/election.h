@@ -1,0 +1,90 @@
+/* Finds a game's simulation thread, which is the one that advances its world.
+ *
+ * The presenter has that role unless another thread wins it. To stand, a thread must do one thing
+ * at one place in its code once for each present. That act is its beat, and marks where its frames
+ * begin. An audio thread can keep step by chance, and a job worker does by design, so each thread
+ * also gets a score for how much it behaves like a game loop. The winner loses the role as soon as
+ * it falls out of step.
+ *
+ * A process has one struct election, and each thread one struct voter. Both start as all zero. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "time/habits.h"
+
+/* A thread is judged after this many presents. */
+#define ELECTION_FRAMES 8
+/* The first election is over after this many, whether or not a thread has won. */
+#define ELECTION_OPEN_FRAMES (3 * ELECTION_FRAMES)
+/* No game's queue of frames is longer than this. */
+#define ELECTION_LAG_MAX 6
+
+/* What the presenter has lately spent most of its time on. */
+enum presenter_load {
+    PRESENTER_IDLE, /* It waits for another thread, or in its own limiter. */
+    PRESENTER_BUSY,
+    PRESENTER_HELD, /* It waits for the cap, for vsync or for the GPU. */
+};
+
+struct election {
+    _Atomic uint32_t presents;
+    _Atomic int32_t winner; /* a thread other than a presenter, or 0 */
+    _Atomic int winner_score;
+    _Atomic uint32_t last_beat; /* The count of presents at the winner's latest beat. */
+    _Atomic int presenter_score;
+    _Atomic enum presenter_load presenter_load;
+    /* Until the first election is over, these are one more than the count of presents when the
+     * process's first thread, and any thread, was last active without being a presenter. */
+    _Atomic uint32_t first_active;
+    _Atomic uint32_t any_active;
+};
+
+struct voter {
+    /* The caller sets these four. */
+    int32_t id;
+    bool is_first;    /* It is the process's first thread. */
+    bool has_spawned; /* It has started other threads. */
+    bool is_hurried;  /* `uncap` is cutting its waits short. */
+
+    struct habits habits;
+    uint32_t since;        /* the count of presents at which its habits were last forgotten */
+    uint32_t last_present; /* the count after its own latest present, or 0 */
+    uint32_t beat;         /* a habit's key, if it has won */
+    uint32_t won_at;
+    uint32_t lead;         /* its beats since the latest present */
+    int drift;             /* a fading sum of its beats less the presents, in eighths of a frame */
+    uint32_t barred_until; /* It cannot win before this count of presents. */
+    int offences;
+};
+
+/* The thread has presented a frame. Returns true if it has just been judged, which is the time to
+ * bring `presenter_load` up to date. */
+bool election_present(struct election *election, struct voter *voter);
+
+void election_judge(struct election *election, struct voter *voter, uint32_t presents);
+bool election_beat(struct election *election, struct voter *voter);
+
+/* The thread has done something, which has been noted in its habits under `key`. Returns whether
+ * that is the beat of the simulation thread. */
+static inline bool election_act(struct election *election, struct voter *voter, uint32_t key)
+{
+    uint32_t presents = atomic_load_explicit(&election->presents, memory_order_relaxed);
+    if (presents - voter->since >= ELECTION_FRAMES || presents < ELECTION_OPEN_FRAMES)
+        election_judge(election, voter, presents);
+    return key == voter->beat && election_beat(election, voter);
+}
+
+static inline bool election_is_presenter(const struct election *election, const struct voter *voter)
+{
+    return voter->last_present && election->presents - voter->last_present < ELECTION_FRAMES;
+}
+
+static inline bool election_simulates(const struct election *election, const struct voter *voter)
+{
+    int32_t winner = election->winner;
+    return winner ? winner == voter->id : election_is_presenter(election, voter);
+}
+
+/* Whether it is too early to say who simulates, and this presenter most likely does not. */
+bool election_is_open(const struct election *election, const struct voter *presenter);

@@ -1,0 +1,89 @@
+/* What one thread has done during the last few presents. time/election.h judges threads by this.
+ *
+ * A thread owns its struct habits, which starts as all zero. */
+#pragma once
+
+#include "base/units.h"
+#include "time/wait_kind.h"
+
+/* What a thread can be seen to do. If it does several once in every frame, the first in this list
+ * marks its frames best, because a game keeps doing it whatever holds the game back. */
+enum act {
+    ACT_READ,     /* It reads the clock. */
+    ACT_REQUEST,  /* It asks Wine's server for something. */
+    ACT_WAKE,     /* It wakes another thread. */
+    ACT_WAIT,     /* It begins a timed wait. */
+    ACT_NEW_SPIN, /* It comes back to the place where it spun, after doing something else. */
+};
+
+#define HABITS_MAX 32
+/* This many reads in a row from one place are a spin, which goes on until a gap of this length. */
+#define HABITS_SPIN_READS 32
+#define HABITS_SPIN_GAP_NS (100 * NS_PER_US)
+
+/* One act at one place in the code. */
+struct habit {
+    uint32_t key; /* 0 if the entry is free */
+    uint16_t count;
+    uint8_t act;
+    uint8_t position; /* in the frame, which makes it a better or worse beat */
+};
+
+struct habits {
+    struct habit table[HABITS_MAX];
+
+    uint32_t reads;
+    uint32_t wakes;
+    uint32_t waits;
+    uint32_t blind_waits; /* These followed another wait, with no look at the clock in between. */
+    uint32_t open_waits;  /* These could end early, and were not seen to time out. */
+    int64_t waited_ns;    /* the spans of all sleeps, and of other waits that timed out */
+
+    /* These outlast habits_forget. */
+    struct last_act {
+        enum act act;
+        uint32_t key;
+        uint32_t key_before; /* the last that differed */
+        uint32_t repeats;
+        bool spins;
+        int64_t read_ns;
+    } last;
+};
+
+/* Each of these returns the key of the habit that the act belongs to. `place` is a call site's
+ * key. */
+uint32_t habits_note(struct habits *habits, enum act act, uint32_t place);
+
+uint32_t habits_note_wait(struct habits *habits, uint32_t place, enum wait_kind kind,
+                          int64_t span_ns);
+
+static inline uint32_t habits_note_read(struct habits *habits, uint32_t place)
+{
+    habits->reads++;
+    habits->last.spins = place == habits->last.key && habits->last.repeats >= HABITS_SPIN_READS;
+    return habits->last.spins ? place : habits_note(habits, ACT_READ, place);
+}
+
+/* That read has given the thread this time. Returns a key if it begins a new spin, and else 0. */
+static inline uint32_t habits_note_time(struct habits *habits, int64_t read_ns)
+{
+    bool is_new = habits->last.spins && read_ns - habits->last.read_ns > HABITS_SPIN_GAP_NS;
+    habits->last.read_ns = read_ns;
+    return is_new ? habits_note(habits, ACT_NEW_SPIN, habits->last.key) : 0;
+}
+
+/* A wait of this kind and span has timed out. */
+void habits_note_timeout(struct habits *habits, enum wait_kind kind, int64_t span_ns);
+
+void habits_forget(struct habits *habits);
+
+/* The rest are about the `frames` presents since then. */
+
+uint32_t habits_count(const struct habits *habits, uint32_t key);
+
+/* Returns the key of the best habit that came once for each present, or 0 if none did. */
+uint32_t habits_find_beat(const struct habits *habits, uint32_t frames);
+
+/* Whether the thread paced itself by the clock, as a limiter does. An idle worker's last wait ends
+ * early, and a thread that polls a queue does not look at the clock. */
+bool habits_keep_time(const struct habits *habits, uint32_t frames);
