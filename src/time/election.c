@@ -23,9 +23,9 @@ enum {
 
 static int presenter_score(const struct habits *habits, uint32_t frames)
 {
-    if (habits->reads + habits->waits == 0)
-        return 0;
-    return SCORE_IN_STEP + SCORE_PRESENTS + (habits_keep_time(habits, frames) ? SCORE_LIMITS : 0);
+    if (habits_keep_time(habits, frames))
+        return SCORE_IN_STEP + SCORE_PRESENTS + SCORE_LIMITS;
+    return habits->reads ? SCORE_IN_STEP + SCORE_PRESENTS : 0;
 }
 
 static int challenger_score(const struct election *election, const struct voter *voter,
@@ -140,7 +140,7 @@ void election_judge(struct election *election, struct voter *voter, uint32_t pre
     if (presents < ELECTION_OPEN_FRAMES && voter->is_first)
         election->first_active = presents + 1;
     uint32_t frames = presents - voter->since;
-    if (voter->since && frames < ELECTION_FRAMES)
+    if (presents == 0 || (voter->since && frames < ELECTION_FRAMES))
         return;
     if (voter->since && frames < 2 * ELECTION_FRAMES) {
         if (election->winner == voter->id)

@@ -34,13 +34,36 @@ static void allow(struct timeline *timeline, int64_t floor_ns, int64_t ceiling_n
     timeline_unlock(timeline, ticket);
 }
 
+static void note_stretch(struct work_search *work, struct real_time end)
+{
+    int64_t stretch_ns = end.ns - work->last_read.real.ns;
+    if (work->last_read.real.ns && stretch_ns > work->longest_ns) {
+        work->longest_ns = stretch_ns;
+        work->start = work->last_read.game;
+    }
+}
+
+/* Returns when the next frame starts under `dt`. If a limiter has forced the clock far on before
+ * the game read it, the step counts from that read. Otherwise it would be spent already, and the
+ * limiter would have to force the clock again in every frame. */
+static struct game_time next_start(const struct stepper *stepper, const struct timeline *timeline,
+                                   int64_t step_ns, real_clock clock)
+{
+    int64_t from_ns = timeline->steps.frame_start_ns;
+    struct work_search work = stepper->work;
+    note_stretch(&work, clock());
+    if (work.start.ns - from_ns >= step_ns / 2)
+        from_ns = work.start.ns;
+    return (struct game_time){from_ns ? from_ns + step_ns : 0};
+}
+
 static void advance(const struct stepper *stepper, struct timeline *timeline, int64_t dt_ns,
                     int64_t max_dt_ns, real_clock clock)
 {
     timeline_ensure_ceiling(timeline, clock);
     struct game_time start = {0};
-    if (dt_ns && timeline->steps.frame_start_ns)
-        start.ns = timeline->steps.frame_start_ns + stepper_step_ns(dt_ns, max_dt_ns);
+    if (dt_ns)
+        start = next_start(stepper, timeline, stepper_step_ns(dt_ns, max_dt_ns), clock);
     start = timeline_allow(timeline, start, start, clock);
     if (!dt_ns) {
         /* A game's dt runs from one frame's clock read to the next one's, not between presents. */
@@ -66,20 +89,13 @@ bool stepper_frame(struct stepper *stepper, struct timeline *timeline, int64_t d
     bool grew = stepper->longest.span_ns > stepper->previous.span_ns + GROWTH_MIN_NS;
     *stepper = (struct stepper){
         .frame = ++timeline->steps.frames,
+        .start = {timeline->steps.frame_start_ns},
         .max_dt_ns = dt_ns ? 0 : max_dt_ns,
         .previous = stepper->longest,
+        .rechecked_before = stepper->rechecked,
         .growths = grew ? (int)min64(stepper->growths + 1, 2) : 0,
     };
     return true;
-}
-
-static void note_stretch(struct work_search *work, struct real_time end)
-{
-    int64_t stretch_ns = end.ns - work->last_read.real.ns;
-    if (work->last_read.real.ns && stretch_ns > work->longest_ns) {
-        work->longest_ns = stretch_ns;
-        work->start = work->last_read.game;
-    }
 }
 
 bool stepper_stop(struct stepper *stepper, struct timeline *timeline, struct real_time work_end,
@@ -121,6 +137,14 @@ static bool frames_are_absent(const struct timeline *timeline, struct real_time 
     return now.ns - timeline->steps.expected_until_ns > for_ns >> halvings;
 }
 
+/* A limiter that the next step will satisfy is not to be taken past that step. */
+static struct game_time within_step(const struct stepper *stepper, struct game_time now,
+                                    int64_t to_ns)
+{
+    int64_t next_ns = stepper->start.ns + stepper->advance_ns;
+    return (struct game_time){now.ns < next_ns ? min64(to_ns, next_ns) : to_ns};
+}
+
 /* Only reads that began when the clock stood at its ceiling count as a spin. */
 static bool is_spinning(struct spin *spin, struct moment now)
 {
@@ -140,12 +164,12 @@ void stepper_clock_read(struct stepper *stepper, struct timeline *timeline, stru
     if (stepper->same_reads == SAME_READS &&
         now.real.ns - timeline->steps.expected_until_ns > ABSENCE_NS) {
         allow(timeline, 0, NO_CEILING, clock);
-    } else if (spins && (drives || frames_are_absent(timeline, now.real, SPIN_ABSENCE_NS))) {
+    } else if (spins && same &&
+               (drives || frames_are_absent(timeline, now.real, SPIN_ABSENCE_NS))) {
         timeline->steps.was_forced |= !drives;
         int64_t to_ns = now.game.ns + (int64_t)(SPIN_STEP_NS * now.speed);
-        int64_t next_start_ns = timeline->steps.frame_start_ns + stepper->advance_ns;
-        if (drives && now.game.ns < next_start_ns)
-            stepper_pass(timeline, (struct game_time){min64(to_ns, next_start_ns)}, clock);
+        if (drives && now.game.ns < stepper->start.ns + stepper->advance_ns)
+            stepper_pass(timeline, within_step(stepper, now.game, to_ns), clock);
         else
             allow(timeline, 0, to_ns, clock);
     } else if (drives && stepper->max_dt_ns && !stepper->first_read.ns) {
@@ -186,6 +210,10 @@ struct real_time stepper_wait_end(const struct stepper *stepper, struct moment n
                                   struct game_time deadline)
 {
     int64_t from_ns = now.game.ns;
+    bool is_limiter = stepper->rechecked_before || deadline.ns - from_ns >= stepper->advance_ns / 2;
+    if (stepper->advance_ns && is_limiter &&
+        deadline.ns <= stepper->start.ns + stepper->advance_ns + SAME_DEADLINE_NS)
+        return now.real;
     /* If a limiter with a running deadline is slower than the clock's step, it asks for a longer
      * wait in every frame. Only the part that is new is waited for. */
     int64_t growth_ns = deadline.ns - now.game.ns - stepper->previous.span_ns;
@@ -200,8 +228,11 @@ void stepper_wait_fell_short(struct stepper *stepper, struct timeline *timeline,
                              struct shortfall wait, real_clock clock)
 {
     /* A loop that waits and reads the clock in turn would never end unless the clock moved. */
-    if (is_repeat(stepper, wait.deadline) || (stepper->shortfalls == 2 && stepper->read_since_wait))
-        allow(timeline, wait.deadline.ns, wait.deadline.ns, clock);
+    if (is_repeat(stepper, wait.deadline) ||
+        (stepper->shortfalls == 2 && stepper->read_since_wait)) {
+        stepper_pass(timeline, within_step(stepper, stepper->last_read, wait.deadline.ns), clock);
+        stepper->rechecked = true;
+    }
     stepper->shortfalls = (int)min64(stepper->shortfalls + 1, 2);
     stepper->read_since_wait = false;
     if (wait.span_ns > stepper->longest.span_ns)

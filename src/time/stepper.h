@@ -30,14 +30,17 @@ struct stepper {
     uint32_t
         frame; /* the timeline's count when this thread last ended a frame, or 0 if it never has */
     int64_t max_dt_ns;
-    /* A spin may use up this much of the next step at once. The caller sets it after each frame, if
-     * its frames end only after the game's limiter. */
+    struct game_time start; /* of this frame */
+    /* A limiter may use up this much of the next step at once. The caller
+     * sets it after each frame, if its frames end only after the game's limiter. */
     int64_t advance_ns;
     struct game_time first_read; /* in this frame, or 0 before it */
     struct game_time last_read;
     int same_reads; /* reads in a row that gave the same time */
     struct spin spin;
     bool read_since_wait;
+    bool rechecked; /* A loop of waits has forced the clock on in this frame. */
+    bool rechecked_before;
     int shortfalls;            /* in this frame */
     struct shortfall longest;  /* in this frame */
     struct shortfall previous; /* the longest in the frame before */

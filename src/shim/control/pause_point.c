@@ -108,7 +108,7 @@ bool pause_point_enter(struct real_time work_end)
         this_pause.speed = game_clock_now().speed;
         /* One more frame shows where the game reads the clock. It also lets a game act on a request
          * to quit that came during a long frame. */
-        mode_stepped_prepare_pause();
+        mode_stepped_prepare();
         return false;
     }
     stop_clock(work_end);
@@ -224,8 +224,10 @@ bool pause_point_wait(struct live_options *live, struct game_time *frame_start)
     if (!timing.dt_ns)
         mode_stepped_resume(
             &(struct frame_timing){.dt_ns = step_ns(options), .max_dt_ns = options->max_dt_ns});
-    if (timing.dt_ns || release == RELEASE_RESUME)
+    if (timing.dt_ns || release == RELEASE_RESUME) {
+        *frame_start = game_clock_now().game;
         mode_stepped_resume(&timing);
+    }
     /* Under `dt`, the log has already given this step to the frame before the pause. */
     if (options->dt_ns)
         *frame_start = mode_stepped_frame_start(*frame_start);

@@ -73,8 +73,12 @@ static void wait_end(const struct timed_wait *wait)
 
 static void frame_end(const struct frame_timing *timing)
 {
-    if (timing->dt_ns || timing->max_dt_ns) {
+    /* A beat may lie anywhere in a frame, so the first step has to know where the dt read lies. */
+    if (timing->dt_ns && simulation_is_apart() && !mode_stepped_is_on()) {
+        mode_stepped_prepare();
+    } else if (timing->dt_ns || timing->max_dt_ns) {
         bend_timeline(session_timeline());
+        mode_stepped_prepares = false;
         before_step = since_step;
         since_step.count = 0;
         while (!stepper_frame(&stepper, session_timeline(), timing->dt_ns, timing->max_dt_ns,
@@ -96,7 +100,7 @@ const struct clock_mode mode_stepped = {
     .frame_end = frame_end,
 };
 
-void mode_stepped_prepare_pause(void)
+void mode_stepped_prepare(void)
 {
     bend_timeline(session_timeline());
     stepper.work = (struct work_search){0};

@@ -8,7 +8,7 @@
 
 extern const struct clock_mode mode_stepped;
 
-/* This thread is making the last frame before a pause. */
+/* This thread is making the last frame before the clock stops. */
 extern THREAD_LOCAL bool mode_stepped_prepares;
 
 /* Whether something drives the clock, or holds it under a ceiling, or is about to. */
@@ -19,9 +19,9 @@ static inline bool mode_stepped_is_on(void)
            mode_stepped_prepares;
 }
 
-/* A pause will follow the next frame, which is watched to see where it reads the clock for its
- * dt. */
-void mode_stepped_prepare_pause(void);
+/* The clock will stop after the next frame, which is watched to see where it reads the clock for
+ * its dt. */
+void mode_stepped_prepare(void);
 
 /* Stops the clock for a pause. The game worked on its last frame until `work_end`. */
 void mode_stepped_pause(struct real_time work_end);
