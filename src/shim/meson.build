@@ -64,6 +64,10 @@ shim_sources = files(
   'vulkan/present.c',
   'vulkan/registry.c',
   'vulkan/swapchain.c',
+  'wine/habits.c',
   'wine/hooks.c',
-  'wine/server.c',
+  'wine/libraries.c',
+  'wine/nt.c',
+  'wine/timers.c',
+  'wine/waits.c',
 )

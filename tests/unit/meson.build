@@ -22,12 +22,18 @@ units = [
   'probe_clock',
   'spin',
   'verdict',
+  'wine',
   'world',
 ]
+wine_logic = files(
+  '../../src/shim/host/wine_stack.c',
+  '../../src/shim/wine/habits.c',
+  '../../src/shim/wine/timers.c',
+)
 foreach flavour, flags : flavours
   logic = static_library(
     'logic-' + flavour,
-    common_sources + analysis_sources + files('../../src/demo/world.c', '../../src/shim/log/row.c'),
+    common_sources + analysis_sources + wine_logic + files('../../src/demo/world.c', '../../src/shim/log/row.c'),
     include_directories: src,
     c_args: flags,
     build_by_default: false,

@@ -142,41 +142,70 @@ static bool count_object(const struct object *object, void *count)
     return false;
 }
 
-static bool replace_in_table(const struct object *library, int table_tag, int size_tag,
+static void replace_in_table(const struct object *library, int table_tag, int size_tag,
                              const char *function, void *hook)
 {
     const relocation *table = object_table(library, table_tag);
-    bool is_imported = false;
-    for (size_t i = 0; table && i < object_number(library, size_tag) / sizeof(*table); i++) {
+    size_t count = table ? object_number(library, size_tag) / sizeof(*table) : 0;
+    for (size_t i = 0; i < count; i++) {
         const ElfW(Sym) *symbol = &library->symbols[SYMBOL_OF(table[i].r_info)];
-        if (symbol->st_shndx != SHN_UNDEF ||
-            strcmp(library->strings + symbol->st_name, function) != 0)
-            continue;
-        store(library, (void **)(library->base + table[i].r_offset), hook);
-        is_imported = true;
+        if (symbol->st_shndx == SHN_UNDEF &&
+            strcmp(library->strings + symbol->st_name, function) == 0)
+            store(library, (void **)(library->base + table[i].r_offset), hook);
     }
-    return is_imported;
 }
 
-bool imports_replace(const struct object *library, const char *function, void *hook)
+void imports_replace(const struct object *library, const char *function, void *hook)
 {
-    bool is_called = replace_in_table(library, DT_JMPREL, DT_PLTRELSZ, function, hook);
-    return replace_in_table(library, TABLE, TABLE_SIZE, function, hook) || is_called;
+    replace_in_table(library, DT_JMPREL, DT_PLTRELSZ, function, hook);
+    replace_in_table(library, TABLE, TABLE_SIZE, function, hook);
 }
 
-static const char *watched_name;
-static void (*watched_found)(const struct object *library);
-
-void imports_watch(const char *name, void (*found)(const struct object *library))
+void imports_replace_pointer(const struct object *library, const void *function, void *hook)
 {
-    watched_name = name;
-    watched_found = found;
+    void **slot = (void **)((library->relro_start + sizeof(*slot) - 1) & -sizeof(*slot));
+    for (; (uintptr_t)(slot + 1) <= library->relro_end; slot++) {
+        if (*slot == function)
+            store(library, slot, hook);
+    }
 }
 
-static bool is_watched(const struct object *object, void *out)
+static struct imports_watch *watches;
+
+void imports_watch(struct imports_watch *list)
 {
-    *(struct object *)out = *object;
-    return strcmp(object->name, watched_name) == 0;
+    watches = list;
+}
+
+struct sighting {
+    struct imports_watch *watch;
+    struct object library;
+};
+
+static bool is_watched(const struct object *object, void *data)
+{
+    for (struct imports_watch *watch = watches; watch && watch->name; watch++) {
+        if (watch->found && strcmp(object->name, watch->name) == 0) {
+            *(struct sighting *)data = (struct sighting){watch, *object};
+            return true;
+        }
+    }
+    return false;
+}
+
+static void report_watched(void)
+{
+    struct sighting sighting;
+    while (objects_each(is_watched, &sighting)) {
+        /* As in hook_import, this waits for the library to finish loading. */
+        void *handle = next.dlopen(sighting.library.path, RTLD_LAZY | RTLD_NOLOAD);
+        if (handle) {
+            sighting.watch->found(&sighting.library);
+            next.dlclose(handle);
+        }
+        sighting.watch->found = NULL;
+        next.dlerror();
+    }
 }
 
 void imports_hook_new(void)
@@ -198,11 +227,7 @@ void imports_hook_new(void)
         for (int i = 0; i < survey.count; i++)
             hook_import(&survey.imports[i]);
     }
-    struct object library;
-    if (watched_name && objects_each(is_watched, &library)) {
-        watched_name = NULL;
-        watched_found(&library);
-    }
+    report_watched();
     errno = saved_errno;
     atomic_flag_clear(&busy);
 }

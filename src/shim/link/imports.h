@@ -15,12 +15,20 @@
  * finds such an import. */
 void imports_hook_new(void);
 
-/* Has imports_hook_new call `found` once, when the library of this name has been loaded. One
- * library can be watched, and only a constructor may call this. */
-void imports_watch(const char *name, void (*found)(const struct object *library));
+struct imports_watch {
+    const char *name;
+    void (*found)(const struct object *library); /* It is set to NULL when it has been called. */
+};
 
-/* Sends one library's calls of a function to `hook`. Returns whether it imports the function. */
-bool imports_replace(const struct object *library, const char *function, void *hook);
+/* Has imports_hook_new call each function once, when the library of that name has been loaded. The
+ * list ends with a NULL name. There can be one list, and only a constructor may give it. */
+void imports_watch(struct imports_watch *list);
+
+/* Sends one library's calls of a function that it imports to `hook`. */
+void imports_replace(const struct object *library, const char *function, void *hook);
+
+/* Changes every pointer to `function` in a library's constant data to `hook`. */
+void imports_replace_pointer(const struct object *library, const void *function, void *hook);
 
 /* Returns the definition in a preload ahead of us if that is the one in force, or else NULL. */
 void *overlay_symbol(const char *name);
