@@ -64,7 +64,7 @@ shim_sources = files(
   'vulkan/present.c',
   'vulkan/registry.c',
   'vulkan/swapchain.c',
-  'wine/habits.c',
+  'wine/history.c',
   'wine/hooks.c',
   'wine/libraries.c',
   'wine/nt.c',

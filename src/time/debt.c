@@ -1,7 +1,10 @@
 #include "time/debt.h"
 
+#include <stdlib.h>
+
 #include "time/wait_loop.h"
 
+#define SAME_DEADLINE_NS (2 * NS_PER_MS)
 #define LONG_DEBT_NS (4 * NS_PER_S)
 /* A small debt may be a limiter's that keeps no deadline. So it is paid back, this much a frame. */
 #define INSTALMENT_NS (4 * NS_PER_MS)
@@ -23,7 +26,11 @@ static bool matches(const struct debt *debt, const struct debt_note *note, enum 
 bool debt_is_asked_for(const struct debt *debt, enum wait_kind kind, struct game_time now,
                        struct game_time deadline, int64_t frame_ns)
 {
-    return matches(debt, &debt->owed, kind, now, deadline, frame_ns) ||
+    /* A limiter that checks the clock asks again for the sleep that it has just been denied. */
+    bool is_again = debt->skipped.until.ns - now.ns > LIMITER_PERIOD_MAX_NS &&
+                    kind == debt->skipped.kind &&
+                    llabs(deadline.ns - debt->skipped.until.ns) <= SAME_DEADLINE_NS;
+    return is_again || matches(debt, &debt->owed, kind, now, deadline, frame_ns) ||
            matches(debt, &debt->older, kind, now, deadline, frame_ns);
 }
 

@@ -9,8 +9,8 @@
 /* What a thread can be seen to do. If it does several once in every frame, the first in this list
  * marks its frames best, because a game keeps doing it whatever holds the game back. */
 enum act {
-    ACT_READ,     /* It reads the clock. */
-    ACT_REQUEST,  /* It asks Wine's server for something. */
+    ACT_READ, /* It reads the clock. */
+
     ACT_WAKE,     /* It wakes another thread. */
     ACT_WAIT,     /* It begins a timed wait. */
     ACT_NEW_SPIN, /* It comes back to the place where it spun, after doing something else. */

@@ -13,6 +13,7 @@ units = [
   'film',
   'limiter',
   'logrow',
+  'nudge',
   'options',
   'overrides',
   'pacer',
@@ -27,7 +28,7 @@ units = [
 ]
 wine_logic = files(
   '../../src/shim/host/wine_stack.c',
-  '../../src/shim/wine/habits.c',
+  '../../src/shim/wine/history.c',
   '../../src/shim/wine/timers.c',
 )
 foreach flavour, flags : flavours

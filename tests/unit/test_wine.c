@@ -1,5 +1,5 @@
 #include "shim/host/wine_stack.h"
-#include "shim/wine/habits.h"
+#include "shim/wine/history.h"
 #include "shim/wine/timers.h"
 #include "unit.h"
 
@@ -15,65 +15,65 @@ static struct wine_objects object(uintptr_t handle)
     return wine_objects_of((void *[]){(void *)handle}, 1);
 }
 
-static void time_out(struct wine_habits *habits, struct wine_objects objects, int times)
+static void time_out(struct wine_history *history, struct wine_objects objects, int times)
 {
     for (int i = 0; i < times; i++)
-        wine_habits_note(habits, objects, true);
+        wine_history_note(history, objects, true);
 }
 
 static void three_timeouts_make_a_habit_and_two_signals_end_it(void **state)
 {
-    struct wine_habits habits = {0};
-    time_out(&habits, object(4), 2);
-    assert_false(wine_habits_expect_timeout(&habits, object(4)));
-    time_out(&habits, object(4), 1);
-    assert_true(wine_habits_expect_timeout(&habits, object(4)));
-    assert_false(wine_habits_expect_timeout(&habits, object(8)));
-    time_out(&habits, object(4), 100);
-    wine_habits_note(&habits, object(4), false);
-    assert_true(wine_habits_expect_timeout(&habits, object(4)));
-    wine_habits_note(&habits, object(4), false);
-    assert_false(wine_habits_expect_timeout(&habits, object(4)));
+    struct wine_history history = {0};
+    time_out(&history, object(4), 2);
+    assert_false(wine_history_expect_timeout(&history, object(4)));
+    time_out(&history, object(4), 1);
+    assert_true(wine_history_expect_timeout(&history, object(4)));
+    assert_false(wine_history_expect_timeout(&history, object(8)));
+    time_out(&history, object(4), 100);
+    wine_history_note(&history, object(4), false);
+    assert_true(wine_history_expect_timeout(&history, object(4)));
+    wine_history_note(&history, object(4), false);
+    assert_false(wine_history_expect_timeout(&history, object(4)));
 }
 
 static void a_job_that_is_late_every_other_time_is_no_habit(void **state)
 {
-    struct wine_habits habits = {0};
-    assert_false(wine_habits_were_signalled(&habits, object(4)));
+    struct wine_history history = {0};
+    assert_false(wine_history_were_signalled(&history, object(4)));
     for (int i = 0; i < 100; i++) {
-        wine_habits_note(&habits, object(4), i % 2);
-        assert_false(wine_habits_expect_timeout(&habits, object(4)));
+        wine_history_note(&history, object(4), i % 2);
+        assert_false(wine_history_expect_timeout(&history, object(4)));
     }
-    assert_true(wine_habits_were_signalled(&habits, object(4)));
-    assert_false(wine_habits_were_signalled(&habits, object(8)));
+    assert_true(wine_history_were_signalled(&history, object(4)));
+    assert_false(wine_history_were_signalled(&history, object(8)));
 }
 
 static void a_habit_outlasts_other_waits_but_not_its_handle(void **state)
 {
-    struct wine_habits habits = {0};
+    struct wine_history history = {0};
     for (uintptr_t other = 8; other < 400; other += 4) {
-        time_out(&habits, object(4), 1);
-        time_out(&habits, object(other), 1);
+        time_out(&history, object(4), 1);
+        time_out(&history, object(other), 1);
         for (uintptr_t job = 400; job < 500; job += 4)
-            wine_habits_note(&habits, object(job), false);
+            wine_history_note(&history, object(job), false);
     }
-    assert_true(wine_habits_expect_timeout(&habits, object(4)));
-    assert_false(
-        wine_habits_expect_timeout(&habits, wine_objects_of((void *[]){(void *)4, (void *)8}, 2)));
-    wine_habits_forget(&habits, 4);
-    assert_false(wine_habits_expect_timeout(&habits, object(4)));
+    assert_true(wine_history_expect_timeout(&history, object(4)));
+    assert_false(wine_history_expect_timeout(&history,
+                                             wine_objects_of((void *[]){(void *)4, (void *)8}, 2)));
+    wine_history_forget(&history, 4);
+    assert_false(wine_history_expect_timeout(&history, object(4)));
 }
 
 static void a_long_wait_counts_only_if_it_asks_for_what_was_cut(void **state)
 {
-    struct wine_habits habits = {0};
-    assert_true(wine_habits_is_short(&habits, at(0), at(125)));
-    assert_false(wine_habits_is_short(&habits, at(0), at(126)));
-    wine_habits_ended(&habits, at(5000));
-    wine_habits_ended(&habits, at(10));
-    assert_true(wine_habits_is_short(&habits, at(0), at(5033)));
-    assert_false(wine_habits_is_short(&habits, at(0), at(5126)));
-    assert_false(wine_habits_is_short(&habits, at(6000), at(6126)));
+    struct wine_history history = {0};
+    assert_true(wine_history_is_short(&history, at(0), at(125)));
+    assert_false(wine_history_is_short(&history, at(0), at(126)));
+    wine_history_ended(&history, at(5000));
+    wine_history_ended(&history, at(10));
+    assert_true(wine_history_is_short(&history, at(0), at(5033)));
+    assert_false(wine_history_is_short(&history, at(0), at(5126)));
+    assert_false(wine_history_is_short(&history, at(6000), at(6126)));
 }
 
 static void a_timer_is_known_until_it_is_taken_or_forgotten(void **state)

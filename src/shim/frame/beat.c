@@ -93,10 +93,14 @@ void beat_note_wait(struct call_site site, enum wait_kind kind, int64_t span_ns)
     note(voter, habits_note_wait(&voter->habits, call_site_key(site), kind, span_ns));
 }
 
-void beat_note(enum act act, struct call_site site)
+void beat_note_timeout(enum wait_kind kind, int64_t span_ns)
+{
+    habits_note_timeout(&thread_record()->voter.habits, kind, span_ns);
+}
+
+void beat_note_wake(struct call_site site)
 {
     struct voter *voter = &thread_record()->voter;
-    if (act == ACT_WAKE)
-        mode_uncapped_handover();
-    note(voter, habits_note(&voter->habits, act, call_site_key(site)));
+    mode_uncapped_handover();
+    note(voter, habits_note(&voter->habits, ACT_WAKE, call_site_key(site)));
 }

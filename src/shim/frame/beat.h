@@ -46,5 +46,8 @@ static inline void beat_note_time(const struct timespec *time)
 /* The thread is about to wait. */
 void beat_note_wait(struct call_site site, enum wait_kind kind, int64_t span_ns);
 
-/* The thread has woken another, or is about to ask Wine's server for something. */
-void beat_note(enum act act, struct call_site site);
+/* That wait has timed out. */
+void beat_note_timeout(enum wait_kind kind, int64_t span_ns);
+
+/* The thread has woken another. */
+void beat_note_wake(struct call_site site);

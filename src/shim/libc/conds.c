@@ -100,7 +100,7 @@ static int wait_through(__typeof__(pthread_cond_timedwait) *timed_wait, bool sha
         count_signal(cond);                                                                        \
         int result = real(cond);                                                                   \
         if (beat_watches(CALLER))                                                                  \
-            beat_note(ACT_WAKE, SITE_OF(CALLER));                                                  \
+            beat_note_wake(SITE_OF(CALLER));                                                       \
         return result;                                                                             \
     }
 

@@ -55,7 +55,7 @@ EXPORT int sem_post(sem_t *sem)
     session_ensure();
     int result = next.sem_post(sem);
     if (beat_watches(CALLER))
-        beat_note(ACT_WAKE, SITE_OF(CALLER));
+        beat_note_wake(SITE_OF(CALLER));
     return result;
 }
 

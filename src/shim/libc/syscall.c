@@ -52,7 +52,7 @@ static long futex_wake(long number, const long a[ARGUMENTS], const void *caller)
 {
     long result = pass_on(number, a);
     if (session.watches_threads)
-        beat_note(ACT_WAKE, SITE_OF(caller));
+        beat_note_wake(SITE_OF(caller));
     return result;
 }
 

@@ -17,9 +17,16 @@ static void begin(struct wait *wait, enum wait_kind kind, struct moment now, int
     };
     wait->saved_errno = errno;
     wait->blocks_signals = false;
+    wait->is_noted = session.watches_threads;
     const struct clock_mode *mode = clock_mode();
     if (mode->wait_begin)
         mode->wait_begin(&wait->timed);
+}
+
+void wait_begin_unnoted(struct wait *wait, enum wait_kind kind, int64_t span_ns)
+{
+    begin(wait, kind, game_clock_now(), span_ns);
+    wait->is_noted = false;
 }
 
 /* Notes the wait, and returns whether it is ours to carry out. */
@@ -82,9 +89,8 @@ bool wait_expire(struct wait *wait)
     }
     if (mode->wait_end)
         mode->wait_end(&wait->timed);
-    if (session.watches_threads)
-        habits_note_timeout(&thread_record()->voter.habits, wait->timed.kind,
-                            wait->timed.deadline.ns - wait->timed.start.game.ns);
+    if (wait->is_noted)
+        beat_note_timeout(wait->timed.kind, wait->timed.deadline.ns - wait->timed.start.game.ns);
     return true;
 }
 

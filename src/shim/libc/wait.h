@@ -19,6 +19,7 @@ struct wait {
     struct timed_wait timed;
     struct timespec scratch;
     int saved_errno;
+    bool is_noted; /* among the habits of its thread */
     bool blocks_signals;
     sigset_t mask_before;
 };
@@ -29,6 +30,9 @@ bool wait_for(struct wait *wait, enum wait_kind kind, const struct timespec *spa
 bool wait_for_ms(struct wait *wait, enum wait_kind kind, int span_ms);
 bool wait_until(struct wait *wait, enum wait_kind kind, clockid_t clock,
                 const struct timespec *deadline);
+
+/* Begins a wait that the caller has noted, and has chosen to carry out. */
+void wait_begin_unnoted(struct wait *wait, enum wait_kind kind, int64_t span_ns);
 
 /* These return the real timeout for the next try, as a span or as a time on a real clock. It is
  * valid until the next call. A span is zero only if the wait is over or skipped. */

@@ -1,8 +1,8 @@
-/* Hooks Wine's libraries as they are loaded, and watches its threads talk to wineserver. The shim
+/* Hooks Wine's libraries as they are loaded, and sees which threads it runs. The shim
  * exports nothing for this, so no other program pays for it. */
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/uio.h>
+
 #include <unistd.h>
 
 #include "shim/host/wine_stack.h"
@@ -15,40 +15,16 @@
 /* It has no parameters, so our calling convention serves even if it has Windows'. */
 static void *(*current_block)(void);
 
-static THREAD_LOCAL int request_fd;
-
 /* A thread's first request introduces it to the server. Wine has given it its block by then. */
-static void meet_server(int fd)
-{
-    int saved_errno = errno;
-    if (fd > STDERR_FILENO && fcntl(fd, F_GETPIPE_SZ) > 0) {
-        request_fd = fd;
-        wine_thread_block = current_block();
-    }
-    errno = saved_errno;
-}
-
-static void note_write(int fd, size_t size)
-{
-    if (size != REQUEST_SIZE)
-        return;
-    if (!request_fd) {
-        meet_server(fd);
-    } else if (fd == request_fd && !wine_wait_is_timing()) {
-        /* Every thread's other requests pass here: those that are no part of a timed wait. */
-    }
-}
-
 static ssize_t hook_write(int fd, const void *data, size_t size)
 {
-    note_write(fd, size);
+    if (!wine_thread_block && size == REQUEST_SIZE && fd > STDERR_FILENO) {
+        int saved_errno = errno;
+        if (fcntl(fd, F_GETPIPE_SZ) > 0)
+            wine_thread_block = current_block();
+        errno = saved_errno;
+    }
     return write(fd, data, size);
-}
-
-static ssize_t hook_writev(int fd, const struct iovec *parts, int count)
-{
-    note_write(fd, count > 0 ? parts[0].iov_len : 0);
-    return writev(fd, parts, count);
 }
 
 static void hook_ntdll(const struct object *ntdll)
@@ -57,7 +33,7 @@ static void hook_ntdll(const struct object *ntdll)
     if (!current_block || !object_symbol(ntdll, "wine_server_call"))
         return;
     imports_replace(ntdll, "write", hook_write);
-    imports_replace(ntdll, "writev", hook_writev);
+
     nt_hook_system_calls(ntdll, &wine_wait_hooks);
 }
 

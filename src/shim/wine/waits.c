@@ -1,13 +1,11 @@
 #include "shim/wine/waits.h"
 
-#include <sys/syscall.h>
-
-#include "ipc/page_probe.h"
+#include "shim/frame/beat.h"
 #include "shim/host/delay.h"
 #include "shim/host/next.h"
+#include "shim/libc/wait.h"
 #include "shim/time/game_clock.h"
-#include "shim/time/wait.h"
-#include "shim/wine/habits.h"
+#include "shim/wine/history.h"
 #include "shim/wine/timers.h"
 
 #define LOOK_INTERVAL_NS NS_PER_MS
@@ -40,25 +38,14 @@ struct end {
 };
 
 static struct wine_timers timers;
-static THREAD_LOCAL struct wine_habits habits;
-static THREAD_LOCAL bool is_timing;
+static THREAD_LOCAL struct wine_history history;
 
-/* Whether this thread's waits for time are carried out here. */
-static bool is_simulation_thread(void)
+/* Whether this thread's waits for time are carried out here. The server can time them only on a
+ * clock that runs by itself, and cannot cut them short. */
+static bool is_timed_here(void)
 {
-    if (time_is_real())
-        return false;
-    if (mode_uncapped_is_on || !mode_stepped_is_on())
-        return mode_uncapped_is_on;
-    if (mode_probe_is_on())
-        return page_probe_clock(session_page())->presenter == next.syscall(SYS_gettid);
-    return mode_stepped_frame_start((struct game_time){0}).ns != 0;
-}
-
-/* Whether this thread's mode skips waits. */
-static bool may_be_cut(void)
-{
-    return mode_uncapped_is_on;
+    return !time_is_real() &&
+           (mode_uncapped_is_on || (mode_stepped_is_on() && simulation_is_here()));
 }
 
 static uint32_t number_of(const void *handle)
@@ -150,8 +137,9 @@ static bool wait_and_look(const struct call *call, const struct end *end, nt_sta
 {
     struct wait wait;
     struct timespec span = timespec_from_ns(end->deadline.ns - game_clock_now().game.ns);
-    if (!wait_for(&wait, WAIT_SYNC, &span))
+    if (ns_from_timespec(&span) == 0)
         return true;
+    wait_begin_unnoted(&wait, WAIT_SYNC, ns_from_timespec(&span));
     do {
         int64_t try_ns = ns_from_timespec(wait_span(&wait));
         for (int64_t until_ns = clock_now().ns + try_ns; try_ns > 0;) {
@@ -173,7 +161,7 @@ static nt_status carry_out(const struct call *call, const struct end *end)
     nt_status status = look(call);
     if (!timed_out(call, status) || !wait_and_look(call, end, &status))
         return status;
-    wine_habits_ended(&habits, end->deadline);
+    wine_history_ended(&history, end->deadline);
     if (!end->timer.handle)
         return call->kind == CALL_SLEEP ? NT_SUCCESS : status;
     fire(end->timer);
@@ -197,23 +185,27 @@ static nt_status run(const struct call *call)
         return status;
     }
 
-    /* Every thread's timed waits and waits for a timer begin here. They are to last
-     * end.deadline.ns - end.now.ns of game time, which is negative if a timer is overdue. */
+    int64_t span_ns = clamp64(end.deadline.ns - end.now.ns, 0, NS_PER_S);
+    bool is_watched = beat_watches(CALLER);
+    if (is_watched)
+        beat_note_wait(SITE_OF(NULL), WAIT_SYNC, span_ns);
 
     struct wine_objects objects = wine_objects_of(call->handles, call->count);
     /* Where no wait is cut, new objects get the benefit of the doubt. Each timeout that the server
      * had to time would stall the game. */
-    bool is_for_time = end.timer.handle || wine_habits_expect_timeout(&habits, objects) ||
-                       (!may_be_cut() && !wine_habits_were_signalled(&habits, objects));
-    bool is_ours = is_for_time && wine_habits_is_short(&habits, end.now, end.deadline) &&
-                   is_simulation_thread();
-    is_timing = true;
+    bool is_for_time = end.timer.handle || wine_history_expect_timeout(&history, objects) ||
+                       (!mode_uncapped_is_on && !wine_history_were_signalled(&history, objects));
+    bool is_ours =
+        is_for_time && wine_history_is_short(&history, end.now, end.deadline) && is_timed_here();
+
     nt_status status = is_ours ? carry_out(call, &end) : pass_on(call, call->timeout);
-    is_timing = false;
+
     note_signal(call, status);
+    if (is_watched && (status == end.status || timed_out(call, status)))
+        beat_note_timeout(WAIT_SYNC, span_ns);
     /* A limiter that takes messages gets any number of them while the mouse moves. */
     if (!end.timer.handle && !(call->kind == CALL_MESSAGES && status == call->count - 1))
-        wine_habits_note(&habits, objects, timed_out(call, status));
+        wine_history_note(&history, objects, timed_out(call, status));
     return status;
 }
 
@@ -271,7 +263,7 @@ static nt_status cancel_timer(void *handle, uint8_t *state)
 static nt_status close_handle(void *handle)
 {
     wine_timers_forget(&timers, number_of(handle));
-    wine_habits_forget(&habits, number_of(handle));
+    wine_history_forget(&history, number_of(handle));
     return nt.NtClose(handle);
 }
 
@@ -283,8 +275,3 @@ const struct nt_functions wine_wait_hooks = {
     .NtCancelTimer = cancel_timer,
     .NtClose = close_handle,
 };
-
-bool wine_wait_is_timing(void)
-{
-    return is_timing;
-}

@@ -13,6 +13,3 @@ extern const struct nt_functions wine_wait_hooks;
  * is the thread's message queue. */
 nt_status wine_wait_for_messages(uint32_t count, void *const *handles, nt_flag any,
                                  nt_flag alertable, const int64_t *timeout);
-
-/* Whether the thread is inside a wait that has a timeout or a timer. */
-bool wine_wait_is_timing(void);
