@@ -76,7 +76,7 @@ if gl.found() and x11.found()
   )
   helpers += executable(
     'ticker',
-    ['ticker.c', 'seeds.c', 'limiters.c', '../../src/demo/window.c'],
+    ['ticker.c', 'arguments.c', 'seeds.c', 'limiters.c', '../../src/demo/window.c'],
     include_directories: src,
     c_args: helper_args,
     dependencies: [gl, x11, libm, threads],

@@ -258,6 +258,25 @@ static void loop_accumulator(void)
     }
 }
 
+/* One read a turn feeds the game's clock, and only some turns are frames. Every turn that was quick
+ * ends with a short sleep, whether or not it drew. */
+static void loop_filter(void)
+{
+    for (ticks last = now(), passed = period; still_playing();) {
+        ticks time = now();
+        ticks turn = since(last, time);
+        last = time;
+        passed += turn;
+        if (passed >= period) {
+            frame_simulate(passed * tick_ns);
+            frame_finish();
+            passed = 0;
+        }
+        if (turn * tick_ns < 20 * MS_NS)
+            sleep_ns(MS_NS);
+    }
+}
+
 main_loop *loop_find(const char *argument, const char *fallback)
 {
     static const struct {
@@ -279,6 +298,7 @@ main_loop *loop_find(const char *argument, const char *fallback)
         {"kept-two", loop_kept_two},
         {"kept-deadline", loop_kept_deadline},
         {"accumulator", loop_accumulator},
+        {"filter", loop_filter},
     };
     const char *name = text(argument, fallback);
     for (size_t i = 0; i < sizeof(loops) / sizeof(loops[0]); i++) {

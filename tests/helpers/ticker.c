@@ -12,6 +12,7 @@
 #include <sys/timerfd.h>
 #include <unistd.h>
 
+#include "arguments.h"
 #include "demo/window.h"
 #include "limiters.h"
 #include "raw.h"
@@ -21,21 +22,11 @@
 #define HEIGHT 144
 #define BALLS 5
 
-static char **words;
 static double phases[BALLS];
 static double rates[BALLS];
 static _Atomic int ticks;
 
-static const char *text(const char *key, const char *otherwise)
-{
-    for (char **word = words; *word; word++) {
-        if (strncmp(*word, key, strlen(key)) == 0 && (*word)[strlen(key)] == '=')
-            return *word + strlen(key) + 1;
-    }
-    return otherwise;
-}
-
-static double number(const char *key, double otherwise)
+static double decimal(const char *key, double otherwise)
 {
     const char *value = text(key, NULL);
     return value ? strtod(value, NULL) : otherwise;
@@ -115,7 +106,7 @@ static double advance(double world, double dt, int timer)
     if (tick_is("thread") || tick_is("signal"))
         return ticks * 0.02;
     if (tick_is("locked"))
-        return world + 1 / number("fps", 60);
+        return world + 1 / decimal("fps", 60);
     if (tick_is("real"))
         return (double)raw_ns() / 1e9;
     if (tick_is("whole"))
@@ -124,7 +115,7 @@ static double advance(double world, double dt, int timer)
         return world + counted_step(dt);
     if (tick_is("static"))
         return 0;
-    return world + fmax(fmin(dt, number("max", 1)), number("min", 0));
+    return world + fmax(fmin(dt, decimal("max", 1)), decimal("min", 0));
 }
 
 /* A spring that Euler's method makes livelier at low frame rates, between two walls. */
@@ -140,32 +131,32 @@ static void draw_physics(double dt)
 
 static void misbehave(long frame)
 {
-    if (frame == (long)number("crash", -1)) {
+    if (frame == (long)decimal("crash", -1)) {
         puts("about to \033[2Jcrash");
         fflush(stdout);
         raise(SIGSEGV);
     }
-    while (frame == (long)number("hang", -1))
+    while (frame == (long)decimal("hang", -1))
         pause();
-    for (int i = 0; i < (int)number("reads", 0); i++)
+    for (int i = 0; i < (int)decimal("reads", 0); i++)
         seen_ns(CLOCK_MONOTONIC);
 }
 
 static void draw(long frame, double world, double dt)
 {
-    long loading = (long)number("loading", 0);
+    long loading = (long)decimal("loading", 0);
     glClear(GL_COLOR_BUFFER_BIT);
-    if (frame < loading || number("bar", 0) > 0)
+    if (frame < loading || decimal("bar", 0) > 0)
         box(-0.9, 0.92, 1.8 * fmin((double)frame / (double)loading, 1), 0.06, 0.5F);
     if (frame < loading)
         return;
-    if (number("beat", 0) > 0)
-        world = floor(world * number("beat", 0)) / number("beat", 0);
-    for (int i = 0; i < (int)number("sparks", 0); i++)
+    if (decimal("beat", 0) > 0)
+        world = floor(world * decimal("beat", 0)) / decimal("beat", 0);
+    for (int i = 0; i < (int)decimal("sparks", 0); i++)
         box(drand48() * 2 - 1, drand48() * 2 - 1, 0.04, 0.04, 1);
-    int locked = (int)number("locked", 0);
+    int locked = (int)decimal("locked", 0);
     draw_balls((double)frame / 60, 0, locked);
-    draw_balls(fmin(world, number("until", 1e12)), tick_is("physics") ? 3 : locked, BALLS);
+    draw_balls(fmin(world, decimal("until", 1e12)), tick_is("physics") ? 3 : locked, BALLS);
     if (tick_is("physics"))
         draw_physics(dt);
 }
@@ -173,7 +164,7 @@ static void draw(long frame, double world, double dt)
 int main(int argc, char **argv)
 {
     struct demo_window window;
-    words = argv;
+    arguments_keep(argv);
     srand48(seed_from(text("seed", "none")));
     for (int i = 0; i < BALLS; i++) {
         phases[i] = drand48() * 6;
@@ -193,7 +184,7 @@ int main(int argc, char **argv)
     int timer = start_ticks();
     double world = 0;
     int64_t last_ns = seen_ns(CLOCK_MONOTONIC);
-    for (long frame = 0; frame != (long)number("frames", -1); frame++) {
+    for (long frame = 0; frame != (long)decimal("frames", -1); frame++) {
         int64_t now_ns = seen_ns(CLOCK_MONOTONIC);
         double dt = (double)(now_ns - last_ns) / 1e9;
         last_ns = now_ns;
@@ -205,7 +196,7 @@ int main(int argc, char **argv)
                              llround(world * 1e9)) > 0)
             fflush(trace);
         if (text("limiter", NULL))
-            limiter_hold(text("limiter", NULL), (int64_t)(1e9 / number("fps", 30)));
+            limiter_hold(text("limiter", NULL), (int64_t)(1e9 / decimal("fps", 30)));
     }
     return 0;
 }
