@@ -11,20 +11,20 @@ import bisect
 import contextlib
 import dataclasses
 import os
-import pty
 import select
 import shlex
 import signal
+import subprocess
 import tempfile
 import time
 from pathlib import Path
 
-from harness import TICKWARP, Box, xvfb
+from harness import TICKWARP, Box, stop, xvfb
 from runtimes.limited_games import GAMES
 
 SETTLE_S = 1
 SECONDS = 4
-RUN_MAX_S = 120
+START_MAX_S = 90
 LIFTED_SPAN_S = 0.5
 HEADING = ("| Game | Own limit | FPS | Speed | Lifted after | dt (ms) | tickwarp said |\n"
            "|---|---|---|---|---|---|---|")
@@ -79,36 +79,33 @@ class Run:
                 f"{min(self.dts) * 1e3:.1f} to {max(self.dts) * 1e3:.1f} | {' '.join(self.said)} |")
 
 
-def stamped_lines(terminal, seen):
+def stamped_lines(pipe, seen, seconds):
     """Yields each line with the real time at which it came, and adds it to `seen`."""
-    rest, give_up = b"", time.monotonic() + RUN_MAX_S
-    with contextlib.suppress(OSError):  # A terminal gives EIO when its last writer has gone.
-        while select.select([terminal], [], [], max(0, give_up - time.monotonic()))[0]:
-            *lines, rest = (rest + os.read(terminal, 65536)).split(b"\n")
-            real_s = time.monotonic()
-            for line in lines:
-                seen.append(line.decode(errors="replace").strip())
-                yield real_s, seen[-1]
-            if real_s > give_up:
-                return
+    rest, give_up = b"", time.monotonic() + seconds
+    while (left_s := give_up - time.monotonic()) > 0 and select.select([pipe], [], [], left_s)[0]:
+        if not (more := os.read(pipe, 65536)):
+            return
+        real_s = time.monotonic()
+        *lines, rest = (rest + more).split(b"\n")
+        for line in lines:
+            seen.append(line.decode(errors="replace").strip())
+            yield real_s, seen[-1]
 
 
 @contextlib.contextmanager
-def on_terminal(box, words):
-    """Yields a terminal that has the command's output, so that no line waits in a buffer."""
-    ours, theirs = pty.openpty()
-    with box.start(*words, stdout=theirs, stderr=theirs, start_new_session=True) as process:
-        os.close(theirs)
+def playing(box, words):
+    """Yields a pipe with all of the command's output."""
+    with box.start(*words, stderr=subprocess.STDOUT, start_new_session=True) as process:
         try:
-            yield ours
+            yield process.stdout.fileno()
         finally:
             # The next launch needs a wineserver of its own, on its own clock.
             if "WINEPREFIX" in box.env:
                 box.run("wineserver", "-k", status=None)
                 box.run("wineserver", "-w")
+            stop(process)
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
-            os.close(ours)
 
 
 def measure(box, name, options, limit=None, seconds=SECONDS):
@@ -116,8 +113,8 @@ def measure(box, name, options, limit=None, seconds=SECONDS):
     run = Run(name, limit or game.fps, [], [])
     words = [*([TICKWARP, *options, "--"] if options else []), *game.prepare(box, run.limit)]
     run.lines.append(shlex.join(map(str, words)))
-    with on_terminal(box, words) as terminal:
-        for frame in game.read(stamped_lines(terminal, run.lines)):
+    with playing(box, words) as pipe:
+        for frame in game.read(stamped_lines(pipe, run.lines, START_MAX_S + seconds)):
             run.frames.append(frame)
             if frame[0] > run.frames[0][0] + SETTLE_S + seconds:
                 return run
