@@ -1,7 +1,7 @@
 import org.lwjgl.opengl.Display;
 import org.lwjgl.opengl.DisplayMode;
 
-/** A delta-time game behind Display.sync, at the rate in its argument. It prints each frame's dt. */
+/** A delta-time game behind Display.sync, at the rate in its argument. It prints each dt. */
 public class Limited {
     public static void main(String[] arguments) throws Exception {
         int fps = Integer.parseInt(arguments[0]);

@@ -151,5 +151,6 @@ GAMES = {
     "Godot": Game(partial(godot, 1)),
     "Godot-threaded": Game(partial(godot, 2)),
     "OpenArena": Game(openarena, read=read_flight),
-    "Minetest": Game(minetest),
+    # llvmpipe on two cores does not always draw this at 60.
+    "Minetest": Game(minetest, fps=15),
 }

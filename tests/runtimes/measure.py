@@ -10,10 +10,12 @@ import argparse
 import bisect
 import contextlib
 import dataclasses
+import itertools
 import os
 import select
 import shlex
 import signal
+import statistics
 import subprocess
 import tempfile
 import time
@@ -43,16 +45,14 @@ class Run:
         return [frame for frame in self.frames if frame[0] >= self.frames[0][0] + SETTLE_S]
 
     @property
-    def real_s(self):
-        return self.settled[-1][0] - self.settled[0][0]
-
-    @property
     def fps(self):
-        return (len(self.settled) - 1) / self.real_s
+        return (len(self.settled) - 1) / (self.settled[-1][0] - self.settled[0][0])
 
     @property
     def speed(self):
-        return sum(dt for _, dt in self.settled[1:]) / self.real_s
+        """The slope of summed dt over real time, which a line that came late hardly moves."""
+        times, dts = zip(*self.settled)
+        return statistics.linear_regression(times, list(itertools.accumulate(dts))).slope
 
     @property
     def dts(self):
