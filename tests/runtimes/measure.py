@@ -115,9 +115,10 @@ def measure(box, name, options, limit=None, seconds=SECONDS):
     run.lines.append(shlex.join(map(str, words)))
     with playing(box, words) as pipe:
         for frame in game.read(stamped_lines(pipe, run.lines, START_MAX_S + seconds)):
-            run.frames.append(frame)
-            if frame[0] > run.frames[0][0] + SETTLE_S + seconds:
+            # The frame that crosses the end is left out, since it is likely to be a late one.
+            if run.frames and frame[0] > run.frames[0][0] + SETTLE_S + seconds:
                 return run
+            run.frames.append(frame)
     raise AssertionError("\n".join([f"{name} ended or hung:", *run.lines[-40:]]))
 
 
