@@ -33,6 +33,7 @@ class Game:
     prepare: Callable
     fps: int = 30
     read: Callable = read_dts
+    settle_s: float = 1
     wine: bool = False
     frame_locked: bool = False
 
@@ -151,6 +152,6 @@ GAMES = {
     "Godot": Game(partial(godot, 1)),
     "Godot-threaded": Game(partial(godot, 2)),
     "OpenArena": Game(openarena, read=read_flight),
-    # llvmpipe on two cores does not always draw this at 60.
-    "Minetest": Game(minetest, fps=15),
+    # llvmpipe on two cores does not always draw this at 60, and it stalls as the world loads.
+    "Minetest": Game(minetest, fps=15, settle_s=3),
 }

@@ -24,7 +24,6 @@ from pathlib import Path
 from harness import TICKWARP, Box, stop, xvfb
 from runtimes.limited_games import GAMES
 
-SETTLE_S = 1
 SECONDS = 4
 START_MAX_S = 90
 LIFTED_SPAN_S = 0.5
@@ -34,7 +33,7 @@ HEADING = ("| Game | Own limit | FPS | Speed | Lifted after | dt (ms) | tickwarp
 
 @dataclasses.dataclass
 class Run:
-    """The rates leave out the first SETTLE_S, but `dts` leaves out only the first frame."""
+    """The rates leave out the game's `settle_s`, but `dts` leaves out only the first frame."""
     name: str
     limit: int
     frames: list  # (real seconds, dt)
@@ -42,7 +41,8 @@ class Run:
 
     @property
     def settled(self):
-        return [frame for frame in self.frames if frame[0] >= self.frames[0][0] + SETTLE_S]
+        start_s = self.frames[0][0] + GAMES[self.name].settle_s
+        return [frame for frame in self.frames if frame[0] >= start_s]
 
     @property
     def fps(self):
@@ -116,7 +116,7 @@ def measure(box, name, options, limit=None, seconds=SECONDS):
     with playing(box, words) as pipe:
         for frame in game.read(stamped_lines(pipe, run.lines, START_MAX_S + seconds)):
             # The frame that crosses the end is left out, since it is likely to be a late one.
-            if run.frames and frame[0] > run.frames[0][0] + SETTLE_S + seconds:
+            if run.frames and frame[0] > run.frames[0][0] + game.settle_s + seconds:
                 return run
             run.frames.append(frame)
     raise AssertionError("\n".join([f"{name} ended or hung:", *run.lines[-40:]]))
