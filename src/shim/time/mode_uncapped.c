@@ -107,14 +107,30 @@ static void announce(const struct limiter *limiter, enum uncap method)
                 "its time step from there too, it will run fast; 'tickwarp probe' can tell");
 }
 
+static void describe_study(const struct limiter *limiter)
+{
+    static const char *const anchors[] = {[ANCHOR_FRESH] = "a fresh read",
+                                          [ANCHOR_EXIT] = "the read that ends its wait",
+                                          [ANCHOR_DEADLINE] = "its last deadline"};
+    const struct wait_loop *loop = &limiter->study.loop;
+    if (limiter->verdict == LOOP_UNKNOWN)
+        message(MESSAGE_DETAIL, "the game waits in a loop that has no steady deadline");
+    else
+        message(MESSAGE_DETAIL, "the game's limiter waits until %d us after %s",
+                (int)(loop->period_ns / NS_PER_US), anchors[loop->anchor]);
+}
+
 static void frame_begin(const struct frame_timing *timing)
 {
     static THREAD_LOCAL enum uncap last_method;
     struct thread_record *record = thread_record();
+    bool studies = record->limiter.stage == STAGE_STUDY;
     struct limiter_report report =
         limiter_frame(&record->limiter, timing->uncap, game_clock_now(), timing->work_ns);
     record->voter.is_hurried = timing->uncap != UNCAP_OFF;
     catch_up(report.catch_up_ns);
+    if (studies && record->limiter.verdict != LOOP_UNDECIDED)
+        describe_study(&record->limiter);
     mode_uncapped_totals.lifted_frames += report.method != UNCAP_OFF;
     mode_uncapped_totals.lost_ns += report.lost_ns;
 

@@ -1,10 +1,12 @@
 #include "shim/time/simulation.h"
 
 #include "base/clock.h"
+#include "shim/session/message.h"
 
 struct election simulation_election;
 
 static _Atomic int64_t last_present_ns;
+static _Atomic int32_t last_winner;
 
 /* What this presenter has spent since it was last judged. */
 static THREAD_LOCAL struct {
@@ -52,8 +54,14 @@ void simulation_presented(struct real_time now, int64_t held_ns)
         spent.held_ns += held_ns;
     if (election_present(&simulation_election, &thread_record()->voter))
         simulation_election.presenter_load = weigh_load(now);
-    if (!simulation_is_apart() && queue.last_start_ns)
+    int32_t winner = simulation_election.winner;
+    if (winner == last_winner)
+        return;
+    last_winner = winner;
+    if (winner == 0)
         queue.last_start_ns = 0;
+    message(MESSAGE_DETAIL, "thread %d simulates%s", simulation_thread(),
+            winner ? "" : " and presents");
 }
 
 struct real_time simulation_last_present(void)
