@@ -67,6 +67,15 @@ static void step(struct study *study, const struct clock_read *read)
     frame->last_step.ns = read->now.game.ns + study->lead_ns;
 }
 
+static enum witness witness_of(const struct clock_read *read, const struct clock_read *in_loop)
+{
+    if (read->epoch == in_loop->epoch &&
+        (uintptr_t)read->site.stack + NEAR_BYTES >= (uintptr_t)in_loop->site.stack)
+        return WITNESS_NEAR;
+    bool is_own = read->is_by_program && read->site.return_address == in_loop->site.return_address;
+    return is_own ? WITNESS_OWN : WITNESS_WEAK;
+}
+
 /* Any read of the turn that follows a step may be the one that ends the loop. */
 static void note_site(struct study *study, const struct clock_read *read)
 {
@@ -80,10 +89,9 @@ static void note_site(struct study *study, const struct clock_read *read)
     site_set_add(&stretch->others, key);
     study->lead_ns += study->frame.owes_jump ? jump_ns(study) : 0;
     study->frame.owes_jump = false;
-    bool is_near = read->epoch == study->target.epoch &&
-                   (uintptr_t)read->site.stack + NEAR_BYTES >= (uintptr_t)study->target.site.stack;
-    if (stretch->witness != WITNESS_NEAR)
-        stretch->witness = is_near ? WITNESS_NEAR : WITNESS_DEEP;
+    enum witness witness = witness_of(read, &study->target);
+    if (witness > stretch->witness)
+        stretch->witness = witness;
 }
 
 int64_t study_read(struct study *study, const struct clock_read *read)
@@ -152,10 +160,10 @@ static enum verdict_on_loop conclude(struct study *study)
         loop->own_sites.count = 0;
     if (loop->anchor == ANCHOR_FRESH)
         return LOOP_CAN_BE_NUDGED;
-    if (loop->anchor == ANCHOR_EXIT)
-        return study->witness == WITNESS_NEAR && !study->shares_sites ? LOOP_MAY_GIVE_DT
-                                                                      : LOOP_GIVES_DT;
-    return study->witness == WITNESS_NEAR ? LOOP_CAN_BE_NUDGED : LOOP_GIVES_DT;
+    if (loop->anchor == ANCHOR_DEADLINE && study->witness >= WITNESS_OWN)
+        return LOOP_CAN_BE_NUDGED;
+    enum witness needed = loop->anchor == ANCHOR_EXIT ? WITNESS_NEAR : WITNESS_WEAK;
+    return study->witness >= needed && !study->shares_sites ? LOOP_MAY_GIVE_DT : LOOP_GIVES_DT;
 }
 
 enum verdict_on_loop study_end_frame(struct study *study)

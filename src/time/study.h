@@ -20,10 +20,11 @@ enum verdict_on_loop {
 };
 
 /* A witness is a read outside the loop, from which the game could take its dt. Libraries read the
- * clock too, but from further down the stack than a game's main loop. */
+ * clock too, but from further down the stack than a game's main loop, or from their own code. */
 enum witness {
     WITNESS_NONE,
-    WITNESS_DEEP,
+    WITNESS_WEAK,
+    WITNESS_OWN, /* It is far down the stack, but in the function that the loop reads with. */
     WITNESS_NEAR,
 };
 

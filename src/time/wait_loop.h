@@ -20,6 +20,7 @@ struct clock_read {
     struct moment now;
     struct call_site site;
     enum epoch epoch;
+    bool is_by_program; /* The program made it itself, and not through a library. */
 };
 
 /* What a limiter counts its next deadline from. */

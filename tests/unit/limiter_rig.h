@@ -44,7 +44,7 @@ static int64_t read_at(enum site site)
     static const char stack[4096];
     sim.real_ns += US / 2;
     struct clock_read read = {
-        now(), {stack, &stack[4000 - (sim.has_one_site ? 0 : 8 * site)]}, EPOCH_MONOTONIC};
+        now(), {stack, &stack[4000 - (sim.has_one_site ? 0 : 8 * site)]}, EPOCH_MONOTONIC, false};
     struct limiter_answer answer = limiter_clock_read(&sim.limiter, &read);
     sim.warped_ns += answer.warp_ns;
     sim.real_ns += answer.nudge.nap_ns;

@@ -101,6 +101,9 @@ void beat_note_timeout(enum wait_kind kind, int64_t span_ns)
 void beat_note_wake(struct call_site site)
 {
     struct voter *voter = &thread_record()->voter;
-    mode_uncapped_handover();
-    note(voter, habits_note(&voter->habits, ACT_WAKE, call_site_key(site)));
+    uint32_t key = habits_note(&voter->habits, ACT_WAKE, call_site_key(site));
+    /* An interpreter wakes other threads in each turn of a limiter's loop, as it drops its lock. */
+    if (habits_count(&voter->habits, key) <= simulation_election.presents - voter->since + 1)
+        mode_uncapped_handover();
+    note(voter, key);
 }

@@ -37,7 +37,10 @@ static int64_t read_in_mode(clockid_t clock, enum epoch epoch, struct call_site 
     if (timeline_is_bent(timeline))
         ns = now.game.ns + timeline->epoch_ns[epoch];
     const struct clock_mode *mode = clock_mode();
-    return mode->read ? ns + mode->read(&(struct clock_read){now, site, epoch}) : ns;
+    return mode->read
+               ? ns + mode->read(&(struct clock_read){
+                          now, site, epoch, caller_class(site.return_address) == CALLER_PROGRAM})
+               : ns;
 }
 
 /* Games read the clock in tight loops, so a dilated read is to cost at most 1.4 native ones. It
