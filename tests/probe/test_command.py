@@ -34,6 +34,32 @@ def test_text_ends_with_the_launch_line_and_a_warning_comes_first(box, display):
     assert "several times" in done.stderr and "saves" in done.stderr and "\r" not in done.stderr
 
 
+RUN_TICKER = f"import os; os.execv('{TICKER}', ['python3'])"
+
+
+@pytest.mark.parametrize("words, name", [
+    (["env", "A=1", TICKER], "ticker"),
+    (["sh", "-c", f"exec {TICKER}"], "ticker"),
+    (["./wine", "Z:\\games\\Port.exe"], "Port.exe"),
+    (["python3", "quest.py", "--limiter", "sleep"], "quest.py"),
+    (["python3", "-m", "quest"], "quest"),
+    (["./love", "moon/"], "moon"),
+    (["./runner", "--limiter", "sleep"], "runner"),
+])
+def test_the_game_is_named_and_not_what_runs_it(box, display, words, name):
+    (box.path / "quest.py").write_text(RUN_TICKER)
+    (box.path / "moon").mkdir()
+    (box.path / "moon/main.lua").touch()
+    for program, argv0 in ("wine", '"$1"'), ("love", "love"), ("runner", "runner"):
+        (box.path / program).write_text(f"#!/bin/bash\nexec -a {argv0} {TICKER}\n")
+        (box.path / program).chmod(0o755)
+    done = box.tickwarp("probe", *QUICK, "--json", "--save", "--html", "page.html", *words,
+                        env={"DISPLAY": display})
+    assert json.loads(done.stdout)["game"] == name
+    assert f"<h1>{name}: " in (box.path / "page.html").read_text()
+    assert f"under [{name}]" in done.stderr
+
+
 @pytest.mark.parametrize("expected, status", [("time-based", 0), ("frame-locked", 1)])
 def test_expect_sets_the_exit_status(box, display, expected, status):
     result = box.probe(display, *QUICK, "--expect", expected, TICKER, status=status)

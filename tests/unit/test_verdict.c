@@ -1,5 +1,6 @@
 #include <math.h>
 
+#include "analysis/probe/round_rate.h"
 #include "analysis/probe/verdict.h"
 #include "unit.h"
 
@@ -92,7 +93,45 @@ static void a_rate_is_added_only_if_none_can_tell(void **state)
     assert_true(findings.rate_count == 3 && findings.rates[0].fps == 18);
 }
 
-RUN_TESTS(TEST(the_three_kinds_and_their_launch_lines), TEST(a_clamp_shows_where_the_range_ends),
+static void measured_rates_become_those_that_were_meant(void **state)
+{
+    static const double cases[][2] = {
+        {1000.0 / 33, 30},
+        {1000.0 / 34, 30},
+        {1000.0 / 17, 60},
+        {1000.0 / 7, 144},
+        {1000.0 / 41, 24},
+        {29.9, 30},
+        {59.88, 60},
+        {60.002, 60},
+        {60000.0 / 1001, 59.94},
+        {1000.0 / 16, 62.5},
+        {30000.0 / 1001, 29.97},
+        {1000.0 / 15, 66.7},
+        {1000.0 / 30, 33.3},
+        {1000.0 / 8, 125},
+        {124.8, 125},
+        {59.1, 59.1},
+        {0.5, 0.5},
+        {5000, 5000},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_between(round_rate(cases[i][0]), cases[i][1] - 1e-9, cases[i][1] + 1e-9);
+}
+
+static void a_launch_line_rounds_a_measured_rate_but_not_the_users(void **state)
+{
+    judge(METHOD_MATCH, 1000.0 / 33, (double[]){0.66, 0.99, 1.98, 3.96, 7.92});
+    assert_true(findings.suggest_fps == 30 && !findings.suggest_uncap);
+    judge(METHOD_MATCH, 30, (double[]){1, 1, 1, 1, 1});
+    findings.rates[4].fps = 239;
+    verdict_reach(&findings);
+    assert_true(findings.suggest_fps == 239);
+}
+
+RUN_TESTS(TEST(measured_rates_become_those_that_were_meant),
+          TEST(a_launch_line_rounds_a_measured_rate_but_not_the_users),
+          TEST(the_three_kinds_and_their_launch_lines), TEST(a_clamp_shows_where_the_range_ends),
           TEST(the_reference_alone_proves_nothing),
           TEST(rough_speeds_are_allowed_their_noise_but_not_guessed_at),
           TEST(a_rough_speed_beside_the_reference_tells_nothing),

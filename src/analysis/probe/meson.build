@@ -4,5 +4,6 @@ analysis_sources += files(
   'match.c',
   'motion.c',
   'opening.c',
+  'round_rate.c',
   'verdict.c',
 )

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "analysis/probe/round_rate.h"
+
 /* These tolerances are logarithms of ratios. Two rates within 1% are the same rate. */
 #define SAME_RATE 0.01
 /* Games that count whole milliseconds are off by up to 6%, so 8% is still the same speed. */
@@ -186,13 +188,22 @@ static const struct rate *first_drift(const struct findings *findings)
     return first;
 }
 
+static bool was_asked_for(const struct findings *findings, double fps)
+{
+    for (int i = 0; i < findings->rate_count; i++) {
+        if (findings->rates[i].fps == fps)
+            return true;
+    }
+    return false;
+}
+
 static void suggest(struct findings *findings)
 {
     double reference = limit_reference_fps(findings->limit);
     double fps = findings->drift ? reference : findings->right_to_fps;
     if (findings->tick_fps < fps)
         fps = fmax(findings->tick_fps, reference);
-    findings->suggest_fps = fps;
+    findings->suggest_fps = was_asked_for(findings, fps) ? fps : round_rate(fps);
     findings->suggest_uncap = !isnan(findings->limit.fps) && log(fps / reference) > SAME_SPEED;
 }
 

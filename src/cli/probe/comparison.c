@@ -270,9 +270,8 @@ int comparison_run(const struct probe_request *request, struct result *result)
         say("cannot run %s: %s", game, exists ? "it is not an executable file" : "not found");
         return exists ? EXIT_NOT_RUNNABLE : EXIT_NOT_FOUND;
     }
-    result->name = text_basename(game);
     g_autofree char *arguments = g_strjoinv(" ", request->game + 1);
-    result->command = format("%s%s%s", result->name, request->game[1] ? " " : "", arguments);
+    result->command = format("%s%s%s", text_basename(game), request->game[1] ? " " : "", arguments);
     if (executable_obstacle(game)) {
         result_fail(result, format("%s %s", game, executable_obstacle(game)));
         return 0;

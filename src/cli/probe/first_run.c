@@ -4,6 +4,7 @@
 
 #include "analysis/probe/opening.h"
 #include "base/clock.h"
+#include "cli/control/games.h"
 #include "cli/probe/progress.h"
 #include "cli/probe/script.h"
 #include "cli/util/say.h"
@@ -93,6 +94,14 @@ static void write_script(struct first_run *first_run)
     script_add_limit(film, LIMIT_FRAMES, 0);
 }
 
+static void note_presenter(const struct runner *runner, struct game_names *names)
+{
+    struct game game = {.page = runner->page};
+    g_strlcpy(game.page_name, runner->page_name, sizeof(game.page_name));
+    if (game_identify(&game))
+        game_names_settle(names, game.name);
+}
+
 static bool play(struct first_run *first_run, struct result *result)
 {
     struct runner *runner = first_run->runner;
@@ -101,6 +110,8 @@ static bool play(struct first_run *first_run, struct result *result)
     runner_start(runner);
     while ((state = runner_poll(runner)) == RUN_GOING) {
         struct footage footage = footage_of_take(script_footage(film), first_run->take);
+        if (footage.count > 1 && !result->names.presenter[0])
+            note_presenter(runner, &result->names);
         if (!film->cut && footage.count > 1 && has_seen_enough(first_run, footage))
             film->cut = first_run->take + 1;
     }

@@ -1,6 +1,7 @@
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -128,14 +129,29 @@ static void measure(const struct live *live)
     result_add_strip(live->result, NAN, live->film);
 }
 
+static bool has_argument(pid_t pid, const char *word)
+{
+    size_t size = 0;
+    g_autofree char *words = proc_read(pid, "cmdline", &size);
+    for (size_t at = strlen(words) + 1; at < size; at += strlen(words + at) + 1) {
+        if (strcmp(words + at, word) == 0)
+            return true;
+    }
+    return false;
+}
+
 /* Uses the names that the game's launcher found, or those of its process if it has no launcher. */
 static void find_names(struct game_names *names, const struct game *game)
 {
     static struct launch_record record;
     record = page_launch_record(game->page);
     const char *program = record.program;
-    *names = (struct game_names){.programs = {*program ? program : game->name}, .count = 1};
-    g_strlcpy(names->presenter, game->name, sizeof(names->presenter));
+    *names = (struct game_names){0};
+    if (!*program || has_argument(game->pid, program))
+        names->programs[names->count++] = game->name;
+    if (*program)
+        names->programs[names->count++] = program;
+    game_names_settle(names, game->name);
     g_autofree char *own_id = proc_variable(game->pid, "SteamAppId");
     game_names_offer_app_id(names, *program ? record.app_id : own_id);
 }
@@ -146,7 +162,6 @@ int live_run(const struct probe_request *request, struct result *result)
     live = (struct live){.request = request, .result = result};
     if (!games_pick(&live.game, request->pid))
         return EXIT_FAILURE;
-    result->name = live.game.name;
     find_names(&result->names, &live.game);
     if (pause_is_on(page_pause(live.game.page))) {
         say("%s is paused; resume it first", live.game.name);

@@ -65,6 +65,9 @@ int probe_main(char **words)
     int status = request.live ? live_run(&request, &result) : comparison_run(&request, &result);
     progress_clear();
     interrupt_reraise();
+    if (status)
+        return status;
+    result.name = game_names_title(&result.names);
     verdict_reach(&result.findings);
-    return status ? status : present(&request, &result);
+    return present(&request, &result);
 }

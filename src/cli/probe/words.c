@@ -29,7 +29,8 @@ const char *words_limiter_key(enum limit_kind kind)
 
 const char *words_fps(double fps)
 {
-    return format("%g", round(fps * 10) / 10);
+    bool is_exact = fabs(remainder(fps, 0.001)) < 1e-9;
+    return format("%g", is_exact ? fps : round(fps * 10) / 10);
 }
 
 const char *words_speed(const struct result *result, const struct rate *rate)

@@ -15,7 +15,7 @@ struct words {
 
 struct words words_for(const struct result *result);
 
-/* Writes a rate as in "60" or "62.5". */
+/* Writes a rate as in "60" or "30.3". One that is exact, such as 59.94, keeps all its digits. */
 const char *words_fps(double fps);
 
 /* Writes a speed as in "x1.00", or says what kept it from being measured. */

@@ -35,11 +35,32 @@ static bool is_exe(const char *name)
     return ends_with(name, ".exe");
 }
 
+/* Whether a program runs many games, so that its name is not a game's. A version may follow. */
+static bool is_interpreter(const char *path)
+{
+    static const char *const interpreters[] = {
+        "bash", "dash", "dotnet", "env",  "godot",  "java", "love", "lua",  "luajit",
+        "mono", "node", "perl",   "pypy", "python", "ruby", "sh",   "wine", "proton"};
+    const char *name = text_program_name(path);
+    for (size_t i = 0; i < COUNT_OF(interpreters); i++) {
+        if (text_same_name(name, strcspn(name, "-_0123456789"), interpreters[i]))
+            return true;
+    }
+    return false;
+}
+
+static bool is_project(const char *directory)
+{
+    g_autofree char *love = g_build_filename(directory, "main.lua", NULL);
+    g_autofree char *godot = g_build_filename(directory, "project.godot", NULL);
+    return *directory && (access(love, R_OK) == 0 || access(godot, R_OK) == 0);
+}
+
 /* Whether a word names something that can be run, by itself or by an interpreter. "yes" and "true"
  * are programs too, but on a command line they are more likely values. */
 static bool is_runnable(const char *word)
 {
-    static const char *const interpreted[] = {".jar", ".py", ".love", ".sh"};
+    static const char *const interpreted[] = {".jar", ".py", ".love", ".pck", ".sh"};
     if (*word == '-' || value_switch(&(bool){false}, word))
         return false;
     g_autofree char *path = g_find_program_in_path(word);
@@ -47,6 +68,17 @@ static bool is_runnable(const char *word)
     for (size_t i = 0; i < COUNT_OF(interpreted); i++)
         found |= ends_with(word, interpreted[i]) && access(word, R_OK) == 0;
     return found;
+}
+
+/* An interpreter may also be given its game as a module or as a directory. */
+static void offer_operand(struct game_names *names, char *const *word)
+{
+    if (strcmp(word[-1], "-m") == 0) {
+        names->programs[names->count++] = *word;
+    } else if (is_project(*word)) {
+        g_autofree char *path = g_canonicalize_filename(*word, NULL);
+        names->programs[names->count++] = g_intern_string(path);
+    }
 }
 
 /* Steam's command line is a chain of wrappers, and nothing tells those from a game and its
@@ -59,6 +91,8 @@ void game_names_from_command(struct game_names *names, char *const *words)
             game_names_offer_app_id(names, *word + strlen("AppId="));
         if (word == words || is_exe(*word) || is_runnable(*word))
             names->programs[names->count++] = *word;
+        else if (is_interpreter(game_names_program(names)))
+            offer_operand(names, word);
         if (is_exe(*word))
             break;
     }
@@ -70,6 +104,25 @@ void game_names_from_command(struct game_names *names, char *const *words)
 const char *game_names_program(const struct game_names *names)
 {
     return text_program_name(names->programs[names->count - 1]);
+}
+
+void game_names_settle(struct game_names *names, const char *presenter)
+{
+    g_strlcpy(names->presenter, presenter, sizeof(names->presenter));
+    for (int i = 0; i < names->count; i++) {
+        if (text_is(text_program_name(names->programs[i]), presenter)) {
+            names->count = MIN(names->count, i + (is_interpreter(presenter) ? 2 : 1));
+            return;
+        }
+    }
+    if (names->count < NAMES_MAX && is_interpreter(game_names_program(names)))
+        names->programs[names->count++] = g_intern_string(presenter);
+}
+
+const char *game_names_title(const struct game_names *names)
+{
+    bool is_game = names->presenter[0] && !is_interpreter(names->presenter);
+    return is_game ? names->presenter : game_names_program(names);
 }
 
 static bool is_app(const struct game_names *names, const char *section)

@@ -21,6 +21,13 @@ void game_names_offer_app_id(struct game_names *names, const char *id);
 /* Returns the innermost program, without its directory. */
 const char *game_names_program(const struct game_names *names);
 
+/* Records which process draws, and makes the innermost program the game. What followed the
+ * presenter on the command line were arguments, except for an interpreter's script. */
+void game_names_settle(struct game_names *names, const char *presenter);
+
+/* Returns the name to show: the presenter's, unless that is an interpreter or is not known. */
+const char *game_names_title(const struct game_names *names);
+
 /* Returns how well a section fits the game: negative for another game's, 0 for the defaults, and
  * otherwise higher the more specific the section is. */
 int game_names_rank(const struct game_names *names, const char *section);
