@@ -44,13 +44,13 @@ RUN_TICKER = f"import os; os.execv('{TICKER}', ['python3'])"
     (["python3", "quest.py", "--limiter", "sleep"], "quest.py"),
     (["python3", "-m", "quest"], "quest"),
     (["./love", "moon/"], "moon"),
-    (["./runner", "--limiter", "sleep"], "runner"),
+    (["./Runner", "--limiter", "sleep"], "Runner"),
 ])
 def test_the_game_is_named_and_not_what_runs_it(box, display, words, name):
     (box.path / "quest.py").write_text(RUN_TICKER)
     (box.path / "moon").mkdir()
     (box.path / "moon/main.lua").touch()
-    for program, argv0 in ("wine", '"$1"'), ("love", "love"), ("runner", "runner"):
+    for program, argv0 in ("wine", '"$1"'), ("love", "love"), ("Runner", "Runner"):
         (box.path / program).write_text(f"#!/bin/bash\nexec -a {argv0} {TICKER}\n")
         (box.path / program).chmod(0o755)
     done = box.tickwarp("probe", *QUICK, "--json", "--save", "--html", "page.html", *words,

@@ -110,7 +110,7 @@ void game_names_settle(struct game_names *names, const char *presenter)
 {
     g_strlcpy(names->presenter, presenter, sizeof(names->presenter));
     for (int i = 0; i < names->count; i++) {
-        if (text_is(text_program_name(names->programs[i]), presenter)) {
+        if (g_ascii_strcasecmp(text_program_name(names->programs[i]), presenter) == 0) {
             names->count = MIN(names->count, i + (is_interpreter(presenter) ? 2 : 1));
             return;
         }
