@@ -47,6 +47,15 @@ def test_an_ended_log_stays_ended_when_other_options_change(box):
         wait_until((box.path / "again.csv").exists)
 
 
+def test_a_refused_command_does_not_start_an_ended_log_again(box):
+    with running(box, fps=200, log="log.csv", log_duration="200ms") as game:
+        wait_until(lambda: "log-duration" in game.said())
+        game.ctl("log=other.csv", "fps=off", "fps=x2", status=1)
+        game.ctl("fps=100")
+        game.draw(30)
+        assert [path.name for path in box.path.glob("*.csv")] == ["log.csv"]
+
+
 def test_one_toggle_starts_a_log_again_after_its_duration(box):
     with running(box, fps=200, log_duration="200ms") as game:
         game.ctl("toggle-log=log.csv")

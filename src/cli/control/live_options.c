@@ -35,6 +35,7 @@ void live_options_read(struct live_options *live, struct page *page)
 {
     uint32_t serial;
     live->page = page;
+    live->sets_log = false;
     overrides_read(page_overrides(page), &live->overrides, &serial);
     recompute(live);
 }
@@ -59,8 +60,7 @@ bool live_options_set(struct live_options *live, enum author author, const struc
                       const char *value)
 {
     bool fits = overrides_set(&live->overrides, author, spec, value);
-    if (option_id(spec) == OPTION_LOG)
-        page_count_log_request(live->page);
+    live->sets_log |= fits && option_id(spec) == OPTION_LOG;
     recompute(live);
     return fits;
 }
@@ -85,6 +85,8 @@ uint32_t live_options_commit(struct live_options *live)
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
     set_speed(live);
+    if (live->sets_log)
+        page_count_log_request(live->page);
     uint32_t serial = overrides_publish(page_overrides(live->page), &live->overrides);
     close(live->lock_fd);
     pthread_sigmask(SIG_SETMASK, &before, NULL);

@@ -11,6 +11,7 @@ struct live_options {
      * rates and the speed. */
     struct options options;
     double shared_speed;
+    bool sets_log; /* One of the changes is to `log`, even if it names the same path. */
     int lock_fd;
 };
 
