@@ -45,6 +45,7 @@ cli_sources = files(
   'launch/preload.c',
   'launch/profile_reload.c',
   'launch/summary.c',
+  'launch/translation.c',
   'launch/watch.c',
   'probe/comparison.c',
   'probe/first_run.c',

@@ -42,25 +42,23 @@ static bool is_listed(const char *list, const char *directory)
     return false;
 }
 
-bool layer_extend_dirs(const char *shim, const char *dirs, char *entry, size_t size)
+bool layer_extend_dirs(const char *home, const char *dirs, char *entry, size_t size)
 {
-    char home[PATH_MAX];
     dirs = dirs && *dirs ? dirs : "/usr/local/share:/usr/share";
     /* A container mounts its host under /run. It has imported our manifest already, and the host's
      * other manifests would not work inside it. Our directory comes last, so that it hides none of
      * the game's. */
-    return layer_find_home(shim, home) && !is_listed(dirs, home) &&
-           !text_starts_with(home, "/run/host/") && !text_starts_with(home, "/run/parent/") &&
+    return !is_listed(dirs, home) && !text_starts_with(home, "/run/host/") &&
+           !text_starts_with(home, "/run/parent/") &&
            (size_t)snprintf(entry, size, LAYER_DIRS "=%s:%s", dirs, home) < size;
 }
 
 /* The files are named and not their directory, which may hold layers that the user has left out. */
-bool layer_extend_path(const char *shim, const char *(*get)(const char *name), char *entry,
+bool layer_extend_path(const char *home, const char *(*get)(const char *name), char *entry,
                        size_t size)
 {
     static const char *const manifests[] = {LAYER_MANIFEST, LAYER_MANIFEST_I386};
-    char home[PATH_MAX];
-    if ((!get(LAYER_ONLY_PATH) && !get("ENABLE_GAMESCOPE_WSI")) || !layer_find_home(shim, home))
+    if (!get(LAYER_ONLY_PATH) && !get("ENABLE_GAMESCOPE_WSI"))
         return false;
     const char *name = get(LAYER_ONLY_PATH) ? LAYER_ONLY_PATH : LAYER_FIRST_PATH;
     const char *given = get(name) ? get(name) : "";

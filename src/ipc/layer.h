@@ -18,13 +18,13 @@
  * or installed. */
 bool layer_find_home(const char *shim, char home[PATH_MAX]);
 
-/* Writes a LAYER_DIRS variable, as "NAME=value", that leads the loader to that manifest too.
- * Returns false if its present value `dirs`, which may be NULL, needs no change, or cannot be
+/* Writes a LAYER_DIRS variable, as "NAME=value", that leads the loader to the manifest in `home`
+ * too. Returns false if its present value `dirs`, which may be NULL, needs no change, or cannot be
  * changed. */
-bool layer_extend_dirs(const char *shim, const char *dirs, char *entry, size_t size);
+bool layer_extend_dirs(const char *home, const char *dirs, char *entry, size_t size);
 
 /* Loaders since 1.3.296 look nowhere else if LAYER_ONLY_PATH is set, and otherwise look first in
  * LAYER_FIRST_PATH, which puts our layer above gamescope's. This writes the one that is needed, as
  * "NAME=value" with our manifests in front, or returns false. `get` reads the environment. */
-bool layer_extend_path(const char *shim, const char *(*get)(const char *name), char *entry,
+bool layer_extend_path(const char *home, const char *(*get)(const char *name), char *entry,
                        size_t size);

@@ -5,6 +5,7 @@
 
 #include "cli/launch/child.h"
 #include "cli/launch/preload.h"
+#include "cli/launch/translation.h"
 #include "cli/launch/watch.h"
 #include "cli/util/say.h"
 #include "config.h"
@@ -54,9 +55,12 @@ static void enable_layer(void)
     static char path[LAYER_ENTRY_MAX];
     g_autofree char *shim = preload_locate(SHIM_FILE, TICKWARP_BINDIR_TO_LIBDIR);
     setenv(LAYER_ENABLE, "1", 0);
-    if (shim && layer_extend_dirs(shim, getenv(LAYER_DIRS), dirs, sizeof(dirs)))
+    char home[PATH_MAX];
+    if (!shim || !layer_find_home(shim, home))
+        return;
+    if (layer_extend_dirs(home, getenv(LAYER_DIRS), dirs, sizeof(dirs)))
         setenv(LAYER_DIRS, dirs + sizeof(LAYER_DIRS), 1);
-    if (shim && layer_extend_path(shim, g_getenv, path, sizeof(path)))
+    if (layer_extend_path(home, g_getenv, path, sizeof(path)))
         putenv(path);
 }
 
@@ -84,6 +88,7 @@ int launch_start(struct launch *launch, char *const *words, int output)
             return EXIT_NOT_RUNNABLE;
         share_page(launch);
         enable_layer();
+        translation_configure(&launch->options, words);
         if (launch->options.verbose)
             say("running %s with LD_PRELOAD=%s", words[0], getenv("LD_PRELOAD"));
     }

@@ -12,9 +12,12 @@ void layer_switch_on(void)
     static char path[LAYER_ENTRY_MAX];
     if (!environment_get(LAYER_ENABLE))
         environment_put(enable);
+    char home[PATH_MAX];
+    if (!layer_find_home(next.self.path, home))
+        return;
     const char *given = environment_get(LAYER_DIRS);
-    if (layer_extend_dirs(next.self.path, given, dirs, sizeof(dirs)))
+    if (layer_extend_dirs(home, given, dirs, sizeof(dirs)))
         environment_put(dirs);
-    if (layer_extend_path(next.self.path, environment_get, path, sizeof(path)))
+    if (layer_extend_path(home, environment_get, path, sizeof(path)))
         environment_put(path);
 }

@@ -22,7 +22,8 @@ struct vulkan_instance {
     struct record record;
     VkInstance handle;
     PFN_vkGetInstanceProcAddr find;
-    bool is_gl; /* It is Zink's, whose frames have been through the OpenGL hooks already. */
+    bool is_direct3d; /* It is DXVK's or vkd3d-proton's. */
+    bool is_gl;       /* It is Zink's, whose frames have been through the OpenGL hooks already. */
     bool is_below_gamescope; /* Its calls have been through gamescope's layer. */
 #define X(name) PFN_vk##name name;
     VULKAN_INSTANCE_CALLS(X)

@@ -60,6 +60,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo
     const char *engine = info->pApplicationInfo ? info->pApplicationInfo->pEngineName : NULL;
     instance->handle = *out;
     instance->find = find;
+    instance->is_direct3d = engine && (text_is(engine, "dxvk") || text_is(engine, "vkd3d"));
     instance->is_gl = engine && strcmp(engine, "mesa zink") == 0;
 #define X(name) instance->name = (PFN_vk##name)find(*out, "vk" #name);
     VULKAN_INSTANCE_CALLS(X)

@@ -2,7 +2,9 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "base/units.h"
+#include "shim/host/environment.h"
 #include "shim/session/message.h"
 #include "shim/session/session.h"
 #include "shim/vulkan/chain.h"
@@ -30,6 +32,14 @@ static bool supports(const struct vulkan_device *device, VkSurfaceKHR surface,
     return list && list(device->gpu, surface, &count, modes) >= 0 && is_among(modes, count, mode);
 }
 
+/* The launcher passes the interval on to DXVK, which then skips the refreshes itself. */
+static bool keeps_interval_itself(const struct vulkan_device *device, int vsync)
+{
+    const char *config = device->instance->is_direct3d ? environment_get("DXVK_CONFIG") : NULL;
+    const char *entry = config ? strstr(config, "dxgi.syncInterval=") : NULL;
+    return entry && text_number(strchr(entry, '=') + 1) == vsync;
+}
+
 static VkPresentModeKHR choose_mode(const struct vulkan_device *device,
                                     const VkSwapchainCreateInfoKHR *info, int vsync)
 {
@@ -40,7 +50,7 @@ static VkPresentModeKHR choose_mode(const struct vulkan_device *device,
         second = vsync == VSYNC_OFF ? VK_PRESENT_MODE_MAILBOX_KHR : VK_PRESENT_MODE_IMMEDIATE_KHR;
     } else if (vsync == VSYNC_ADAPTIVE) {
         best = VK_PRESENT_MODE_FIFO_RELAXED_KHR;
-    } else if (vsync > VSYNC_ON) {
+    } else if (vsync > VSYNC_ON && !keeps_interval_itself(device, vsync)) {
         message(MESSAGE_NOTICE, "Vulkan has no mode for every Nth refresh, so vsync is on; add "
                                 "--fps with that share of the refresh rate");
     }
