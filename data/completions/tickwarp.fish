@@ -47,6 +47,8 @@ complete -c tickwarp -n $launch -l fast-forward -x -d 'The speed while its key i
 complete -c tickwarp -n $launch -l log-to -rF -d 'Where the hotkey logs'
 complete -c tickwarp -n $launch -l version -d 'Print the version'
 complete -c tickwarp -n '__fish_seen_subcommand_from demo probe' -l seconds -x -d 'How long'
+complete -c tickwarp -n '__fish_seen_subcommand_from demo' -l render-thread -d 'Draw on a second thread'
+complete -c tickwarp -n '__fish_seen_subcommand_from demo' -l limiter -xa 'deadline sleep fixed recheck spin sleep-and-spin select condition none' -d 'How the game holds 30 FPS'
 
 complete -c tickwarp -n $probe -l live -d 'Test a running game'
 complete -c tickwarp -n '__fish_seen_subcommand_from probe ctl status top' -l pid -xa '(__fish_complete_pids)' -d 'Which one'

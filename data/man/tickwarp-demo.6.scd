@@ -28,8 +28,13 @@ or Q to quit.
 *--lane* frame-locked|delta|accumulator|interpolated
 	Show only this lane.
 
-*--limiter* deadline|sleep|fixed|recheck|spin|select|condition|none
-	Choose how the game holds itself to 30 FPS.
+*--limiter* deadline|sleep|fixed|recheck|spin|sleep-and-spin|select|condition|none
+	Choose how the game holds itself to 30 FPS. *sleep-and-spin* is a console port's
+	way: it counts from the clock read that gave the frame its dt, sleeps until 2 ms
+	before the end, and spins through the rest.
+
+*--render-thread*
+	Draw and present on a second thread, up to two frames behind the simulation.
 
 *--frames* _n_
 	Quit after this many frames.

@@ -14,7 +14,7 @@ tickwarp - cap, uncap or slow down a game, and log its frame times
 
 *tickwarp doctor* [_game_]
 
-*tickwarp demo* [*--seconds* _n_] [_options_]
+*tickwarp demo* [*--seconds* _n_] [*--render-thread*] [*--limiter* _name_] [_options_]
 
 # DESCRIPTION
 
@@ -51,7 +51,8 @@ hack.
 
 *demo*
 	Run *tickwarp-demo*(6) under several settings, or once under the options that
-	you give. *--seconds* sets the length of each run.
+	you give. *--seconds* sets the length of each run. *--render-thread* and
+	*--limiter* are passed on to the game.
 
 # OPTIONS
 

@@ -9,11 +9,20 @@
 #include "demo/world.h"
 
 #define PERIOD (1.0 / TICK_RATE)
+/* A port does not trust a sleep with the last stretch, and spins through it. */
+#define SPIN_S 0.002
+
+/* What the next deadline is counted from. */
+enum origin {
+    FROM_WAKING,
+    FROM_DEADLINE, /* the last one, unless a slow frame resets it */
+    FROM_FRAME,    /* the read that gave the frame its dt */
+};
 
 struct limiter {
     const char *name;
     void (*wait)(double seconds);
-    bool runs_on; /* Each deadline follows from the last, unless a slow frame resets it. */
+    enum origin origin;
     bool rechecks;
 };
 
@@ -69,10 +78,15 @@ static void by_nothing(double seconds)
 const struct limiter *limiter_named(const char *name)
 {
     static const struct limiter limiters[] = {
-        {"deadline", by_sleep, true, false},       {"sleep", by_sleep, false, false},
-        {"fixed", by_whole_period, false, false},  {"recheck", by_short_sleep, true, true},
-        {"spin", by_nothing, true, true},          {"select", by_select, false, false},
-        {"condition", by_condition, false, false}, {"none", by_nothing, false, false},
+        {"deadline", by_sleep, FROM_DEADLINE, false},
+        {"sleep", by_sleep, FROM_WAKING, false},
+        {"fixed", by_whole_period, FROM_WAKING, false},
+        {"recheck", by_short_sleep, FROM_DEADLINE, true},
+        {"spin", by_nothing, FROM_DEADLINE, true},
+        {"select", by_select, FROM_WAKING, false},
+        {"condition", by_condition, FROM_WAKING, false},
+        {"none", by_nothing, FROM_WAKING, false},
+        {"sleep-and-spin", NULL, FROM_FRAME, true},
     };
     for (size_t i = 0; i < sizeof(limiters) / sizeof(*limiters); i++) {
         if (strcmp(name, limiters[i].name) == 0)
@@ -81,13 +95,26 @@ const struct limiter *limiter_named(const char *name)
     return NULL;
 }
 
-double limiter_wait(const struct limiter *limiter, double deadline)
+static void sleep_and_spin(double deadline)
 {
+    double left = deadline - seconds_now();
+    if (left > SPIN_S)
+        by_sleep(left - SPIN_S);
+    while (seconds_now() < deadline) {
+    }
+}
+
+double limiter_wait(const struct limiter *limiter, double frame_start, double deadline)
+{
+    if (limiter->origin == FROM_FRAME) {
+        sleep_and_spin(frame_start + PERIOD);
+        return deadline;
+    }
     double now = seconds_now();
     if (now >= deadline && limiter->wait != by_whole_period)
         return now + PERIOD;
     do
         limiter->wait(deadline - now);
     while (limiter->rechecks && (now = seconds_now()) < deadline);
-    return (limiter->runs_on ? deadline : seconds_now()) + PERIOD;
+    return (limiter->origin == FROM_DEADLINE ? deadline : seconds_now()) + PERIOD;
 }

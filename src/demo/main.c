@@ -7,17 +7,17 @@
 
 #include "demo/draw.h"
 #include "demo/limiter.h"
-#include "demo/scene.h"
-#include "demo/window.h"
+#include "demo/renderer.h"
 
 #define USAGE                                                                                      \
-    "Usage: tickwarp-demo [--frames N] [--caption TEXT] [--lane NAME] [--limiter NAME] "           \
-    "[--trace]\n"                                                                                  \
+    "Usage: tickwarp-demo [OPTIONS]\n"                                                             \
     "The game behind 'tickwarp demo'. Escape or Q quits.\n"                                        \
     "  --frames N      quit after this many frames\n"                                              \
     "  --caption TEXT  show this at the top\n"                                                     \
     "  --lane NAME     show only this: frame-locked, delta, accumulator or interpolated\n"         \
-    "  --limiter NAME  how it holds 30 FPS: " LIMITER_NAMES "\n"                                   \
+    "  --limiter NAME  how it holds 30 FPS, which is one of\n"                                     \
+    "                  " LIMITER_NAMES "\n"                                                        \
+    "  --render-thread draw and present on a second thread, as a console port does\n"              \
     "  --trace         after each frame print its number, each runner's metres, and each\n"        \
     "                  lane's bullets through the wall; quit when nobody reads that\n"
 
@@ -27,6 +27,7 @@ struct settings {
     enum tick lane; /* TICK_COUNT for all */
     const struct limiter *limiter;
     bool trace;
+    bool render_thread;
 };
 
 static bool take_lane(struct settings *settings, const char *name)
@@ -42,7 +43,10 @@ static bool take_lane(struct settings *settings, const char *name)
 
 static struct settings read_settings(char **words)
 {
-    struct settings settings = {LONG_MAX, "", TICK_COUNT, limiter_named("deadline"), false};
+    struct settings settings = {.frames = LONG_MAX,
+                                .caption = "",
+                                .lane = TICK_COUNT,
+                                .limiter = limiter_named("deadline")};
     for (; *words; words++) {
         char *end = "";
         if (strcmp(*words, "--help") == 0) {
@@ -51,6 +55,8 @@ static struct settings read_settings(char **words)
         }
         if (strcmp(*words, "--trace") == 0)
             settings.trace = true;
+        else if (strcmp(*words, "--render-thread") == 0)
+            settings.render_thread = true;
         else if (strcmp(*words, "--caption") == 0 && words[1])
             settings.caption = *++words;
         else if (strcmp(*words, "--frames") == 0 && words[1])
@@ -82,15 +88,17 @@ static bool trace_frame(const struct scene *scene)
 int main(int argc, char **argv)
 {
     static struct scene scene;
+    static struct renderer renderer;
     struct settings settings = read_settings(argv + (argc > 0));
     struct demo_window window;
     const char *problem = window_open(&window, "tickwarp demo", CANVAS_WIDTH, CANVAS_HEIGHT);
+    if (!problem && !renderer_start(&renderer, &window, settings.render_thread))
+        problem = "cannot start the render thread";
     if (problem) {
         fprintf(stderr, "tickwarp-demo: %s\n", problem);
         return EXIT_FAILURE;
     }
     signal(SIGPIPE, SIG_IGN);
-    draw_init();
     scene_init(&scene, settings.caption, settings.lane);
 
     /* The first frame is slow, while the driver compiles. The race starts after it. */
@@ -100,12 +108,15 @@ int main(int argc, char **argv)
         double now = seconds_now();
         if (frame > 0)
             scene_advance(&scene, now - last);
-        scene_draw(&scene, window.width, window.height);
-        window_present(&window);
+        renderer_show(&renderer, &scene);
+        if (frame == 0)
+            renderer_finish(&renderer);
         if (settings.trace && !trace_frame(&scene))
             break;
         last = frame > 0 ? now : seconds_now();
-        deadline = limiter_wait(settings.limiter, frame > 0 ? deadline : last + 1.0 / TICK_RATE);
+        deadline =
+            limiter_wait(settings.limiter, last, frame > 0 ? deadline : last + 1.0 / TICK_RATE);
     }
+    renderer_stop(&renderer);
     return EXIT_SUCCESS;
 }

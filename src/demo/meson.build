@@ -3,6 +3,7 @@ demo_sources = files(
   'font.c',
   'limiter.c',
   'main.c',
+  'renderer.c',
   'scene.c',
   'window.c',
   'world.c',

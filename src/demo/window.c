@@ -1,10 +1,10 @@
 #include "demo/window.h"
 
-#include <GL/glx.h>
 #include <X11/keysym.h>
 
 const char *window_open(struct demo_window *window, const char *title, int width, int height)
 {
+    XInitThreads();
     Display *display = XOpenDisplay(NULL);
     if (!display)
         return "cannot open the display that DISPLAY names";
@@ -24,6 +24,7 @@ const char *window_open(struct demo_window *window, const char *title, int width
         .id = XCreateWindow(display, root, 0, 0, (unsigned)width, (unsigned)height, 0,
                             visual->depth, InputOutput, visual->visual,
                             CWBorderPixel | CWColormap | CWEventMask, &attributes),
+        .context = context,
         .close_request = XInternAtom(display, "WM_DELETE_WINDOW", False),
         .width = width,
         .height = height,
@@ -33,6 +34,11 @@ const char *window_open(struct demo_window *window, const char *title, int width
     XSetWMProtocols(display, window->id, &window->close_request, 1);
     XMapWindow(display, window->id);
     return glXMakeCurrent(display, window->id, context) ? NULL : "cannot use the OpenGL context";
+}
+
+void window_use_context(const struct demo_window *window, bool uses)
+{
+    glXMakeCurrent(window->display, uses ? window->id : None, uses ? window->context : NULL);
 }
 
 bool window_poll(struct demo_window *window)

@@ -1,9 +1,12 @@
 """tickwarp demo, on a display of its own making."""
 import re
+from pathlib import Path
 
 import pytest
 
+from harness import TICKWARP, TIMEOUT_S
 from rates import assert_above
+from running import running
 
 # llvmpipe skips its rasterizer, whose speed is not under test.
 NO_PIXELS = {"LP_NO_RAST": "1"}
@@ -30,12 +33,23 @@ def test_the_tour_measures_the_table(box):
     assert int(through_wall["--hitch 250ms@1s"]) > 0
     assert int(through_wall["--hitch 250ms@1s --max-dt 50ms"]) == 0
     rows = table(output)
-    assert len(rows) == 6
+    assert len(rows) == 7
     assert_lanes(rows["as shipped"], 30)
     assert_lanes(rows["--fps 20"], 20)
     assert_lanes(rows["--uncap --fps 60"], 60)
     assert_lanes(rows["--speed 0.5"], 15, speed=0.5)
     assert_above(rows["--uncap --fps 60"][0], 33)
+    assert_lanes(rows["--uncap --fps 60, on a port"], 60)
+    assert_above(rows["--uncap --fps 60, on a port"][0], 33)
+
+
+def test_a_port_that_is_left_alone_keeps_its_own_limit(box, display):
+    with running(box, TICKWARP, "demo", "--render-thread", "--limiter=sleep-and-spin", "--seconds",
+                 2, prefix=(), env={"DISPLAY": display, **NO_PIXELS}, pace="auto") as game:
+        words = Path(f"/proc/{game.pid}/cmdline").read_text().split("\0")
+        assert {"--render-thread", "sleep-and-spin"} <= set(words)
+        assert game.process.wait(TIMEOUT_S) == 0
+    assert_lanes(table(game.said())["--pace auto"], 30)
 
 
 def test_with_options_it_runs_under_those(box, display):
@@ -48,3 +62,4 @@ def test_failures_name_their_cause(box):
     assert "install xvfb" in box.tickwarp("demo", env={"PATH": str(box.path)}, status=1).stderr
     assert "cannot open the display" in box.tickwarp("demo", env={"DISPLAY": "x"}, status=1).stderr
     assert "'soon' for --seconds" in box.tickwarp("demo", "--seconds", "soon", status=2).stderr
+    assert "'lazy'" in box.tickwarp("demo", "--limiter", "lazy", status=2).stderr

@@ -7,7 +7,8 @@ LONG = pytest.mark.long
 QUICK = ["--seconds", 1.5, "--rates", "20,120"]
 LANES = {"frame-locked": "frame-locked", "delta": "time-based", "accumulator": "time-based",
          "interpolated": "time-based"}
-DEMO_LIMITERS = ["deadline", "sleep", "fixed", "recheck", "spin", "select", "condition", "none"]
+DEMO_LIMITERS = ["deadline", "sleep", "fixed", "recheck", "spin", "sleep-and-spin", "select",
+                 "condition", "none"]
 
 
 def speeds(result):

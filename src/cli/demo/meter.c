@@ -6,10 +6,11 @@
 
 #include "base/clock.h"
 
-/* The first frames are left out, because shaders compile in them, and an uncap is still finding the
- * limiter. */
+/* The first frames are left out, because shaders compile in them. */
 #define WARM_UP_FRAMES 6
 #define WARM_UP_S 0.5
+/* An uncap may take this long to find the limiter. */
+#define UNCAP_WARM_UP_S 1.0
 
 static void add_line(struct demo_meter *meter, double t, char *line)
 {
@@ -26,7 +27,7 @@ static void add_line(struct demo_meter *meter, double t, char *line)
         meter->through_wall += strtol(line, &line, 10);
 }
 
-bool demo_meter_read(struct demo_meter *meter, int trace, double seconds)
+bool demo_meter_read(struct demo_meter *meter, int trace, double seconds, bool uncaps)
 {
     *meter = (struct demo_meter){0};
     FILE *lines = fdopen(dup(trace), "r");
@@ -38,7 +39,7 @@ bool demo_meter_read(struct demo_meter *meter, int trace, double seconds)
         if (count == 0)
             origin = clock_now();
         double t = (double)(clock_now().ns - origin.ns) / NS_PER_S;
-        if (!warm && (count >= WARM_UP_FRAMES || t >= WARM_UP_S)) {
+        if (!warm && (uncaps ? t >= UNCAP_WARM_UP_S : count >= WARM_UP_FRAMES || t >= WARM_UP_S)) {
             warm = true;
             origin = clock_now();
             t = 0;

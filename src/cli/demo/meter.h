@@ -15,8 +15,9 @@ struct demo_meter {
     long through_wall; /* bullets, in all lanes */
 };
 
-/* Reads for `seconds`, or to the end if that is 0. Returns false if the trace ended first. */
-bool demo_meter_read(struct demo_meter *meter, int trace, double seconds);
+/* Reads for `seconds`, or to the end if that is 0. Returns false if the trace ended first. A run
+ * that `uncaps` gets a longer warm-up. */
+bool demo_meter_read(struct demo_meter *meter, int trace, double seconds, bool uncaps);
 
 void demo_meter_print_heading(int caption_width);
 void demo_meter_print(const struct demo_meter *meter, const char *caption, int caption_width);
