@@ -16,6 +16,7 @@ shim_sources = files(
   'gl/gl.c',
   'gl/glx.c',
   'gl/readback.c',
+  'gl/toolkit.c',
   'host/callers.c',
   'host/delay.c',
   'host/environment.c',

@@ -1,6 +1,10 @@
 """Clients of a headless weston, timed by the commits that libwayland reports."""
 import contextlib
+import ctypes
+import os
 import re
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -8,6 +12,7 @@ from desktop import Desktop
 from harness import TICKER, TICKWARP, wait_until
 from rates import assert_capped, mean_fps
 from running import running
+from toolkit_game import LIBRARIES
 
 pytestmark = pytest.mark.long
 
@@ -58,3 +63,88 @@ def test_under_xwayland_the_rate_is_exact_and_keys_and_focus_work(box, new_displ
             with running(box, TICKER, env=env, fps=10):
                 game.becomes(cap=5)
             assert "tickwarp:" not in game.said()
+
+
+@contextlib.contextmanager
+def toolkit_game(box, display, toolkit, *words, **options):
+    """Debian 12 has no SDL3 and no GLFW 3.5, so those run only if LD_LIBRARY_PATH has them."""
+    if toolkit in ("sdl3", "glfw"):
+        try:
+            library = ctypes.CDLL(LIBRARIES[toolkit])
+        except OSError:
+            pytest.skip(f"{LIBRARIES[toolkit]} is not installed")
+        if toolkit == "glfw":
+            library.glfwGetVersionString.restype = ctypes.c_char_p
+            if library.glfwGetVersionString() < b"3.5":
+                pytest.skip("this GLFW leaves vsync to EGL")
+    script = Path(__file__).with_name("toolkit_game.py")
+    # SDL 2.26 crashes without a seat, and weston has one only when it shows on an X server.
+    box.env["DISPLAY"] = display
+    with weston(box, "--backend=x11-backend.so", "--width=400", "--height=300") as env:
+        del box.env["DISPLAY"]
+        env["LD_LIBRARY_PATH"] = os.environ.get("LD_LIBRARY_PATH", "")
+        with running(box, sys.executable, script, toolkit, *words, env=env, **options) as game:
+            yield game
+
+
+def becomes_free(game):
+    """weston's output refreshes at most 60 times a second."""
+    wait_until(lambda: (game.status()["fps"] or 0) > 100)
+
+
+def becomes_synced(game):
+    wait_until(lambda: 0 < (game.status()["fps"] or 0) < 63)
+    game.draw(60)
+    assert game.status()["fps"] < 63
+
+
+TOOLKITS = ["sdl2", "sdl3", "glfw", "pygame", "pygame-renderer"]
+
+
+@pytest.mark.parametrize("toolkit", TOOLKITS)
+def test_a_toolkits_own_vsync_is_lifted_and_given_back(box, display, toolkit):
+    with toolkit_game(box, display, toolkit, 1) as game:
+        for change in "vsync=off", "uncap=skip":
+            game.ctl(change)
+            becomes_free(game)
+            game.ctl("reset")
+            becomes_synced(game)
+
+
+@pytest.mark.parametrize("toolkit", TOOLKITS[:4])
+def test_a_toolkits_vsync_is_forced_on_and_given_back(box, display, toolkit):
+    with toolkit_game(box, display, toolkit, 0) as game:
+        becomes_free(game)
+        game.ctl("vsync=on")
+        becomes_synced(game)
+        game.ctl("reset")
+        becomes_free(game)
+
+
+@pytest.mark.parametrize("toolkit", TOOLKITS[:3])
+def test_what_the_game_chose_meanwhile_is_given_back(box, display, toolkit):
+    with toolkit_game(box, display, toolkit, 0) as game:
+        game.ctl("vsync=on")
+        (box.path / "new").write_text("1")
+        (box.path / "new").rename(box.path / "interval")
+        wait_until(lambda: not (box.path / "interval").exists())
+        game.ctl("vsync=off")
+        becomes_free(game)
+        game.ctl("reset")
+        becomes_synced(game)
+
+
+@pytest.mark.parametrize("toolkit", TOOLKITS[:3])
+def test_vsync_stays_off_against_a_game_that_sets_it_in_every_frame(box, display, toolkit):
+    with toolkit_game(box, display, toolkit, 1, "every-frame", vsync="off") as game:
+        becomes_free(game)
+
+
+@pytest.mark.parametrize("toolkit", ["sdl2", "sdl3"])
+def test_forced_vsync_does_not_hang_a_minimized_window(box, display, toolkit):
+    with toolkit_game(box, display, toolkit, 0, vsync="on") as game:
+        becomes_synced(game)
+        (box.path / "minimize").touch()
+        wait_until(lambda: not (box.path / "minimize").exists())
+        game.draw(30)
+        assert game.status()["fps"] < 30

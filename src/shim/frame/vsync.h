@@ -10,6 +10,12 @@ static inline bool vsync_matters(const struct surface *surface)
     return surface->holds_vsync || options_vsync(&surface->live.options) != VSYNC_UNSET;
 }
 
+/* For an API's `set_vsync`: whether the mode is ours, and not the game's own being restored. */
+static inline bool vsync_is_forced(const struct frame *frame)
+{
+    return frame->surface->holds_vsync;
+}
+
 /* Sets the swap interval if it may have changed. Once the option is unset, it restores the game's
  * own interval. It must follow the API's `prepare`. */
 void vsync_hold(struct frame *frame);

@@ -7,7 +7,10 @@
 #include "shim/frame/vsync.h"
 #include "shim/gl/gl.h"
 #include "shim/gl/readback.h"
+#include "shim/gl/toolkit.h"
+#include "shim/host/callers.h"
 #include "shim/link/route.h"
+#include "shim/session/message.h"
 
 static void prepare(struct frame *frame)
 {
@@ -15,8 +18,23 @@ static void prepare(struct frame *frame)
     gl_prepare(frame, &binding);
 }
 
+static int64_t set_toolkit_vsync(const struct frame *frame, int vsync)
+{
+    if (!vsync_is_forced(frame)) {
+        toolkit_release();
+        return NS_FOREVER;
+    }
+    if (vsync > VSYNC_ON)
+        message(MESSAGE_NOTICE, "Wayland has no mode for every Nth refresh, so vsync is on; add "
+                                "--fps with that share of the refresh rate");
+    toolkit_hold(frame, gl_swap_interval(vsync, false) != 0);
+    return 0;
+}
+
 static int64_t set_vsync(struct frame *frame, int vsync)
 {
+    if (toolkit_owns(frame))
+        return set_toolkit_vsync(frame, vsync);
     __typeof__(eglSwapInterval) *set = gl_function("eglSwapInterval");
     if (set)
         set(frame->display, gl_swap_interval(vsync, false));
@@ -87,6 +105,8 @@ ROUTED_HOOK(EGLBoolean, eglSwapInterval, (EGLDisplay display, EGLint interval), 
 {
     if (!real)
         return EGL_FALSE;
+    if (!this_thread.in_driver)
+        toolkit_note_egl_interval();
     return vsync_overrides(interval) ? EGL_TRUE : real(display, interval);
 }
 
