@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* The place from which a game reads the clock. The return address alone does not tell places apart,
@@ -21,6 +22,11 @@ static inline uint32_t call_site_key(struct call_site site)
 {
     uint64_t both = (uint64_t)(uintptr_t)site.return_address << 24 ^ (uintptr_t)site.stack;
     return (uint32_t)(both * UINT64_C(0x9e3779b97f4a7c15) >> 32) | 1;
+}
+
+static inline uint32_t call_site_function_key(struct call_site site)
+{
+    return call_site_key((struct call_site){site.return_address, NULL});
 }
 
 #define SITE_SET_MAX 15

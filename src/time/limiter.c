@@ -9,6 +9,7 @@
  * that does not spin gets longer, since a game that is loading waits in the same way. */
 #define FROZEN_SPIN_NS (50 * NS_PER_MS)
 #define FROZEN_NS NS_PER_S
+#define MOVED_NS (10 * NS_PER_MS)
 /* While warping, each read of a spin moves the clock by this much. */
 #define SPIN_STEP_NS (100 * NS_PER_US)
 /* Skipping has failed in a frame that loses this much time, and a fifth of its work, to the
@@ -106,6 +107,8 @@ static void note_loss(struct limiter *limiter, int64_t lost_ns, int64_t frozen_n
         limiter->suspicion_ns = -limiter->suspicion_ns;
     }
     limiter->tally.lost_ns += lost_ns;
+    if (nudger_has_moved_to(&limiter->nudger, read))
+        frozen_ns = MOVED_NS;
     struct game_time deadline = deadline_ahead(limiter, read->now.game);
     if (deadline.ns && limiter->tally.lost_ns > frozen_ns && limiter->mode != UNCAP_SKIP)
         nudger_adopt(&limiter->nudger, read, deadline, USUAL_PERIOD_NS);
@@ -214,6 +217,9 @@ static void weigh_skipping(struct limiter *limiter, int64_t length_ns, int64_t w
 
 static void weigh_study(struct limiter *limiter, struct game_time now)
 {
+    if (limiter->tally.lost_ns >= LOST_MIN_NS)
+        study_retarget(&limiter->study, &limiter->suspect);
+    limiter->suspicion_ns = 0;
     limiter->verdict = study_end_frame(&limiter->study);
     if (limiter->verdict == LOOP_CAN_BE_NUDGED || limiter->verdict == LOOP_MAY_GIVE_DT) {
         nudger_begin(&limiter->nudger, &limiter->study.loop, now);

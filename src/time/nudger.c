@@ -57,6 +57,12 @@ void nudger_adopt(struct nudger *nudger, const struct clock_read *read, struct g
     nudger->nudges = 0;
 }
 
+bool nudger_has_moved_to(const struct nudger *nudger, const struct clock_read *read)
+{
+    const struct site_set *functions = &nudger->loop.functions;
+    return functions->count > 1 && site_set_has(functions, call_site_function_key(read->site));
+}
+
 static void raise_lead(struct nudger *nudger, struct game_time now)
 {
     int64_t period_ns = nudger->loop.period_ns;

@@ -37,6 +37,10 @@ void nudger_begin(struct nudger *nudger, const struct wait_loop *loop, struct ga
 void nudger_adopt(struct nudger *nudger, const struct clock_read *read, struct game_time deadline,
                   int64_t period_ns);
 
+/* Whether this read looks like the loop's, at another depth. A runtime that compiles the game while
+ * it runs moves the loop in that way. It reads the clock from several functions in each turn. */
+bool nudger_has_moved_to(const struct nudger *nudger, const struct clock_read *read);
+
 /* Whether the limiter remembers a time that has not come yet. */
 bool nudger_is_ahead(const struct nudger *nudger);
 

@@ -25,6 +25,12 @@ void study_begin(struct study *study, const struct clock_read *target, int64_t f
     };
 }
 
+void study_retarget(struct study *study, const struct clock_read *target)
+{
+    if (study->frame.steps == 0)
+        study->target = *target;
+}
+
 /* It is a whole number of milliseconds, because many limiters count those. */
 static int64_t jump_ns(const struct study *study)
 {
@@ -54,6 +60,7 @@ static void step(struct study *study, const struct clock_read *read)
         site_set_add_all(&study->loop.sites, &study->stretch.others);
     study->stretch = (struct study_stretch){.follows_step = true};
     site_set_add(&study->stretch.turn, call_site_key(read->site));
+    site_set_add(&study->loop.functions, call_site_function_key(read->site));
     study->spin.reads = 0;
 
     if (frame->steps++ == 0)
@@ -84,6 +91,7 @@ static void note_site(struct study *study, const struct clock_read *read)
     if (stretch->follows_step && stretch->others.count == 0 &&
         site_set_has(&study->loop.sites, key) && !site_set_has(&stretch->turn, key)) {
         site_set_add(&stretch->turn, key);
+        site_set_add(&study->loop.functions, call_site_function_key(read->site));
         return;
     }
     site_set_add(&stretch->others, key);

@@ -74,6 +74,9 @@ struct study {
 void study_begin(struct study *study, const struct clock_read *target, int64_t frame_ns,
                  int64_t waited_ns);
 
+/* If this frame has not come to the loop's known read, the study goes on with this one. */
+void study_retarget(struct study *study, const struct clock_read *target);
+
 /* The thread has read the clock. Returns the lead to add to what it gets. */
 int64_t study_read(struct study *study, const struct clock_read *read);
 

@@ -37,4 +37,5 @@ struct wait_loop {
     /* These are those sites and the ones that lead into the loop, if the limiter remembers what it
      * is told and nothing else reads there. Otherwise the set is empty. */
     struct site_set own_sites;
+    struct site_set functions; /* the sites of the loop without their depths */
 };
