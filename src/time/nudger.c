@@ -3,11 +3,11 @@
 #include <stdlib.h>
 
 /* A frame's first nudges grow by this part of a period each. After that they double now and then,
- * until it is clear that the clock does not end this loop. */
+ * until the lead is this many periods more than the limiter could be ahead. */
 #define RISE_PARTS 8
 #define EVEN_NUDGES 16
 #define NUDGES_PER_DOUBLING 4
-#define NUDGES_MAX 40
+#define PERIODS_MAX 64
 /* A limiter that counts from a fresh read never needs a lead of more than a period. If this many do
  * not suffice, it is another limiter. */
 #define FRESH_PERIODS_MAX 3
@@ -18,11 +18,6 @@ static bool remembers(const struct nudger *nudger)
     return nudger->loop.anchor != ANCHOR_FRESH;
 }
 
-static bool has_given_up(const struct nudger *nudger)
-{
-    return nudger->nudges > NUDGES_MAX;
-}
-
 bool nudger_is_ahead(const struct nudger *nudger)
 {
     return remembers(nudger) && nudger->lead_ns > 0;
@@ -30,7 +25,7 @@ bool nudger_is_ahead(const struct nudger *nudger)
 
 static bool is_active(const struct nudger *nudger)
 {
-    return nudger->lifts ? !has_given_up(nudger) : nudger_is_ahead(nudger);
+    return nudger->lifts ? !nudger->has_given_up : nudger_is_ahead(nudger);
 }
 
 void nudger_begin(struct nudger *nudger, const struct wait_loop *loop, struct game_time now)
@@ -53,8 +48,10 @@ void nudger_adopt(struct nudger *nudger, const struct clock_read *read, struct g
     loop->anchor = ANCHOR_DEADLINE;
     nudger->anchor = deadline;
     nudger->lead_ns = max64(nudger->lead_ns, deadline.ns - read->now.game.ns);
+    nudger->gained_ns = max64(nudger->gained_ns, nudger->lead_ns);
     nudger->span_ns = loop->period_ns;
     nudger->nudges = 0;
+    nudger->has_given_up = false;
 }
 
 bool nudger_has_moved_to(const struct nudger *nudger, const struct clock_read *read)
@@ -72,9 +69,10 @@ static void raise_lead(struct nudger *nudger, struct game_time now)
     int64_t first_ns = nudger->anchor.ns + nudger->span_ns - 2 * period_ns / RISE_PARTS;
     int64_t lead_ns = max64(first_ns - now.ns, 0) + rise_ns;
     nudger->nudges++;
-    if (!remembers(nudger) && lead_ns > FRESH_PERIODS_MAX * period_ns)
-        nudger->nudges = NUDGES_MAX + 1;
-    if (has_given_up(nudger))
+    int64_t most_ns = remembers(nudger) ? 2 * nudger->gained_ns + PERIODS_MAX * period_ns
+                                        : FRESH_PERIODS_MAX * period_ns;
+    nudger->has_given_up = lead_ns > most_ns;
+    if (nudger->has_given_up)
         return;
     nudger->lead_ns = nudger->loop.own_sites.count ? max64(nudger->lead_ns, lead_ns) : lead_ns;
     nudger->nudged = now;
@@ -87,10 +85,21 @@ struct nudge nudger_read(struct nudger *nudger, const struct clock_read *read)
     nudger->is_in_loop = is_active(nudger) && site_set_has(&nudger->loop.sites, key);
     if (!nudger->is_in_loop) {
         spin_reset(&nudger->spin);
+        nudger->burst.count = 0;
         return nudge;
     }
-    if (!spin_note_read(&nudger->spin, &wait_loop_rule, read->now.real))
+    bool spins = spin_note_read(&nudger->spin, &wait_loop_rule, read->now.real);
+    /* A nudge may only have ended a runtime's sleep, so the limiter's own check gets it too. */
+    uint32_t function = call_site_function_key(read->site);
+    if (nudger->burst.count > 0 && nudger->spin.reads > 0 &&
+        !site_set_has(&nudger->burst, function)) {
+        site_set_add(&nudger->burst, function);
+        return (struct nudge){nudger->lead_ns, 0};
+    }
+    nudger->burst.count = 0;
+    if (!spins)
         return nudge;
+    site_set_add(&nudger->burst, function);
     nudger->spin.reads = 0;
     if (nudger->lifts)
         raise_lead(nudger, read->now.game);
@@ -122,14 +131,17 @@ void nudger_end_frame(struct nudger *nudger, bool lifts, struct game_time now)
             nudger->lead_ns = max64(nudger->lead_ns - period_ns / RISE_PARTS, 0);
         nudger->anchor.ns = now.ns + (remembers(nudger) ? nudger->lead_ns : 0);
         nudger->span_ns = 0;
-    } else if (nudger->nudges > 0 && !has_given_up(nudger)) {
+    } else if (nudger->nudges > 0 && !nudger->has_given_up) {
         int64_t told_ns = nudger->nudged.ns + nudger->lead_ns;
         nudger->span_ns = min64(told_ns - nudger->anchor.ns, 2 * period_ns);
         nudger->anchor.ns = remembers(nudger) ? told_ns : nudger->nudged.ns;
     } else if (remembers(nudger) && nudger->loop.own_sites.count == 0) {
         nudger->lead_ns = max64(nudger->anchor.ns - now.ns, 0);
     }
+    nudger->gained_ns += nudger->lifts ? period_ns : 0;
     nudger->lifts = lifts && period_ns > 0;
     nudger->nudges = 0;
+    nudger->has_given_up = false;
+    nudger->burst.count = 0;
     spin_reset(&nudger->spin);
 }

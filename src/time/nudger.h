@@ -19,9 +19,13 @@ struct nudger {
     struct game_time anchor; /* what the limiter counts this frame's deadline from */
     int64_t span_ns;         /* from the last frame's anchor to the nudge that ended its loop */
 
+    int64_t gained_ns; /* The limiter cannot be further ahead than this. */
+
     struct spin spin;
     bool is_in_loop;
-    int nudges;              /* in this frame */
+    struct site_set burst; /* the functions whose reads have got the latest nudge, while it lasts */
+    int nudges;            /* in this frame */
+    bool has_given_up;
     struct game_time nudged; /* the true time of the latest */
 };
 

@@ -37,6 +37,14 @@ static int64_t jump_ns(const struct study *study)
     return max64(study->waited_ns / JUMP_PARTS / NS_PER_MS, 1) * NS_PER_MS;
 }
 
+/* A runtime's sleep may be a loop of its own inside the limiter's, which counts only whole
+ * milliseconds, and so would never see smaller steps. */
+static int64_t step_ns(const struct study *study)
+{
+    bool is_nested = study->loop.functions.count > 1 && study->reads_since_wait < TURN_READS_MAX;
+    return max64(study->waited_ns / STEP_PARTS, is_nested ? NS_PER_MS : 0);
+}
+
 static bool has_failed(const struct study *study)
 {
     return study->lead_ns > study->lead_max_ns;
@@ -70,7 +78,7 @@ static void step(struct study *study, const struct clock_read *read)
     if (frame->owes_jump)
         study->lead_ns = max64(study->lead_ns, past_deadline_ns - read->now.game.ns);
     else
-        study->lead_ns += study->waited_ns / STEP_PARTS;
+        study->lead_ns += step_ns(study);
     frame->last_step.ns = read->now.game.ns + study->lead_ns;
 }
 
