@@ -20,10 +20,11 @@ complete -c tickwarp -n $launch -l battery-fps -xa '30 60 off' -d 'The cap while
 complete -c tickwarp -n $launch -l pace -xa 'auto smooth latency' -d 'Where the cap waits'
 complete -c tickwarp -n $launch -l vsync -xa 'off on adaptive mailbox' -d 'Force vsync'
 complete -c tickwarp -n $launch -l finish -d 'Wait for the GPU after each frame'
-complete -c tickwarp -n $launch -l uncap -fa 'auto skip warp off' -d "Lift the game's own limiter"
+complete -c tickwarp -n $launch -l uncap -fa 'auto skip nudge warp off' -d "Lift the game's own limiter"
 complete -c tickwarp -n $launch -l speed -x -d "The rate of the game's clocks"
 complete -c tickwarp -n $launch -l dt -x -d 'Advance the clock by exactly this each frame'
 complete -c tickwarp -n $launch -l max-dt -x -d 'Let no frame advance it by more'
+complete -c tickwarp -n $launch -l even-dt -d 'Make each dt a whole number of frame times'
 complete -c tickwarp -n $launch -l load -x -d 'Add real time to each frame'
 complete -c tickwarp -n $launch -l hitch -x -d 'Stall for this long, this often'
 complete -c tickwarp -n $launch -l log -rF -d 'Write the frame times'

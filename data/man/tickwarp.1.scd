@@ -78,10 +78,11 @@ hack.
 *--finish*
 	Wait for the GPU after each frame.
 
-*--uncap*[=auto|skip|warp|off]
+*--uncap*[=auto|skip|nudge|warp|off]
 	Lift vsync and the game's own frame limiter. skip cuts the limiter's wait
-	short. warp also moves the game's clock to the end of that wait, so the game
-	runs fast. auto, the default, skips, and warps only if skipping gains nothing.
+	short. nudge also tells a limiter that checks the clock that its time is up,
+	and keeps the game's speed. warp moves the game's whole clock to the end of
+	the wait, so the game runs fast. auto, the default, uses the first that works.
 
 *--speed* _factor_
 	Run the game's clocks and waits at this speed, from 0.01 to 100. A percentage
@@ -94,6 +95,11 @@ hack.
 *--max-dt* _time_
 	Advance the game's clock by at most this much in each frame. A hitch then
 	slows the game, and does not break its physics.
+
+*--even-dt*
+	Under a cap or vsync, advance the game's clock by a whole number of frame
+	times in each frame. Motion then does not wobble, and does not slow down
+	under load.
 
 *--load* _time_
 	Add this much real time to each frame, like a slower machine.

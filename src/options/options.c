@@ -52,8 +52,13 @@ int options_vulkan_vsync(const struct options *options)
                                                      : options->vsync.vulkan_mode;
 }
 
+bool options_drive_clock(const struct options *options)
+{
+    return options->dt_ns || options->max_dt_ns || options->even_dt;
+}
+
 bool options_bend_time(const struct options *options)
 {
-    return options->speed != 1.0 || options->dt_ns || options->max_dt_ns ||
-           options->uncap == UNCAP_AUTO || options->uncap == UNCAP_WARP;
+    return options->speed != 1.0 || options_drive_clock(options) || options->uncap == UNCAP_AUTO ||
+           options->uncap == UNCAP_WARP;
 }

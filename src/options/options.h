@@ -19,6 +19,7 @@ enum option_id {
     OPTION_SPEED,
     OPTION_DT,
     OPTION_MAX_DT,
+    OPTION_EVEN_DT,
     OPTION_LOAD,
     OPTION_HITCH,
     OPTION_LOG,
@@ -115,6 +116,7 @@ struct options {
     const char *log_to;
     const char *keys[HOTKEY_COUNT];
     bool finish;
+    bool even_dt;
     bool quiet;
     bool verbose;
     bool disable;
@@ -147,6 +149,9 @@ bool options_use_keys(const struct options *options);
  * set too. */
 int options_vsync(const struct options *options);
 int options_vulkan_vsync(const struct options *options);
+
+/* Whether these options make frames drive the clock. */
+bool options_drive_clock(const struct options *options);
 
 /* Whether these options can make game time differ from real time. */
 bool options_bend_time(const struct options *options);

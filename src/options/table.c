@@ -74,6 +74,10 @@ const struct option_spec option_specs[OPTION_COUNT + 1] = {
                        "Let no frame advance it by more (50ms): a hitch slows the game\n"
                        "instead of breaking its physics.",
                        value_duration, FOR_SHIM(max_dt_ns)},
+    [OPTION_EVEN_DT] = {"even-dt", OPTION_PREFIX "EVEN_DT", SWITCH,
+                        "Under a cap or vsync, make each frame's dt a whole number of frame\n"
+                        "times: motion without wobble, and no slow motion under load.",
+                        value_switch, FOR_SHIM(even_dt)},
     [OPTION_LOAD] = {"load", OPTION_PREFIX "LOAD", "TIME", NULL, DURATION,
                      "Add this much real time to each frame (20ms): a slower machine.",
                      value_duration, FOR_SHIM(load_ns)},

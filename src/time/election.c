@@ -13,8 +13,8 @@ enum {
     SCORE_LIMITS = 4,
 };
 
-/* A thread that ran away from the presents is barred for four times as long after each offence. It
- * is forgiven once it has kept the role for this many frames. */
+/* A winner that proves to be the wrong thread is barred for four times as long after each offence.
+ * It is forgiven once it has kept the role for this many frames. */
 #define OFFENCES_MAX 8
 #define FORGIVEN_FRAMES 256
 /* Until the first election is over, a thread counts as a rival for this many frames after it was
@@ -59,6 +59,7 @@ static void start_over(struct voter *voter, uint32_t presents)
 {
     habits_forget(&voter->habits);
     voter->since = presents;
+    voter->held_back = 0;
 }
 
 bool election_present(struct election *election, struct voter *voter)
@@ -93,8 +94,8 @@ static void stand(struct election *election, struct voter *voter, uint32_t frame
         return;
     voter->beat = beat;
     voter->won_at = election->last_beat = election->presents;
-    voter->lead = 0;
     voter->drift = 0;
+    voter->frame_ns_then = election->frame_ns;
     election->winner_score = score;
     election->winner = voter->id;
 }
@@ -111,8 +112,15 @@ static bool change_beat(struct voter *voter, uint32_t frames)
     if (other == 0)
         return false;
     voter->beat = other;
-    voter->lead = 0;
     return true;
+}
+
+/* If the frames come no sooner although the thread is always ready for them, its waits were not
+ * what held them back. */
+static bool is_futile(const struct election *election, const struct voter *voter, uint32_t frames)
+{
+    return 4 * voter->held_back >= 3 * frames && election->presenter_load != PRESENTER_HELD &&
+           election->frame_ns > voter->frame_ns_then - voter->frame_ns_then / 8;
 }
 
 /* The winner keeps its best score, since uncapping it takes away what it won by. Its beats may
@@ -125,7 +133,7 @@ static void defend(struct election *election, struct voter *voter, uint32_t fram
     voter->drift += 8 * excess - voter->drift / 8;
     election->winner_score =
         (int)max64(election->winner_score, challenger_score(election, voter, frames));
-    if (abs(voter->drift) > 8 * ELECTION_LAG_MAX)
+    if (abs(voter->drift) > 8 * ELECTION_LAG_MAX || is_futile(election, voter, frames))
         bar(election, voter);
     else if (election->presents - voter->won_at > FORGIVEN_FRAMES)
         voter->offences = 0;
@@ -158,15 +166,8 @@ bool election_beat(struct election *election, struct voter *voter)
         return false;
     }
     uint32_t presents = election->presents;
-    if (voter->lead > 0 && change_beat(voter, presents - voter->since))
-        return false;
-    voter->lead = atomic_exchange(&election->last_beat, presents) == presents ? voter->lead + 1 : 0;
-    if (voter->lead < ELECTION_LAG_MAX)
-        return true;
-    /* A game that is loading may run its loop without drawing, which is no offence. */
-    if (voter->is_hurried)
-        bar(election, voter);
-    return !voter->is_hurried;
+    bool is_again = atomic_exchange(&election->last_beat, presents) == presents;
+    return !is_again || !change_beat(voter, presents - voter->since);
 }
 
 bool election_is_open(const struct election *election, const struct voter *presenter)

@@ -34,6 +34,7 @@ struct election {
     _Atomic uint32_t last_beat; /* The count of presents at the winner's latest beat. */
     _Atomic int presenter_score;
     _Atomic enum presenter_load presenter_load;
+    _Atomic int64_t frame_ns; /* the mean time between the latest presents */
     /* Until the first election is over, these are one more than the count of presents when the
      * process's first thread, and any thread, was last active without being a presenter. */
     _Atomic uint32_t first_active;
@@ -41,25 +42,27 @@ struct election {
 };
 
 struct voter {
-    /* The caller sets these four. */
+    /* The caller sets these five. */
     int32_t id;
-    bool is_first;    /* It is the process's first thread. */
-    bool has_spawned; /* It has started other threads. */
-    bool is_hurried;  /* `uncap` is cutting its waits short. */
+    bool is_first;      /* It is the process's first thread. */
+    bool has_spawned;   /* It has started other threads. */
+    bool is_hurried;    /* `uncap` is cutting its waits short. */
+    uint32_t held_back; /* how often since it was judged it had to be kept from running away */
 
     struct habits habits;
     uint32_t since;        /* the count of presents at which its habits were last forgotten */
     uint32_t last_present; /* the count after its own latest present, or 0 */
     uint32_t beat;         /* a habit's key, if it has won */
     uint32_t won_at;
-    uint32_t lead;         /* its beats since the latest present */
+    int64_t frame_ns_then;
+
     int drift;             /* a fading sum of its beats less the presents, in eighths of a frame */
     uint32_t barred_until; /* It cannot win before this count of presents. */
     int offences;
 };
 
 /* The thread has presented a frame. Returns true if it has just been judged, which is the time to
- * bring `presenter_load` up to date. */
+ * bring `presenter_load` and `frame_ns` up to date. */
 bool election_present(struct election *election, struct voter *voter);
 
 void election_judge(struct election *election, struct voter *voter, uint32_t presents);

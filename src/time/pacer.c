@@ -130,7 +130,8 @@ void pacer_drawn(struct pacer *pacer, struct real_time now, bool in_time)
     if (pacer->period_ns == 0 || pacer->released_ns == 0)
         return;
     int64_t work_ns = now.ns - pacer->released_ns;
-    samples_add(&pacer->work, in_time ? work_ns : work_ns * 5 / 4);
+    if (pacer->ready_ns >= pacer->released_ns)
+        samples_add(&pacer->work, in_time ? work_ns : work_ns * 5 / 4);
     pacer->gpu_floor_ns = min64(now.ns - pacer->ready_ns, pacer->gpu_floor_ns + LOOK_STEP_MIN_NS);
 }
 
@@ -155,6 +156,16 @@ struct real_time pacer_presented(struct pacer *pacer, enum pace pace, struct rea
         release_ns = pacer->deadline_ns - predicted_work_ns(pacer);
     pacer->released_ns = max64(release_ns, now.ns);
     return (struct real_time){pacer->released_ns};
+}
+
+void pacer_release_at(struct pacer *pacer, struct real_time release)
+{
+    pacer->released_ns = release.ns;
+}
+
+void pacer_forget_work(struct pacer *pacer)
+{
+    pacer->work = (struct samples){0};
 }
 
 struct real_time pacer_wake_time(const struct pacer *pacer, struct real_time until)

@@ -69,6 +69,13 @@ void pacer_drawn(struct pacer *pacer, struct real_time now, bool in_time);
 /* The present has returned. Returns when to let the game go on, which may be past. */
 struct real_time pacer_presented(struct pacer *pacer, enum pace pace, struct real_time now);
 
+/* The next frame starts at this time instead. One that is ready before then was begun earlier, and
+ * says nothing about the game's work. */
+void pacer_release_at(struct pacer *pacer, struct real_time release);
+
+/* The work that is measured changes from now on, as when another thread's is to count too. */
+void pacer_forget_work(struct pacer *pacer);
+
 /* An exact wait sleeps until the time that this returns, which may be past, and then spins. */
 struct real_time pacer_wake_time(const struct pacer *pacer, struct real_time until);
 

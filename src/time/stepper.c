@@ -34,26 +34,15 @@ static void allow(struct timeline *timeline, int64_t floor_ns, int64_t ceiling_n
     timeline_unlock(timeline, ticket);
 }
 
-static void note_stretch(struct work_search *work, struct real_time end)
-{
-    int64_t stretch_ns = end.ns - work->last_read.real.ns;
-    if (work->last_read.real.ns && stretch_ns > work->longest_ns) {
-        work->longest_ns = stretch_ns;
-        work->start = work->last_read.game;
-    }
-}
-
 /* Returns when the next frame starts under `dt`. If a limiter has forced the clock far on before
  * the game read it, the step counts from that read. Otherwise it would be spent already, and the
  * limiter would have to force the clock again in every frame. */
 static struct game_time next_start(const struct stepper *stepper, const struct timeline *timeline,
-                                   int64_t step_ns, real_clock clock)
+                                   int64_t step_ns)
 {
     int64_t from_ns = timeline->steps.frame_start_ns;
-    struct work_search work = stepper->work;
-    note_stretch(&work, clock());
-    if (work.start.ns - from_ns >= step_ns / 2)
-        from_ns = work.start.ns;
+    if (stepper->dt_read.ns - from_ns >= step_ns / 2)
+        from_ns = stepper->dt_read.ns;
     return (struct game_time){from_ns ? from_ns + step_ns : 0};
 }
 
@@ -63,7 +52,7 @@ static void advance(const struct stepper *stepper, struct timeline *timeline, in
     timeline_ensure_ceiling(timeline, clock);
     struct game_time start = {0};
     if (dt_ns)
-        start = next_start(stepper, timeline, stepper_step_ns(dt_ns, max_dt_ns), clock);
+        start = next_start(stepper, timeline, stepper_step_ns(dt_ns, max_dt_ns));
     start = timeline_allow(timeline, start, start, clock);
     if (!dt_ns) {
         /* A game's dt runs from one frame's clock read to the next one's, not between presents. */
@@ -98,17 +87,14 @@ bool stepper_frame(struct stepper *stepper, struct timeline *timeline, int64_t d
     return true;
 }
 
-bool stepper_stop(struct stepper *stepper, struct timeline *timeline, struct real_time work_end,
-                  real_clock clock)
+bool stepper_stop(struct timeline *timeline, struct game_time dt_read, real_clock clock)
 {
     int64_t ticket = timeline_lock(timeline, clock);
     if (!ticket)
         return false;
     timeline_stop(timeline, clock);
-    note_stretch(&stepper->work, work_end);
-    int64_t start_ns = stepper->work.start.ns;
-    timeline->steps.frame_start_ns = start_ns ? start_ns : timeline_read(timeline, clock).game.ns;
-    stepper->work = (struct work_search){0};
+    timeline->steps.frame_start_ns =
+        dt_read.ns ? dt_read.ns : timeline_read(timeline, clock).game.ns;
     timeline_unlock(timeline, ticket);
     return true;
 }
@@ -177,10 +163,7 @@ void stepper_clock_read(struct stepper *stepper, struct timeline *timeline, stru
     }
     if (drives && !stepper->first_read.ns)
         stepper->first_read = now.game;
-    if (!stepper->work.start.ns)
-        stepper->work.start = now.game;
-    note_stretch(&stepper->work, now.real);
-    stepper->work.last_read = now;
+
     stepper->last_read = now.game;
     stepper->read_since_wait = true;
 }

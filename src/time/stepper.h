@@ -17,20 +17,12 @@ struct shortfall {
     int64_t span_ns;
 };
 
-/* A game works on a frame just after it has read the clock for its dt. So that read is taken to be
- * the one before the frame's longest stretch with no read and no wait. */
-struct work_search {
-    struct game_time start; /* the best read so far, or 0 before the first */
-    int64_t longest_ns;
-    struct moment last_read; /* Its real time is 0 if a wait has followed it. */
-};
-
 struct stepper {
-    struct work_search work;
     uint32_t
         frame; /* the timeline's count when this thread last ended a frame, or 0 if it never has */
     int64_t max_dt_ns;
-    struct game_time start; /* of this frame */
+    struct game_time dt_read; /* The caller sets this before each frame's end, if it knows it. */
+    struct game_time start;   /* of this frame */
     /* A limiter may use up this much of the next step at once. The caller
      * sets it after each frame, if its frames end only after the game's limiter. */
     int64_t advance_ns;
@@ -63,10 +55,9 @@ static inline int64_t stepper_step_ns(int64_t dt_ns, int64_t max_dt_ns)
 bool stepper_frame(struct stepper *stepper, struct timeline *timeline, int64_t dt_ns,
                    int64_t max_dt_ns, real_clock clock);
 
-/* Stops the clock for a pause, after a frame on which the game worked until `work_end`. The next
- * step counts from that frame's dt read. It returns false in the same case. */
-bool stepper_stop(struct stepper *stepper, struct timeline *timeline, struct real_time work_end,
-                  real_clock clock);
+/* Stops the clock for a pause. The next step counts from `dt_read`, or from now if that is 0. It
+ * returns false in the same case. */
+bool stepper_stop(struct timeline *timeline, struct game_time dt_read, real_clock clock);
 
 /* Lets the clock run on by itself from where it is. It returns false in the same case. */
 bool stepper_release(struct stepper *stepper, struct timeline *timeline, real_clock clock);
@@ -77,12 +68,6 @@ void stepper_pass(struct timeline *timeline, struct game_time time, real_clock c
 /* The thread has read the clock. */
 void stepper_clock_read(struct stepper *stepper, struct timeline *timeline, struct moment now,
                         real_clock clock);
-
-/* The thread begins a timed wait. */
-static inline void stepper_wait_begins(struct stepper *stepper)
-{
-    stepper->work.last_read.real.ns = 0;
-}
 
 /* A timer, or a thread that is not the driver, is still waiting for `deadline`. Without the
  * ceiling it would be done at `due`. */

@@ -64,11 +64,12 @@ static void step(struct study *study, const struct clock_read *read)
 {
     struct study_frame *frame = &study->frame;
     site_set_add_all(&study->loop.own_sites, &study->stretch.others);
-    if (study->stretch.follows_step)
+    if (study->stretch.follows_step) {
         site_set_add_all(&study->loop.sites, &study->stretch.others);
+        site_set_add_all(&study->loop.functions, &study->stretch.functions);
+    }
     study->stretch = (struct study_stretch){.follows_step = true};
     site_set_add(&study->stretch.turn, call_site_key(read->site));
-    site_set_add(&study->loop.functions, call_site_function_key(read->site));
     study->spin.reads = 0;
 
     if (frame->steps++ == 0)
@@ -96,10 +97,10 @@ static void note_site(struct study *study, const struct clock_read *read)
 {
     struct study_stretch *stretch = &study->stretch;
     uint32_t key = call_site_key(read->site);
+    site_set_add(&stretch->functions, call_site_function_key(read->site));
     if (stretch->follows_step && stretch->others.count == 0 &&
         site_set_has(&study->loop.sites, key) && !site_set_has(&stretch->turn, key)) {
         site_set_add(&stretch->turn, key);
-        site_set_add(&study->loop.functions, call_site_function_key(read->site));
         return;
     }
     site_set_add(&stretch->others, key);

@@ -30,9 +30,10 @@ enum witness {
 
 /* The reads since the latest step of the lead, or since the latest break in the run of reads. */
 struct study_stretch {
-    struct site_set turn;   /* the first of them, as long as they fit one turn of the loop */
-    struct site_set others; /* the rest */
-    enum witness witness;   /* what the others amount to if they prove to be outside the loop */
+    struct site_set turn;      /* the first of them, as long as they fit one turn of the loop */
+    struct site_set others;    /* the rest */
+    struct site_set functions; /* of all of them */
+    enum witness witness;      /* what the others amount to if they prove to be outside the loop */
     bool follows_step;
     bool has_target;
 };

@@ -82,8 +82,10 @@ struct game_time timeline_allow(struct timeline *timeline, struct game_time floo
 
 void timeline_warp(struct timeline *timeline, int64_t by_ns)
 {
-    if (by_ns > 0)
-        timeline->offset_ns += by_ns;
+    if (by_ns <= 0)
+        return;
+    timeline->offset_ns += by_ns;
+    timeline->steps.even_offset_ns += by_ns;
 }
 
 int64_t timeline_real_span(int64_t game_ns, double speed)

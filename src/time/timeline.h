@@ -48,7 +48,10 @@ struct timeline_steps {
     _Atomic uint32_t frames;
     _Atomic uint32_t was_forced;      /* Another thread made the clock move during this frame. */
     _Atomic int32_t timeout_halvings; /* It shortens the wait for a frame before that is done. */
-    uint32_t unused;
+    /* These belong to time/even.h. */
+    _Atomic uint32_t even_may_lag;  /* `max-dt` is set too. */
+    _Atomic int64_t even_period_ns; /* in game time, or 0 unless the clock is to keep up */
+    _Atomic int64_t even_offset_ns; /* what the timeline's offset would be without the steps */
 };
 
 struct timeline {

@@ -7,6 +7,8 @@
 
 struct game_status game_status_read(struct page *page)
 {
+    static const char *const methods[] = {
+        [UNCAP_SKIP] = "skip", [UNCAP_NUDGE] = "nudge", [UNCAP_WARP] = "warp"};
     struct readings readings = page_readings(page);
     struct live_options live;
     live_options_read(&live, page);
@@ -25,6 +27,9 @@ struct game_status game_status_read(struct page *page)
         .frames = stats_summarize(page_stats(page)).frames,
         .is_paused = pause_is_on(page_pause(page)),
         .is_logging = readings.is_logging,
+        .uncap_method = live.options.uncap ? methods[readings.uncap_method] : NULL,
+        .simulation_thread = readings.simulation_thread,
+        .simulates_apart = readings.simulation_thread != readings.presenting_thread,
     };
     if (pause_is_confirmed(page_pause(page), now))
         status.fps = 0;

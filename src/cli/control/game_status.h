@@ -8,6 +8,10 @@ struct game_status {
     double cap; /* 0 if there is none */
     double speed;
     const char *cap_cause; /* "battery", "background" or NULL */
+    const char
+        *uncap_method; /* what gets past the game's limiter: "skip", "nudge", "warp" or NULL */
+    pid_t simulation_thread; /* as the game knows it, or 0 before its second frame */
+    bool simulates_apart;    /* That thread does not present. */
     uint64_t frames;
     bool is_paused;
     bool is_logging;

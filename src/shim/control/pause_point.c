@@ -56,9 +56,9 @@ static int64_t usual_dt_ns(void)
     return dts.count ? max64(dts.by_size[dts.count / 2], NS_PER_US) : FIRST_STEP_NS;
 }
 
-static void stop_clock(struct real_time work_end)
+static void stop_clock(struct game_time dt_read)
 {
-    mode_stepped_pause(work_end);
+    mode_stepped_pause(dt_read);
     this_pause.stopped = clock_now();
     timer_table_start_thread_if_needed();
 }
@@ -89,7 +89,7 @@ void pause_point_end_orphaned(void)
     }
 }
 
-bool pause_point_enter(struct real_time work_end)
+bool pause_point_enter(struct game_time dt_read)
 {
     struct pause *pause = page_pause(session_page());
     if (!pause_is_on(pause)) {
@@ -111,7 +111,7 @@ bool pause_point_enter(struct real_time work_end)
         mode_stepped_prepare();
         return false;
     }
-    stop_clock(work_end);
+    stop_clock(dt_read);
     return true;
 }
 
@@ -163,7 +163,7 @@ static enum release wait_as_leader(struct pause *pause, struct real_time now)
     /* If the whole process was stopped for a while, stepper_still_waiting has let the
      * clock run. */
     if (timeline->ceiling_ns == NO_CEILING)
-        stop_clock(now);
+        stop_clock((struct game_time){0});
     readings_claim_if_orphaned();
     sleep_on(&pause->state, PAUSE_HOLDING);
     return RELEASE_NONE;

@@ -15,9 +15,9 @@ void pause_point_end_orphaned(void);
 /* A frame has been shown with this dt. A step gets the dt that is usual before its pause. */
 void pause_point_note_dt(int64_t dt_ns);
 
-/* Every frame calls this, with the real time until which the game worked on it. If it returns true,
+/* Every frame calls this, with its dt read as in struct frame_timing. If it returns true,
  * the game's clock has been stopped, and pause_point_wait must follow. */
-bool pause_point_enter(struct real_time work_end);
+bool pause_point_enter(struct game_time dt_read);
 
 /* Returns when the game may draw another frame, with its clock running again or one step further
  * on. It updates `frame_start`, from which that frame's dt is counted. Returns whether it had to

@@ -7,6 +7,7 @@
 #include "base/units.h"
 #include "ipc/picture.h"
 #include "shim/log/row.h"
+#include "time/even.h"
 
 struct frame;
 
@@ -45,6 +46,8 @@ struct frame {
     struct real_time entered;   /* when the game called us */
     struct real_time submitted; /* when we let the present go ahead */
     int64_t waited_ns;          /* how long the cap waited before the present */
+    struct game_time dt_read;   /* These two are as in struct frame_timing. */
+    struct even_period even;
     bool leads_round;
     bool finishes;
     bool is_filmed; /* by a probe */

@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "shim/control/pause_point.h"
+#include "shim/frame/hold.h"
 #include "shim/frame/holdup_watch.h"
 #include "shim/host/race_detector.h"
 #include "shim/time/game_clock.h"
@@ -11,6 +12,8 @@
 static _Atomic int64_t dt_ns;
 static _Atomic int64_t max_dt_ns;
 static _Atomic enum uncap uncap;
+static _Atomic int64_t even_ns;
+static _Atomic bool even_is_estimate;
 static _Atomic int64_t last_pause_end_ns;
 
 static THREAD_LOCAL struct real_time last_beat;
@@ -20,6 +23,8 @@ void beat_set_timing(const struct frame_timing *timing)
     atomic_store_explicit(&dt_ns, timing->dt_ns, memory_order_relaxed);
     atomic_store_explicit(&max_dt_ns, timing->max_dt_ns, memory_order_relaxed);
     atomic_store_explicit(&uncap, timing->uncap, memory_order_relaxed);
+    atomic_store_explicit(&even_ns, timing->even.ns, memory_order_relaxed);
+    atomic_store_explicit(&even_is_estimate, timing->even.is_estimate, memory_order_relaxed);
 }
 
 struct real_time beat_last_pause_end(void)
@@ -39,20 +44,26 @@ static void wait_out_pause(struct frame_timing *timing)
     struct game_time frame_start;
     if (pause_point_wait(&live, &frame_start))
         beat_note_pause_end(clock_now());
-    *timing = (struct frame_timing){live.options.dt_ns, live.options.max_dt_ns, live.options.uncap,
-                                    timing->work_ns};
+    timing->dt_ns = live.options.dt_ns;
+    timing->max_dt_ns = live.options.max_dt_ns;
+    timing->uncap = live.options.uncap;
     beat_set_timing(timing);
 }
 
 static void turn_frame(void)
 {
     struct real_time now = clock_now();
-    struct frame_timing timing = {dt_ns, max_dt_ns, uncap,
-                                  last_beat.ns ? now.ns - last_beat.ns : 0};
+    struct frame_timing timing = {.dt_ns = dt_ns,
+                                  .max_dt_ns = max_dt_ns,
+                                  .uncap = uncap,
+                                  .work_ns = last_beat.ns ? now.ns - last_beat.ns : 0,
+                                  .dt_read = simulation_end_frame(now),
+                                  .even = {even_ns, even_is_estimate}};
     const struct clock_mode *mode = clock_mode_for_frame(&timing);
     if (mode->is_virtual)
         return;
-    if (pause_point_enter(now))
+    hold_at_beat();
+    if (pause_point_enter(timing.dt_read))
         wait_out_pause(&timing);
     else if (mode->frame_end)
         mode->frame_end(&timing);
@@ -60,9 +71,7 @@ static void turn_frame(void)
     if (mode->frame_begin)
         mode->frame_begin(&timing);
     holdup_watch_note_sound();
-    struct moment start = game_clock_now();
-    simulation_begin_frame(mode_stepped_frame_start(start.game));
-    last_beat = start.real;
+    last_beat = clock_now();
 }
 
 /* A signal handler may come to the same place during a pause. */
@@ -80,6 +89,12 @@ void beat_run(void)
     errno = saved_errno;
 }
 
+void beat_note_moment(struct call_site site)
+{
+    if (simulation_is_here() || !simulation_election.presents)
+        dt_read_note(&thread_record()->dt_read, call_site_key(site), game_clock_now());
+}
+
 static void note(struct voter *voter, uint32_t key)
 {
 
@@ -91,6 +106,7 @@ void beat_note_wait(struct call_site site, enum wait_kind kind, int64_t span_ns)
 {
     struct voter *voter = &thread_record()->voter;
     note(voter, habits_note_wait(&voter->habits, call_site_key(site), kind, span_ns));
+    dt_read_note_wait(&thread_record()->dt_read);
 }
 
 void beat_note_timeout(enum wait_kind kind, int64_t span_ns)

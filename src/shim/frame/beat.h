@@ -8,6 +8,7 @@
 #include "shim/host/callers.h"
 #include "shim/session/session.h"
 #include "shim/time/mode.h"
+#include "shim/time/mode_stepped.h"
 #include "shim/time/simulation.h"
 
 /* The presenter hands on the options that are in force. */
@@ -34,9 +35,14 @@ static inline void beat_note_read(struct call_site site)
         beat_run();
 }
 
-/* That read has given it this time. */
-static inline void beat_note_time(const struct timespec *time)
+void beat_note_moment(struct call_site site);
+
+/* That read has given it this time. Finding the dt read costs a second look at the clock, so it is
+ * done only for a log or a step. */
+static inline void beat_note_time(struct call_site site, const struct timespec *time)
 {
+    if (session.is_logging || mode_stepped_is_on())
+        beat_note_moment(site);
     struct voter *voter = &thread_record()->voter;
     uint32_t key = habits_note_time(&voter->habits, time->tv_sec * NS_PER_S + time->tv_nsec);
     if (key && election_act(&simulation_election, voter, key))

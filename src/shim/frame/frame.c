@@ -6,7 +6,9 @@
 #include "shim/control/readings.h"
 #include "shim/frame/beat.h"
 #include "shim/frame/cap.h"
+#include "shim/frame/even_dt.h"
 #include "shim/frame/film_player.h"
+#include "shim/frame/hold.h"
 #include "shim/frame/holdup_watch.h"
 #include "shim/frame/round.h"
 #include "shim/frame/stalls.h"
@@ -104,6 +106,7 @@ static void before_present(struct frame *frame)
     struct ratio cap = steering_cap(&surface->live, frame->entered);
     pacer_set_cap(&surface->pacer, cap);
     call_driver(frame, cap.num > 0 && pace_of(frame) != PACE_LATENCY);
+    hold_frame_ready(frame->entered);
     if (cap.num > 0)
         cap_before_present(frame, pace_of(frame));
 }
@@ -165,23 +168,28 @@ static void record(const struct frame *frame, struct moment now)
 static struct frame_timing timing_of(const struct frame *frame)
 {
     const struct options *options = options_of(frame);
-    return (struct frame_timing){options->dt_ns, options->max_dt_ns, options->uncap, round_work_ns};
+    return (struct frame_timing){options->dt_ns, options->max_dt_ns, options->uncap,
+                                 round_work_ns,  frame->dt_read,     frame->even};
 }
 
 /* Counts the frame for the election. Returns whether this thread simulates, and so has to end a
  * frame of the game's here. */
-static bool count_present(const struct frame *frame)
+static bool count_present(struct frame *frame)
 {
     if (!frame->leads_round)
         return false;
     struct real_time now = clock_now();
+    frame->even = even_dt_period(frame, now);
     struct frame_timing timing = timing_of(frame);
     beat_set_timing(&timing);
     if (timing.uncap != UNCAP_OFF && !session.times_waits)
         session.times_waits = true;
     mode_uncapped_handover();
     simulation_presented(now, frame->surface->waited_after_ns + now.ns - frame->entered.ns);
-    return !simulation_is_apart();
+    if (simulation_is_apart())
+        return false;
+    frame->dt_read = simulation_end_frame(frame->entered);
+    return true;
 }
 
 /* Tells the clock mode that the frame has ended. Returns the moment at which the log is to
@@ -192,7 +200,7 @@ static struct moment end_frame(const struct frame *frame, bool simulates, bool p
     /* A clock that waits for this thread's frames would stall a thread that turns out to make them.
      */
     if (simulation_is_undecided())
-        timing.dt_ns = timing.max_dt_ns = 0;
+        timing.dt_ns = timing.max_dt_ns = timing.even.ns = 0;
     if (simulates && !pauses) {
         const struct clock_mode *mode = clock_mode_for_frame(&timing);
         if (mode->frame_end)
@@ -231,11 +239,13 @@ static void after_present(struct frame *frame)
         return;
     }
     bool simulates = count_present(frame);
-    bool pauses = simulates && pause_point_enter(frame->entered);
+    bool pauses = simulates && pause_point_enter(frame->dt_read);
     struct moment presented = end_frame(frame, simulates, pauses);
     record(frame, presented);
 
     struct real_time release = pacer_presented(&surface->pacer, pace_of(frame), presented.real);
+    if (frame->leads_round)
+        release = hold_presented(&surface->pacer, pace_of(frame), release, presented.real);
     bool was_paused = pauses && pause_point_wait(&surface->live, &surface->presented.game);
     struct real_time now =
         was_paused ? clock_now() : cap_after_present(surface, pace_of(frame), release);

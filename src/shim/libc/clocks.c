@@ -66,7 +66,7 @@ __attribute__((flatten)) int clocks_read(clockid_t clock, struct timespec *out, 
     if (has_mode || (time_has_mode() && !caller_keeps_real_time(caller)))
         *out = to_timespec(epoch, read_in_mode(clock, epoch, site));
     if (is_watched && result == 0)
-        beat_note_time(out);
+        beat_note_time(site, out);
     return result;
 }
 

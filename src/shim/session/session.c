@@ -12,6 +12,7 @@ struct session session = {
 
 void session_adopt(const struct options *options)
 {
+    session.is_logging = options->log != NULL;
     session.quiet = options->quiet;
     session.verbose = options->verbose;
     session.vsync = options_vsync(options);

@@ -11,7 +11,8 @@ struct session {
     _Atomic bool is_set_up;
     /* These are the options that the process started with. Each window has those now in force. */
     struct options options;
-    /* These four options matter outside a frame too, so their values in force are kept here. */
+    /* These options matter outside a frame too, so their values in force are kept here. */
+    _Atomic bool is_logging;
     _Atomic bool quiet;
     _Atomic bool verbose;
     _Atomic int vsync;

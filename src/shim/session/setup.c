@@ -101,7 +101,7 @@ static void apply_choice(void)
     if (is_chosen || identity_is_wine())
         choose_timeline();
     /* Bending the timeline now makes waits and timers from before the first frame follow it too. */
-    if (is_chosen && (session.options.dt_ns || session.options.max_dt_ns)) {
+    if (is_chosen && options_drive_clock(&session.options)) {
         bend_timeline(session.timeline);
         session.watches_threads = true;
     }
@@ -129,6 +129,7 @@ void session_limit_to_layer(struct options *options)
     options->vsync.mode = options_vsync(options);
     options->speed = 1.0;
     options->dt_ns = options->max_dt_ns = 0;
+    options->even_dt = false;
     options->uncap = UNCAP_OFF;
 }
 

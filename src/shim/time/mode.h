@@ -5,6 +5,7 @@
  * handler. The mode can change between any two calls, even in the middle of a wait. */
 #pragma once
 
+#include "time/even.h"
 #include "time/limiter.h"
 
 /* A wait with a timeout, or a timer. */
@@ -24,8 +25,15 @@ struct frame_timing {
     int64_t dt_ns;     /* how far the frame is to move the clock, or 0 */
     int64_t max_dt_ns; /* how far it may move the clock at most, or 0 */
     enum uncap uncap;
-    int64_t work_ns; /* the real time that the game spent on it outside our hooks */
+    int64_t work_ns;          /* the real time that the game spent on it outside our hooks */
+    struct game_time dt_read; /* when the game read the clock for its dt, or 0 if that is unknown */
+    struct even_period even;  /* It is 0 unless the frame is to move the clock by whole periods. */
 };
+
+static inline bool frame_timing_drives_clock(const struct frame_timing *timing)
+{
+    return timing->dt_ns || timing->max_dt_ns || timing->even.ns;
+}
 
 struct clock_mode {
     /* Game time has nothing to do with real time, so frames are not capped or paused, and the clock

@@ -28,17 +28,21 @@ static int64_t read_clock(const struct clock_read *read)
 {
     since_step.count += since_step.count < READS_COUNTED;
     since_step.last_site = read->site;
-    stepper_clock_read(&stepper, session_timeline(), read->now, clock_now);
-    return 0;
+    struct moment now = read->now;
+    if (even_follow(session_timeline(), now, clock_now))
+        now = game_clock_now();
+    stepper_clock_read(&stepper, session_timeline(), now, clock_now);
+    return now.game.ns - read->now.game.ns;
 }
 
 /* The driver may be waiting for room in the presenter's queue, so the presenter cannot wait for the
- * clock either. */
+ * clock either. A clock that keeps up with real time need hold no thread back. */
 static void wait_begin(struct timed_wait *wait)
 {
     bool drives = stepper_drives(&stepper, session_timeline());
-    stepper_wait_begins(&stepper);
-    wait->ends_at_due = drives || (simulation_is_apart() && simulation_is_presenter());
+
+    wait->ends_at_due = drives || even_is_on(session_timeline()) ||
+                        (simulation_is_apart() && simulation_is_presenter());
     if (drives)
         wait->due = stepper_wait_end(&stepper, wait->now, wait->deadline);
 }
@@ -54,6 +58,8 @@ static int64_t wait_try_ns(const struct timed_wait *wait)
 
 static bool wait_is_over(struct timed_wait *wait)
 {
+    if (even_follow(session_timeline(), wait->now, clock_now))
+        wait->now = game_clock_now();
     if (mode_scaled.wait_is_over(wait))
         return true;
     if (wait->ends_at_due)
@@ -71,24 +77,49 @@ static void wait_end(const struct timed_wait *wait)
         stepper_wait_fell_short(&stepper, session_timeline(), shortfall, clock_now);
 }
 
+/* Returns the step that the frame is to make, or 0 if only `max-dt` limits it. */
+static int64_t choose_step(const struct frame_timing *timing)
+{
+    struct timeline *timeline = session_timeline();
+    if (timing->even.ns == 0) {
+        even_stop(timeline);
+        return timing->dt_ns;
+    }
+    struct even_step step = even_next_step(timeline, timing->even, timing->max_dt_ns, clock_now);
+    if (step.delay_ns)
+        delay_for(step.delay_ns);
+    return step.dt_ns;
+}
+
+static void step(const struct frame_timing *timing)
+{
+    bend_timeline(session_timeline());
+    mode_stepped_prepares = false;
+    before_step = since_step;
+    since_step.count = 0;
+    stepper.dt_read = timing->dt_read;
+    int64_t dt_ns = choose_step(timing);
+    while (!stepper_frame(&stepper, session_timeline(), dt_ns, timing->max_dt_ns, clock_now))
+        delay_for(RETRY_NS);
+    if (simulation_is_apart())
+        stepper.advance_ns = stepper_step_ns(timing->dt_ns, timing->max_dt_ns);
+}
+
+static bool release(void)
+{
+    even_stop(session_timeline());
+    return stepper_release(&stepper, session_timeline(), clock_now);
+}
+
 static void frame_end(const struct frame_timing *timing)
 {
     /* A beat may lie anywhere in a frame, so the first step has to know where the dt read lies. */
-    if (timing->dt_ns && simulation_is_apart() && !mode_stepped_is_on()) {
+    if (timing->dt_ns && simulation_is_apart() && !mode_stepped_is_on())
         mode_stepped_prepare();
-    } else if (timing->dt_ns || timing->max_dt_ns) {
-        bend_timeline(session_timeline());
-        mode_stepped_prepares = false;
-        before_step = since_step;
-        since_step.count = 0;
-        while (!stepper_frame(&stepper, session_timeline(), timing->dt_ns, timing->max_dt_ns,
-                              clock_now))
-            delay_for(RETRY_NS);
-        if (simulation_is_apart())
-            stepper.advance_ns = stepper_step_ns(timing->dt_ns, timing->max_dt_ns);
-    } else if (stepper.frame) {
-        stepper_release(&stepper, session_timeline(), clock_now);
-    }
+    else if (frame_timing_drives_clock(timing))
+        step(timing);
+    else if (stepper.frame)
+        release();
 }
 
 const struct clock_mode mode_stepped = {
@@ -103,14 +134,15 @@ const struct clock_mode mode_stepped = {
 void mode_stepped_prepare(void)
 {
     bend_timeline(session_timeline());
-    stepper.work = (struct work_search){0};
+
     mode_stepped_prepares = true;
 }
 
-void mode_stepped_pause(struct real_time work_end)
+void mode_stepped_pause(struct game_time dt_read)
 {
     mode_stepped_prepares = false;
-    while (!stepper_stop(&stepper, session_timeline(), work_end, clock_now))
+    even_stop(session_timeline());
+    while (!stepper_stop(session_timeline(), dt_read, clock_now))
         delay_for(RETRY_NS);
 }
 
@@ -120,7 +152,7 @@ void mode_stepped_resume(const struct frame_timing *timing)
         frame_end(timing);
         return;
     }
-    while (!stepper_release(&stepper, session_timeline(), clock_now))
+    while (!release())
         delay_for(RETRY_NS);
 }
 

@@ -23,8 +23,8 @@ static inline bool mode_stepped_is_on(void)
  * its dt. */
 void mode_stepped_prepare(void);
 
-/* Stops the clock for a pause. The game worked on its last frame until `work_end`. */
-void mode_stepped_pause(struct real_time work_end);
+/* Stops the clock for a pause. The next step counts from `dt_read`, unless that is 0. */
+void mode_stepped_pause(struct game_time dt_read);
 
 /* Ends that: moves the clock on by one frame of this timing, or lets it run if the timing sets no
  * limit. */

@@ -56,9 +56,7 @@ static int64_t read_clock(const struct clock_read *read)
     game_clock_warp(answer.warp_ns);
     if (answer.nudge.nap_ns)
         nap(timeline_real_span(answer.nudge.nap_ns, read->now.speed));
-    if (mode_stepped_is_on())
-        mode_stepped.read(read);
-    return answer.nudge.lead_ns;
+    return answer.nudge.lead_ns + (mode_stepped_is_on() ? mode_stepped.read(read) : 0);
 }
 
 static void wait_begin(struct timed_wait *wait)

@@ -51,5 +51,5 @@ static inline const struct clock_mode *clock_mode_for_frame(const struct frame_t
 {
     mode_uncapped_is_on |= timing->uncap != UNCAP_OFF;
     const struct clock_mode *mode = clock_mode();
-    return mode == &mode_scaled && (timing->dt_ns || timing->max_dt_ns) ? &mode_stepped : mode;
+    return mode == &mode_scaled && frame_timing_drives_clock(timing) ? &mode_stepped : mode;
 }

@@ -15,14 +15,15 @@ static THREAD_LOCAL struct {
     int64_t held_ns;
 } spent;
 
-/* The frames that the simulation thread has begun, and the presenter has not shown yet. */
+/* The dts of the frames that have been simulated, and not shown yet. */
 #define QUEUE_LENGTH 8
 static struct {
     _Atomic int64_t dt_ns[QUEUE_LENGTH];
-    _Atomic int64_t last_start_ns;
-    _Atomic uint32_t begun;
+    _Atomic uint32_t made;
     _Atomic uint32_t shown;
 } queue;
+
+static THREAD_LOCAL int64_t own_dt_ns;
 
 int32_t simulation_thread(void)
 {
@@ -34,6 +35,7 @@ static enum presenter_load weigh_load(struct real_time now)
 {
     int64_t cpu_ns = clock_read_ns(CLOCK_THREAD_CPUTIME_ID);
     int64_t half_ns = (now.ns - spent.since.ns) / 2;
+    simulation_election.frame_ns = (now.ns - spent.since.ns) / ELECTION_FRAMES;
     enum presenter_load load = PRESENTER_IDLE;
     if (spent.held_ns > half_ns)
         load = PRESENTER_HELD;
@@ -58,8 +60,7 @@ void simulation_presented(struct real_time now, int64_t held_ns)
     if (winner == last_winner)
         return;
     last_winner = winner;
-    if (winner == 0)
-        queue.last_start_ns = 0;
+    queue.made = queue.shown = 0;
     message(MESSAGE_DETAIL, "thread %d simulates%s", simulation_thread(),
             winner ? "" : " and presents");
 }
@@ -69,24 +70,27 @@ struct real_time simulation_last_present(void)
     return (struct real_time){last_present_ns};
 }
 
-void simulation_begin_frame(struct game_time now)
+struct game_time simulation_end_frame(struct real_time work_end)
 {
-    int64_t last_ns = atomic_exchange(&queue.last_start_ns, now.ns);
-    if (last_ns == 0) {
-        queue.begun = queue.shown = 0;
-        return;
+    struct thread_record *record = thread_record();
+    struct game_time read = dt_read_end_frame(&record->dt_read, work_end);
+    own_dt_ns = read.ns && record->last_dt_read.ns ? read.ns - record->last_dt_read.ns : -1;
+    record->last_dt_read = read;
+    if (simulation_is_apart()) {
+        queue.dt_ns[queue.made % QUEUE_LENGTH] = own_dt_ns;
+        queue.made++;
     }
-    queue.dt_ns[queue.begun % QUEUE_LENGTH] = now.ns - last_ns;
-    queue.begun++;
+    return read;
 }
 
 int64_t simulation_take_dt(void)
 {
-    uint32_t begun = queue.begun;
-    uint32_t waiting = begun - queue.shown;
-    if (begun == 0 || queue.last_start_ns == 0)
+    if (!simulation_is_apart())
+        return own_dt_ns;
+    uint32_t made = queue.made;
+    if (made == 0)
         return -1;
-    queue.shown = begun + 1 - (uint32_t)clamp64(waiting, 1, QUEUE_LENGTH - 1);
+    queue.shown = made + 1 - (uint32_t)clamp64(made - queue.shown, 1, QUEUE_LENGTH - 1);
     return queue.dt_ns[(queue.shown - 1) % QUEUE_LENGTH];
 }
 

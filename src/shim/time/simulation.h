@@ -48,10 +48,12 @@ void simulation_presented(struct real_time now, int64_t held_ns);
 /* Returns when the latest frame of this process was presented. */
 struct real_time simulation_last_present(void);
 
-/* The simulation thread, which is apart, begins a frame at this game time. */
-void simulation_begin_frame(struct game_time now);
+/* Ends a frame of the simulation thread, on which it worked until `work_end`. Returns when it read
+ * the clock for its dt, or 0 if it made no read or was not watched. */
+struct game_time simulation_end_frame(struct real_time work_end);
 
-/* Returns the dt of the frame that is being presented, or -1 unless such a thread has made it. */
+/* Returns the dt that the game got for the frame that is being presented, or -1 if that is not
+ * known. */
 int64_t simulation_take_dt(void);
 
 void simulation_after_fork(void);

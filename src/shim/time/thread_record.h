@@ -3,12 +3,15 @@
 #pragma once
 
 #include "shim/host/hook.h"
+#include "time/dt_read.h"
 #include "time/election.h"
 #include "time/limiter.h"
 
 struct thread_record {
     struct voter voter;
     struct limiter limiter;
+    struct dt_read dt_read;
+    struct game_time last_dt_read; /* in the frame before, or 0 */
 };
 
 extern THREAD_LOCAL struct thread_record *thread_record_claimed;
