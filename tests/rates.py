@@ -18,6 +18,12 @@ def assert_above(rate, least):
         raise TooSlow(f"{rate:.2f} is not above {least:.2f}")
 
 
+def assert_unless_loaded(condition, what):
+    """For what tickwarp finds out by timing a game, which load alone can spoil."""
+    if not condition:
+        raise TooSlow(what)
+
+
 def gaps(times_ns, frames=1):
     return [b - a for a, b in zip(times_ns, times_ns[frames:])]
 

@@ -20,6 +20,10 @@ enum {
 /* Until the first election is over, a thread counts as a rival for this many frames after it was
  * active. */
 #define ACTIVE_FRAMES 3
+/* A turn of a limiter's loop takes less than the first time. It can be told from a frame if frames
+ * take more than the second. */
+#define TURN_MAX_NS (50 * NS_PER_US)
+#define WORK_MIN_NS (200 * NS_PER_US)
 
 static int presenter_score(const struct habits *habits, uint32_t frames)
 {
@@ -143,8 +147,10 @@ void election_judge(struct election *election, struct voter *voter, uint32_t pre
 {
     if (election_is_presenter(election, voter))
         return;
-    if (presents < ELECTION_OPEN_FRAMES && election->any_active != presents + 1)
+    if (presents < ELECTION_OPEN_FRAMES && voter->habits.reads + voter->habits.waits > 0) {
         election->any_active = presents + 1;
+        election->any_active_id = voter->id;
+    }
     if (presents < ELECTION_OPEN_FRAMES && voter->is_first)
         election->first_active = presents + 1;
     uint32_t frames = presents - voter->since;
@@ -159,10 +165,27 @@ void election_judge(struct election *election, struct voter *voter, uint32_t pre
     start_over(voter, presents);
 }
 
-bool election_beat(struct election *election, struct voter *voter)
+/* A limiter's loop may turn once a frame until its waits are cut, and so hold the beat. */
+static bool is_same_frame(struct voter *voter, struct real_time now)
+{
+    int64_t work_ns = now.ns - voter->last_turn.ns;
+    bool is_same = voter->works && work_ns < TURN_MAX_NS && !voter->habits.last.has_woken &&
+                   habits_is_by_wait(&voter->habits, voter->beat);
+    voter->habits.last.has_woken = false;
+    voter->last_turn = now;
+    if (!is_same)
+        voter->works = work_ns >= WORK_MIN_NS;
+    return is_same;
+}
+
+bool election_beat(struct election *election, struct voter *voter, struct real_time now)
 {
     if (election->winner != voter->id) {
         voter->beat = 0;
+        return false;
+    }
+    if (is_same_frame(voter, now)) {
+        habits_take_back(&voter->habits, voter->beat);
         return false;
     }
     uint32_t presents = election->presents;
@@ -174,7 +197,7 @@ bool election_is_open(const struct election *election, const struct voter *prese
 {
     uint32_t presents = election->presents;
     uint32_t active = presenter->is_first ? 0 : election->first_active;
-    if (election->presenter_score == 0)
+    if (election->presenter_score == 0 && election->any_active_id != presenter->id)
         active = election->any_active;
     return presents < ELECTION_OPEN_FRAMES && active && presents < active + ACTIVE_FRAMES;
 }

@@ -39,6 +39,7 @@ struct election {
      * process's first thread, and any thread, was last active without being a presenter. */
     _Atomic uint32_t first_active;
     _Atomic uint32_t any_active;
+    _Atomic int32_t any_active_id;
 };
 
 struct voter {
@@ -50,9 +51,11 @@ struct voter {
     uint32_t held_back; /* how often since it was judged it had to be kept from running away */
 
     struct habits habits;
-    uint32_t since;        /* the count of presents at which its habits were last forgotten */
-    uint32_t last_present; /* the count after its own latest present, or 0 */
-    uint32_t beat;         /* a habit's key, if it has won */
+    uint32_t since;             /* the count of presents at which its habits were last forgotten */
+    uint32_t last_present;      /* the count after its own latest present, or 0 */
+    uint32_t beat;              /* a habit's key, if it has won */
+    struct real_time last_turn; /* when it last came to its beat, or out of a wait */
+    bool works;                 /* Its last frame took long enough to tell from a turn of a loop. */
     uint32_t won_at;
     int64_t frame_ns_then;
 
@@ -66,16 +69,24 @@ struct voter {
 bool election_present(struct election *election, struct voter *voter);
 
 void election_judge(struct election *election, struct voter *voter, uint32_t presents);
-bool election_beat(struct election *election, struct voter *voter);
 
 /* The thread has done something, which has been noted in its habits under `key`. Returns whether
- * that is the beat of the simulation thread. */
+ * that is its beat, in which case election_beat is to follow. */
 static inline bool election_act(struct election *election, struct voter *voter, uint32_t key)
 {
     uint32_t presents = atomic_load_explicit(&election->presents, memory_order_relaxed);
     if (presents - voter->since >= ELECTION_FRAMES || presents < ELECTION_OPEN_FRAMES)
         election_judge(election, voter, presents);
-    return key == voter->beat && election_beat(election, voter);
+    return key == voter->beat;
+}
+
+/* Returns whether a frame of the simulation thread begins here. */
+bool election_beat(struct election *election, struct voter *voter, struct real_time now);
+
+/* A wait of the thread's has timed out, or we have let it go on from its beat. */
+static inline void election_wait_ended(struct voter *voter, struct real_time now)
+{
+    voter->last_turn = now;
 }
 
 static inline bool election_is_presenter(const struct election *election, const struct voter *voter)

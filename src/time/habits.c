@@ -64,6 +64,7 @@ uint32_t habits_note(struct habits *habits, enum act act, uint32_t place)
     }
 
     habits->wakes += act == ACT_WAKE;
+    habits->last.has_woken |= act == ACT_WAKE;
     if (key != habits->last.key)
         habits->last.key_before = habits->last.key;
     habits->last.repeats = key == habits->last.key ? habits->last.repeats + 1 : 0;
@@ -94,6 +95,13 @@ void habits_note_timeout(struct habits *habits, enum wait_kind kind, int64_t spa
     habits->waited_ns += min64(span_ns, NS_PER_S);
 }
 
+void habits_take_back(struct habits *habits, uint32_t key)
+{
+    int index = index_of(habits, key);
+    if (index >= 0)
+        habits->table[index].count -= habits->table[index].count > 0;
+}
+
 void habits_forget(struct habits *habits)
 {
     *habits = (struct habits){.last = habits->last};
@@ -103,6 +111,13 @@ uint32_t habits_count(const struct habits *habits, uint32_t key)
 {
     int index = index_of(habits, key);
     return index >= 0 ? habits->table[index].count : 0;
+}
+
+bool habits_is_by_wait(const struct habits *habits, uint32_t key)
+{
+    int index = index_of(habits, key);
+    return index >= 0 &&
+           (habits->table[index].act == ACT_WAIT || habits->table[index].position == AFTER_WAIT);
 }
 
 uint32_t habits_find_beat(const struct habits *habits, uint32_t frames)

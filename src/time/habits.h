@@ -46,6 +46,7 @@ struct habits {
         uint32_t key_before; /* the last that differed */
         uint32_t repeats;
         bool spins;
+        bool has_woken; /* The owner clears this. */
         int64_t read_ns;
     } last;
 };
@@ -75,11 +76,17 @@ static inline uint32_t habits_note_time(struct habits *habits, int64_t read_ns)
 /* A wait of this kind and span has timed out. */
 void habits_note_timeout(struct habits *habits, enum wait_kind kind, int64_t span_ns);
 
+/* The act that was last noted under this key is not to count. */
+void habits_take_back(struct habits *habits, uint32_t key);
+
 void habits_forget(struct habits *habits);
 
 /* The rest are about the `frames` presents since then. */
 
 uint32_t habits_count(const struct habits *habits, uint32_t key);
+
+/* Whether the habit is a wait, or comes just after one. */
+bool habits_is_by_wait(const struct habits *habits, uint32_t key);
 
 /* Returns the key of the best habit that came once for each present, or 0 if none did. */
 uint32_t habits_find_beat(const struct habits *habits, uint32_t frames);

@@ -10,7 +10,8 @@
 #define FRAMES_MAX 14
 /* A loop that has waited within this many reads is stepped just after a wait, where it checks. */
 #define TURN_READS_MAX 8
-/* A witness is near if it is at most this much further down the stack than the loop. */
+/* A witness is near if it is no further down the stack than the loop, or at most this much further
+ * in the same function. */
 #define NEAR_BYTES 192
 
 void study_begin(struct study *study, const struct clock_read *target, int64_t frame_ns,
@@ -85,11 +86,11 @@ static void step(struct study *study, const struct clock_read *read)
 
 static enum witness witness_of(const struct clock_read *read, const struct clock_read *in_loop)
 {
-    if (read->epoch == in_loop->epoch &&
-        (uintptr_t)read->site.stack + NEAR_BYTES >= (uintptr_t)in_loop->site.stack)
+    bool has_same_function = read->site.return_address == in_loop->site.return_address;
+    uintptr_t stack = (uintptr_t)read->site.stack + (has_same_function ? NEAR_BYTES : 0);
+    if (read->epoch == in_loop->epoch && stack >= (uintptr_t)in_loop->site.stack)
         return WITNESS_NEAR;
-    bool is_own = read->is_by_program && read->site.return_address == in_loop->site.return_address;
-    return is_own ? WITNESS_OWN : WITNESS_WEAK;
+    return has_same_function && read->is_by_program ? WITNESS_OWN : WITNESS_WEAK;
 }
 
 /* Any read of the turn that follows a step may be the one that ends the loop. */

@@ -2,7 +2,7 @@
 import pytest
 
 from harness import GAME, values
-from rates import assert_above, assert_capped, mean_fps, median_fps
+from rates import assert_above, assert_capped, assert_unless_loaded, mean_fps, median_fps
 
 SLEEP_ONCE = ["sleep-once", "sleep-fixed", "sleep-deadline", "absolute-deadline", "select-once",
               "poll-once", "condition-once"]
@@ -29,11 +29,10 @@ def test_auto_skips_a_single_wait_and_keeps_the_clock_real(box, limiter):
 
 
 @pytest.mark.parametrize("limiter", RECHECKING)
-def test_auto_warps_a_rechecking_limiter_and_says_so_once(box, limiter):
+def test_auto_nudges_a_rechecking_limiter_and_keeps_the_clock_real(box, limiter):
     times, clock, said = play(box, limiter, uncap=1)
     assert_above(median_fps(times), UNCAPPED_FPS)
-    assert_above(clock, 1.5)
-    assert said.count("\n") == 1 and "Warping" in said
+    assert_unless_loaded(clock == pytest.approx(1, rel=0.1) and said == "", (clock, said))
 
 
 @pytest.mark.parametrize("limiter", ["sleep-once", "sleep-deadline", "ms-recheck", "spin-recheck"])

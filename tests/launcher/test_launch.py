@@ -48,7 +48,7 @@ def test_the_games_own_flags_are_left_to_it(box):
     (["--fps", ""], {}, r"'' for --fps"),
     (["--fps", "-1"], {}, r"'-1' for --fps"),
     (["1000000"], {}, r"'1000000' for --fps"),
-    (["--uncap", "hard"], {}, r"'hard' for --uncap.*skip, warp"),
+    (["--uncap", "hard"], {}, r"'hard' for --uncap.*skip, nudge, warp"),
     (["--log", "nowhere/log.csv"], {}, r"'nowhere/log.csv' for --log: No such file"),
     (["--log", "nowhere/"], {}, r"'nowhere/' for --log"),
     ([], {"TICKWARP_SPEED": "0"}, r"'0' for TICKWARP_SPEED.*0\.01 to 100"),

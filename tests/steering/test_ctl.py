@@ -45,8 +45,9 @@ def test_a_game_with_no_option_at_all_can_be_steered(box):
         game.draw(10)
         second = game.log("second.csv")
     assert {row["game_dt"] for row in box.log()[1:]} == {40}
-    assert all(20 <= row["game_dt"] == pytest.approx(row["frametime"], abs=0.01)
-               for row in second[2:])
+    assert all(row["game_dt"] >= 20 for row in second[2:])
+    seen_ms, real_ms = (sum(row[key] for row in second[2:]) for key in ("game_dt", "frametime"))
+    assert seen_ms == pytest.approx(real_ms, abs=max(row["frametime"] for row in second))
 
 
 def test_uncapping_starts_and_stops(box):

@@ -15,6 +15,7 @@ from running import ENDLESS, running
     ({"fps": 50, "dt": "5ms"}, 5), ({"fps": 50, "max_dt": "0.5s"}, 20)])
 def test_each_step_is_one_period_and_the_pause_takes_no_game_time(box, options, period_ms):
     with running(box, bare=True, log="log.csv", **options) as game:
+        game.draw(15)
         game.ctl("pause")
         first = game.status()["frames"]
         time.sleep(0.3)
@@ -35,13 +36,14 @@ def test_each_step_is_one_period_and_the_pause_takes_no_game_time(box, options, 
 
 def test_steps_follow_options_that_change_during_the_pause(box):
     with running(box, fps=50) as game:
+        game.draw(15)
         game.ctl("pause", "log=log.csv")
         for word in ("dt=10ms", "dt=100ms", "dt=off"):
             game.ctl(word, "step", 2)
         game.ctl("max-dt=5ms", "load=50ms", "resume")
         game.draw(2)
         steps = [row["game_dt"] for row in game.log()]
-    assert steps[steps.index(10):][:7] == [10, 10, 100, 100, 20, 20, pytest.approx(4, abs=1)]
+    assert steps[steps.index(10):][:7] == [10, 10, 100, 100, 20, 20, pytest.approx(5, abs=1)]
 
 
 TWO_GAMES = ["sh", "-c", " ".join(map(str, [*ENDLESS, "&"] * 2)) + " wait"]

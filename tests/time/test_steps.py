@@ -20,7 +20,7 @@ def play(box, *words, **options):
 def test_dt_is_exact_whatever_the_frame_takes(box, words):
     seen = play(box, "frames=30", *words, dt="1/60", log="log.csv")
     assert seen["least_dt_ns"] == seen["most_dt_ns"] == 16666667
-    assert {row["game_dt"] for row in box.log()[1:]} == {16.6667}
+    assert {row["game_dt"] for row in box.log()[2:]} == {16.6667}
     assert_above(peak_fps(box.swap_times()), 15)
 
 

@@ -27,7 +27,7 @@ struct game_status game_status_read(struct page *page)
         .frames = stats_summarize(page_stats(page)).frames,
         .is_paused = pause_is_on(page_pause(page)),
         .is_logging = readings.is_logging,
-        .uncap_method = live.options.uncap ? methods[readings.uncap_method] : NULL,
+        .uncap_method = methods[readings.uncap_method],
         .simulation_thread = readings.simulation_thread,
         .simulates_apart = readings.simulation_thread != readings.presenting_thread,
     };

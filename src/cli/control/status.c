@@ -55,16 +55,19 @@ static void print_row(const struct game *game)
         snprintf(fps, sizeof(fps), "%.1f", status.fps);
     if (status.cap > 0)
         snprintf(cap, sizeof(cap), "%.5g", status.cap);
-    printf("%7d  %-6s %8s %7s %6.3g %9llu %7d  %-5s  %s", (int)game->pid, status.api, fps, cap,
-           status.speed, (unsigned long long)status.frames, (int)status.simulation_thread,
-           status.uncap_method ? status.uncap_method : "-", game->name);
+    printf("%7d  %-6s %8s %7s %6.3g %9llu  %s", (int)game->pid, status.api, fps, cap, status.speed,
+           (unsigned long long)status.frames, game->name);
     const char *states[] = {status.is_paused ? "paused" : NULL, status.cap_cause,
-                            status.is_logging ? "logging" : NULL,
-                            status.simulates_apart ? "render thread" : NULL};
+                            status.is_logging ? "logging" : NULL};
     for (size_t i = 0; i < COUNT_OF(states); i++) {
         if (states[i])
             printf(" (%s)", states[i]);
     }
+    if (status.simulates_apart || status.uncap_method)
+        printf(" (thread %d simulates%s)", (int)status.simulation_thread,
+               status.simulates_apart ? "" : " and presents");
+    if (status.uncap_method)
+        printf(" (uncapped by %s)", status.uncap_method);
     putchar('\n');
 }
 
@@ -85,7 +88,7 @@ int status_main(char **words)
     else if (games.count == 0)
         puts("No game is drawing under tickwarp.");
     else
-        puts("    PID  API         FPS     CAP  SPEED    FRAMES     SIM  UNCAP  NAME");
+        puts("    PID  API         FPS     CAP  SPEED    FRAMES  NAME");
     for (int i = 0; i < games.count && !request.json; i++)
         print_row(&games.list[i]);
     return say_flush() ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -19,10 +19,11 @@
 #define LOOK_NS (50 * NS_PER_MS)
 /* What the leader claims lasts this long. If it dies, another thread leads or the clock goes on. */
 #define LEASE_NS NS_PER_S
-/* A step moves the clock by the median dt of this many frames, or by the second number if there
- * have been none. */
+/* A step moves the clock by the median dt of the latest frames. If there have been too few, it
+ * takes the cap's period, or else the usual one. */
 #define RECENT_DTS 15
-#define FIRST_STEP_NS (NS_PER_S / 60)
+#define DTS_MIN 3
+#define USUAL_STEP_NS (NS_PER_S / 60)
 /* A presenter that is apart has shown its last frame when it has been silent for two frames, and
  * for at least this long. */
 #define DRAINED_NS (40 * NS_PER_MS)
@@ -53,7 +54,7 @@ static int64_t usual_dt_ns(void)
     struct samples dts = {0};
     for (int64_t i = 0; i < min64(dt_count, RECENT_DTS); i++)
         samples_add(&dts, recent_dts[i]);
-    return dts.count ? max64(dts.by_size[dts.count / 2], NS_PER_US) : FIRST_STEP_NS;
+    return dts.count >= DTS_MIN ? max64(dts.by_size[dts.count / 2], NS_PER_US) : 0;
 }
 
 static void stop_clock(struct game_time dt_read)
@@ -195,9 +196,9 @@ static int64_t step_ns(const struct options *options)
     circumstances.in_background = false;
     struct ratio focused = options_cap(options, circumstances);
     double period_ns = cap.num ? NS_PER_S / ratio_value(cap) * this_pause.speed : 0;
-    if (10 * llabs(this_pause.dt_ns - (int64_t)period_ns) > (int64_t)period_ns)
+    if (this_pause.dt_ns && 10 * llabs(this_pause.dt_ns - (int64_t)period_ns) > (int64_t)period_ns)
         return this_pause.dt_ns;
-    period_ns = focused.num ? NS_PER_S / ratio_value(focused) : (double)FIRST_STEP_NS;
+    period_ns = focused.num ? NS_PER_S / ratio_value(focused) : (double)USUAL_STEP_NS;
     return (int64_t)(period_ns * this_pause.speed + 0.5);
 }
 

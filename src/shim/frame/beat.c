@@ -50,9 +50,8 @@ static void wait_out_pause(struct frame_timing *timing)
     beat_set_timing(timing);
 }
 
-static void turn_frame(void)
+static void turn_frame(struct real_time now)
 {
-    struct real_time now = clock_now();
     struct frame_timing timing = {.dt_ns = dt_ns,
                                   .max_dt_ns = max_dt_ns,
                                   .uncap = uncap,
@@ -78,12 +77,15 @@ static void turn_frame(void)
 void beat_run(void)
 {
     static THREAD_LOCAL bool is_running;
-    if (is_running)
+    struct voter *voter = &thread_record()->voter;
+    struct real_time now = clock_now();
+    if (is_running || !election_beat(&simulation_election, voter, now))
         return;
     int saved_errno = errno;
     is_running = true;
     race_detector_suspend();
-    turn_frame();
+    turn_frame(now);
+    election_wait_ended(voter, last_beat);
     race_detector_resume();
     is_running = false;
     errno = saved_errno;
@@ -111,7 +113,10 @@ void beat_note_wait(struct call_site site, enum wait_kind kind, int64_t span_ns)
 
 void beat_note_timeout(enum wait_kind kind, int64_t span_ns)
 {
-    habits_note_timeout(&thread_record()->voter.habits, kind, span_ns);
+    struct voter *voter = &thread_record()->voter;
+    habits_note_timeout(&voter->habits, kind, span_ns);
+    if (voter->beat)
+        election_wait_ended(voter, clock_now());
 }
 
 void beat_note_wake(struct call_site site)

@@ -41,7 +41,7 @@ void beat_note_moment(struct call_site site);
  * done only for a log or a step. */
 static inline void beat_note_time(struct call_site site, const struct timespec *time)
 {
-    if (session.is_logging || mode_stepped_is_on())
+    if (session.is_logging || mode_stepped_is_on() || !simulation_election.presents)
         beat_note_moment(site);
     struct voter *voter = &thread_record()->voter;
     uint32_t key = habits_note_time(&voter->habits, time->tv_sec * NS_PER_S + time->tv_nsec);

@@ -132,10 +132,10 @@ static void record(const struct frame *frame, struct moment now)
 {
     struct surface *surface = frame->surface;
     struct stats *stats = page_stats(session_page());
-    int64_t dt_ns = frame->leads_round ? simulation_take_dt() : -1;
+
     struct log_row row = {
         .frametime_ns = now.real.ns - surface->presented.real.ns,
-        .game_dt_ns = dt_ns >= 0 ? dt_ns : now.game.ns - surface->presented.game.ns,
+        .game_dt_ns = now.game.ns - surface->presented.game.ns,
         .wait_ns = surface->waited_after_ns + frame->waited_ns,
         .swap_ns = now.real.ns - frame->submitted.ns,
         .elapsed_ns = now.real.ns,
@@ -157,8 +157,11 @@ static void record(const struct frame *frame, struct moment now)
         readings_add(options_of(frame)->disable, row.frametime_ns, now.real);
         pause_point_note_dt(row.game_dt_ns);
     }
-    if (frame->leads_round)
+    if (frame->leads_round) {
         holdup_watch_frame(frame, now.real, row.was_paused);
+        int64_t seen_dt_ns = simulation_take_dt();
+        row.game_dt_ns = seen_dt_ns >= 0 ? seen_dt_ns : row.game_dt_ns;
+    }
     log_push(&row);
     surface->last_frametime_ns = surface->presented.real.ns ? row.frametime_ns : NS_FOREVER;
     surface->presented = now;
