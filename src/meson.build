@@ -29,6 +29,7 @@ common_sources = files(
   'time/dt_read.c',
   'time/election.c',
   'time/even.c',
+  'time/forecast.c',
   'time/gate.c',
   'time/habits.c',
   'time/holdup.c',

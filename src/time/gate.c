@@ -10,7 +10,8 @@
 #define SIT_OUT_SPACING 2
 /* Holding is tried after this many frames in a row that took less than half a period to draw. */
 #define QUICK_FRAMES 3
-/* A late frame counts this much, and a good one takes 1 off. Two close together open the gate. */
+/* A late frame counts this much, and a good one takes 1 off. Two close together open the gate,
+ * and so does one just after it has closed. */
 #define TROUBLE_STEP 8
 #define TROUBLE_MAX 12
 /* It then stays open for twice as long after each failure, until it has worked for a while. */
@@ -42,7 +43,8 @@ static bool weigh(struct gate *gate, const struct pacer *pacer, struct real_time
     uint32_t timeouts = gate->timeouts;
     bool is_trouble = pacer->slow_streak > 0 || timeouts != gate->timeouts_seen;
     gate->timeouts_seen = timeouts;
-    gate->trouble = is_trouble ? gate->trouble + TROUBLE_STEP : (int)max64(gate->trouble - 1, 0);
+    gate->trouble = is_trouble ? gate->trouble + TROUBLE_STEP
+                               : (int)max64(gate->trouble - gate->queue_is_empty, 0);
     if (gate->turns_sat_out > ELECTION_LAG_MAX)
         gate->failures = FAILURES_MAX;
     else if (gate->trouble <= TROUBLE_MAX)
@@ -66,7 +68,8 @@ static bool try_to_hold(struct gate *gate, const struct pacer *pacer, struct rea
         return false;
     gate->closed_ns = now.ns;
     gate->queue_is_empty = false;
-    gate->turns_sat_out = gate->trouble = 0;
+    gate->turns_sat_out = 0;
+    gate->trouble = TROUBLE_STEP;
     gate->timeouts_seen = gate->timeouts;
     return true;
 }

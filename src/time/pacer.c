@@ -2,10 +2,9 @@
 
 /* The spin before a deadline covers all recent oversleeps except this many. */
 #define SPIN_OUTLIERS 4
-/* The prediction covers all recent frames' work except this many, and adds a margin. */
-#define WORK_SPIKES 4
-#define WORK_MARGIN_NS (150 * NS_PER_US)
-#define WORK_MARGIN_MAX_NS (500 * NS_PER_US)
+/* A frame that was this late only because it had been held is made up for over several frames. */
+#define EASING_MIN_NS (3 * NS_PER_MS)
+#define EASING_FRAMES 2
 /* The load is a mean over about this many frames, none of which counts as more than
  * four periods. */
 #define LOAD_FRAMES 16
@@ -24,24 +23,10 @@ void pacer_set_cap(struct pacer *pacer, struct ratio fps)
         pacer->released_ns = 0;
     pacer->deadline_ns += period_ns - pacer->period_ns;
     pacer->fps = fps;
+    pacer->easing_ns = 0;
     pacer->period_ns = period_ns;
     pacer->period_rest = fps.num ? NS_PER_S * fps.den % fps.num : 0;
     pacer->carry = 0;
-}
-
-static int64_t usual_work_ns(const struct pacer *pacer)
-{
-    return samples_longest(&pacer->work, SAMPLES_MAX);
-}
-
-/* The prediction allows for work that varies, but not for rare spikes, since being ready for those
- * would add lag to every frame. The more the work varies, the wider is the margin. */
-static int64_t predicted_work_ns(const struct pacer *pacer)
-{
-    int64_t bulk_ns = samples_longest(&pacer->work, WORK_SPIKES);
-    int64_t spread_ns = bulk_ns - usual_work_ns(pacer);
-    int64_t longest_ns = min64(samples_longest(&pacer->work, 1), bulk_ns + spread_ns / 2);
-    return longest_ns + min64(WORK_MARGIN_NS + spread_ns / 8, WORK_MARGIN_MAX_NS);
 }
 
 static void note_load(struct pacer *pacer, int64_t took_ns)
@@ -59,10 +44,11 @@ static void note_load(struct pacer *pacer, int64_t took_ns)
 static void restart_grid(struct pacer *pacer, enum pace pace, int64_t present_ns)
 {
     pacer->deadline_ns = present_ns;
+    pacer->easing_ns = 0;
     /* In this mode the grid marks the starts of frames, and the next present is to be a period
      * away. */
     if (pace == PACE_LATENCY)
-        pacer->deadline_ns += max64(pacer->period_ns - usual_work_ns(pacer), 0);
+        pacer->deadline_ns += max64(pacer->period_ns - forecast_usual_ns(&pacer->forecast), 0);
 }
 
 struct real_time pacer_recap(struct pacer *pacer, struct ratio fps, struct real_time until,
@@ -82,6 +68,17 @@ void pacer_restart(struct pacer *pacer, struct real_time now)
 {
     pacer->released_ns = now.ns;
     pacer->deadline_ns = now.ns + pacer->period_ns;
+    pacer->easing_ns = 0;
+}
+
+/* Moves the grid to this frame. It goes back over the next few, so that one very short frame does
+ * not follow the long one. */
+static void ease_back(struct pacer *pacer, int64_t now_ns)
+{
+    int64_t late_ns = min64(now_ns - pacer->deadline_ns, pacer->period_ns - pacer->easing_ns);
+    pacer->deadline_ns += late_ns;
+    pacer->easing_ns += late_ns;
+    pacer->easing_step_ns = pacer->easing_ns / EASING_FRAMES + 1;
 }
 
 /* The next frames make up for a late one, which keeps the mean rate. They do not if that would show
@@ -98,6 +95,9 @@ static void handle_lateness(struct pacer *pacer, enum pace pace, int64_t now_ns)
         pacer->deadline_ns = now_ns - pacer->period_ns;
     else if (whole_period)
         restart_grid(pacer, pace, now_ns);
+    else if (pace == PACE_AUTO && pacer->slow_streak == 0 && pacer->was_held &&
+             now_ns - pacer->deadline_ns >= EASING_MIN_NS)
+        ease_back(pacer, now_ns);
 }
 
 struct real_time pacer_ready(struct pacer *pacer, enum pace pace, struct real_time now)
@@ -131,13 +131,15 @@ void pacer_drawn(struct pacer *pacer, struct real_time now, bool in_time)
         return;
     int64_t work_ns = now.ns - pacer->released_ns;
     if (pacer->ready_ns >= pacer->released_ns)
-        samples_add(&pacer->work, in_time ? work_ns : work_ns * 5 / 4);
+        forecast_add(&pacer->forecast, in_time ? work_ns : work_ns * 5 / 4);
     pacer->gpu_floor_ns = min64(now.ns - pacer->ready_ns, pacer->gpu_floor_ns + LOOK_STEP_MIN_NS);
 }
 
 static void advance_deadline(struct pacer *pacer)
 {
-    pacer->deadline_ns += pacer->period_ns;
+    int64_t eased_ns = min64(pacer->easing_ns, pacer->easing_step_ns);
+    pacer->easing_ns -= eased_ns;
+    pacer->deadline_ns += pacer->period_ns - eased_ns;
     pacer->carry += pacer->period_rest;
     if (pacer->carry >= pacer->fps.num) {
         pacer->carry -= pacer->fps.num;
@@ -152,8 +154,9 @@ struct real_time pacer_presented(struct pacer *pacer, enum pace pace, struct rea
     pacer->swap_ns = now.ns - pacer->due_ns;
     int64_t release_ns = pace == PACE_LATENCY ? pacer->deadline_ns : now.ns;
     advance_deadline(pacer);
-    if (pace == PACE_AUTO && pacer->work.count > 0)
-        release_ns = pacer->deadline_ns - predicted_work_ns(pacer);
+    if (pace == PACE_AUTO && pacer->forecast.work.count > 0)
+        release_ns = pacer->deadline_ns - forecast_next_ns(&pacer->forecast);
+    pacer->was_held = release_ns > now.ns;
     pacer->released_ns = max64(release_ns, now.ns);
     return (struct real_time){pacer->released_ns};
 }
@@ -165,7 +168,7 @@ void pacer_release_at(struct pacer *pacer, struct real_time release)
 
 void pacer_forget_work(struct pacer *pacer)
 {
-    pacer->work = (struct samples){0};
+    pacer->forecast = (struct forecast){0};
 }
 
 struct real_time pacer_wake_time(const struct pacer *pacer, struct real_time until)

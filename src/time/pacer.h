@@ -8,7 +8,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
-#include "time/samples.h"
+#include "time/forecast.h"
 
 #define PACER_SPIN_MAX_NS (250 * NS_PER_US)
 
@@ -33,6 +33,10 @@ struct pacer {
     int64_t ready_ns;    /* when the game handed it to the GPU */
     int64_t due_ns;      /* when it is to be presented */
 
+    bool was_held; /* The game was not let start on it at once. */
+
+    int64_t easing_ns; /* how far the grid has still to go back, after a late frame */
+    int64_t easing_step_ns;
     int64_t swap_ns;       /* how long the last present took */
     int64_t load_ns;       /* a running mean of what a frame takes without our waits */
     int mixed_frames_left; /* It counts down from a quick frame in a game that is slow on average.
@@ -43,7 +47,7 @@ struct pacer {
 
     /* A frame's work lasts from its release until the GPU has drawn it. The present is left out, so
      * that a wait for vsync does not count as work. */
-    struct samples work;
+    struct forecast forecast;
     struct samples oversleep;
 };
 

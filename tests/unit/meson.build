@@ -8,9 +8,12 @@ elif get_option('tests').enabled()
 endif
 
 units = [
+  'election',
+  'even',
   'evidence',
   'figures',
   'film',
+  'gate',
   'limiter',
   'logrow',
   'nudge',

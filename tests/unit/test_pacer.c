@@ -200,7 +200,36 @@ static void rare_spikes_add_no_lag(void **state)
     start(PACE_AUTO, (struct ratio){60, 1}, 2 * MS);
     for (int i = 0; i < 20; i++) {
         frame(12 * MS);
-        assert_between(play(40, 2 * MS, 2 * MS).oldest_ns, 2 * MS, 2.5 * MS);
+        frame(2 * MS);
+        assert_between(play(35 + i % 3 * 5, 2 * MS, 2 * MS).oldest_ns, 2 * MS, 2.5 * MS);
+    }
+}
+
+static void a_late_frame_is_made_up_for_gently(void **state)
+{
+    start(PACE_AUTO, (struct ratio){60, 1}, 2 * MS);
+    int64_t first_ns = sim.presented_ns;
+    frame(11 * MS);
+    assert_between(play(9, 2 * MS, 2 * MS).shortest_ns, PERIOD_60 - 4.5 * MS, PERIOD_60);
+    assert_between(sim.presented_ns - first_ns, 10 * PERIOD_60 - 10, 10 * PERIOD_60);
+}
+
+static void a_heavier_scene_makes_one_frame_late(void **state)
+{
+    start(PACE_AUTO, (struct ratio){60, 1}, 2 * MS);
+    frame(8 * MS);
+    assert_between(play(50, 8 * MS, 8 * MS).longest_ns, 0, PERIOD_60);
+}
+
+static void spikes_that_recur_are_foreseen(void **state)
+{
+    start(PACE_AUTO, (struct ratio){60, 1}, 2 * MS);
+    for (int i = 0; i < 20; i++) {
+        struct stretch between = play(59 + i % 2, 2 * MS, 2 * MS);
+        frame(12 * MS);
+        assert_between(between.mean_age_ns, 2 * MS, 3 * MS);
+        if (i > 3)
+            assert_between(sim.interval_ns, PERIOD_60 - 1, PERIOD_60);
     }
 }
 
@@ -335,7 +364,9 @@ RUN_TESTS(TEST(a_cap_that_changes_during_a_wait_moves_its_end_and_the_grid),
           TEST(no_burst_after_a_hitch_or_a_suspend), TEST(a_slow_game_is_never_held),
           TEST(the_spin_is_learnt_and_bounded), TEST(varying_work_gives_even_frames),
           TEST(a_new_scene_is_learnt_and_an_old_one_forgotten), TEST(rare_spikes_add_no_lag),
-          TEST(a_new_cap_holds_within_a_frame), TEST(a_swap_that_blocks_costs_no_rate_and_no_lag),
-          TEST(a_late_gpu_is_part_of_the_work), TEST(a_gpu_that_varies_gives_even_frames),
+          TEST(a_late_frame_is_made_up_for_gently), TEST(a_heavier_scene_makes_one_frame_late),
+          TEST(spikes_that_recur_are_foreseen), TEST(a_new_cap_holds_within_a_frame),
+          TEST(a_swap_that_blocks_costs_no_rate_and_no_lag), TEST(a_late_gpu_is_part_of_the_work),
+          TEST(a_gpu_that_varies_gives_even_frames),
           TEST(a_game_that_is_slow_on_average_loses_no_rate), TEST(no_burst_when_a_slow_scene_ends),
           TEST(a_slow_gpu_loses_no_rate), TEST(no_beating_against_the_games_own_limiter))

@@ -1,0 +1,219 @@
+/* Which thread is found to simulate, and what is said to hold a game back. */
+#include "time/election.h"
+#include "time/holdup.h"
+#include "unit.h"
+
+enum {
+    MAIN,
+    RENDER,
+    AUDIO,
+    WORKER,
+    CHILD,
+    THREADS
+};
+
+static struct election election;
+static struct voter voters[THREADS];
+static int beats[THREADS];
+static struct real_time now;
+
+static void act(int thread, uint32_t key)
+{
+    struct voter *voter = &voters[thread];
+    now.ns += 10 * US;
+    beats[thread] += election_act(&election, voter, key) && election_beat(&election, voter, now);
+}
+
+static void reads(int thread, uint32_t site)
+{
+    act(thread, habits_note_read(&voters[thread].habits, site << 8 | 1));
+}
+
+static void wakes(int thread)
+{
+    act(thread, habits_note(&voters[thread].habits, ACT_WAKE, 0x7701));
+}
+
+static void waits(int thread, enum wait_kind kind, int64_t span_ns, bool times_out)
+{
+    act(thread, habits_note_wait(&voters[thread].habits, 0x5501, kind, span_ns));
+    if (times_out)
+        habits_note_timeout(&voters[thread].habits, kind, span_ns);
+    election_wait_ended(&voters[thread], now);
+}
+
+static void presents(int thread)
+{
+    election_present(&election, &voters[thread]);
+}
+
+static void simulates(int thread, bool limits)
+{
+    reads(thread, 1);
+    now.ns += MS;
+    wakes(thread);
+    if (!limits)
+        return;
+    reads(thread, 2);
+    waits(thread, WAIT_SLEEP, 30 * MS, true);
+}
+
+/* An audio thread that keeps step by chance, and a worker that idles between its jobs. */
+static void run_bystanders(void)
+{
+    reads(AUDIO, 3);
+    waits(AUDIO, WAIT_SLEEP, 16 * MS, true);
+    for (int i = 0; i < 3; i++) {
+        reads(WORKER, 4);
+        waits(WORKER, WAIT_SYNC, 5 * MS, i < 2);
+    }
+    reads(WORKER, 5);
+    wakes(WORKER);
+}
+
+static void start(enum presenter_load load)
+{
+    election = (struct election){.presenter_load = load, .frame_ns = 33 * MS};
+    for (int i = 0; i < THREADS; i++) {
+        voters[i] = (struct voter){.id = 100 + i, .is_first = i == MAIN};
+        beats[i] = 0;
+    }
+}
+
+static void play(int simulator, int presenter, bool limits, int frames)
+{
+    for (int i = 0; i < frames; i++) {
+        simulates(simulator, limits);
+        run_bystanders();
+        reads(presenter, 9);
+        presents(presenter);
+    }
+}
+
+static void the_thread_that_feeds_the_presenter_wins(void **state)
+{
+    static const struct {
+        int simulator, presenter;
+        bool limits;
+        enum presenter_load load;
+    } games[] = {{MAIN, RENDER, true, PRESENTER_IDLE},
+                 {MAIN, RENDER, false, PRESENTER_HELD},
+                 {MAIN, RENDER, true, PRESENTER_BUSY},
+                 {CHILD, MAIN, true, PRESENTER_IDLE}};
+    for (size_t i = 0; i < COUNT_OF(games); i++) {
+        start(games[i].load);
+        play(games[i].simulator, games[i].presenter, games[i].limits, ELECTION_FRAMES + 2);
+        assert_true(election_simulates(&election, &voters[games[i].simulator]));
+        beats[games[i].simulator] = 0;
+        play(games[i].simulator, games[i].presenter, games[i].limits, 1000);
+        assert_int_equal(beats[games[i].simulator], 1000);
+        assert_int_equal(beats[AUDIO] + beats[WORKER], 0);
+    }
+}
+
+static void a_game_of_one_thread_keeps_the_role(void **state)
+{
+    static const enum presenter_load loads[] = {PRESENTER_IDLE, PRESENTER_HELD, PRESENTER_BUSY};
+    for (size_t i = 0; i < COUNT_OF(loads); i++) {
+        start(loads[i]);
+        play(MAIN, MAIN, loads[i] == PRESENTER_IDLE, 200);
+        assert_true(election_simulates(&election, &voters[MAIN]));
+        assert_int_equal(beats[AUDIO] + beats[WORKER], 0);
+    }
+}
+
+static void the_role_moves_between_menu_and_level(void **state)
+{
+    start(PRESENTER_IDLE);
+    play(MAIN, MAIN, true, 50);
+    play(CHILD, RENDER, true, 3 * ELECTION_FRAMES);
+    assert_true(election_simulates(&election, &voters[CHILD]));
+    play(MAIN, RENDER, true, 3 * ELECTION_FRAMES);
+    assert_true(election_simulates(&election, &voters[MAIN]));
+    play(MAIN, MAIN, true, 1);
+    assert_int_equal(election.winner, 0);
+}
+
+static void a_thread_that_drifts_from_the_presents_is_barred_ever_longer(void **state)
+{
+    start(PRESENTER_IDLE);
+    for (int frame = 0; frame < 20000; frame++) {
+        for (int i = 0; i < (frame % ELECTION_FRAMES ? 1 : 2); i++)
+            simulates(AUDIO, true);
+        presents(MAIN);
+    }
+    assert_between(beats[AUDIO], 1, 2000);
+}
+
+static void a_thread_whose_cut_waits_gain_nothing_is_barred(void **state)
+{
+    for (int gains = 0; gains < 2; gains++) {
+        start(PRESENTER_IDLE);
+        play(MAIN, RENDER, true, 2 * ELECTION_FRAMES);
+        election.frame_ns /= 1 + gains;
+        for (int i = 0; i < 2 * ELECTION_FRAMES && election.winner == voters[MAIN].id; i++) {
+            voters[MAIN].held_back++;
+            play(MAIN, RENDER, true, 1);
+        }
+        assert_int_equal(election_simulates(&election, &voters[MAIN]), gains);
+    }
+}
+
+static void the_turns_of_a_limiters_loop_are_no_frames(void **state)
+{
+    start(PRESENTER_IDLE);
+    for (int frame = 0; frame < 120; frame++) {
+        beats[MAIN] *= frame != 20;
+        now.ns += MS;
+        for (int turn = 0; turn < (frame < 20 ? 1 : 50); turn++) {
+            reads(MAIN, 1);
+            waits(MAIN, WAIT_SLEEP, 30 * MS, true);
+        }
+        reads(MAIN, 1);
+        presents(RENDER);
+    }
+    assert_int_equal(beats[MAIN], 100);
+}
+
+static void the_first_frames_wait_for_a_likely_winner(void **state)
+{
+    start(PRESENTER_IDLE);
+    play(MAIN, RENDER, true, 1);
+    assert_true(election_is_open(&election, &voters[RENDER]));
+    start(PRESENTER_IDLE);
+    play(MAIN, MAIN, true, 1);
+    assert_false(election_is_open(&election, &voters[MAIN]));
+}
+
+static void a_holdup_is_named_only_when_the_rate_stays_down(void **state)
+{
+    const int64_t most = 900 * MS;
+    const struct {
+        struct holdup_evidence evidence;
+        enum holdup cause;
+    } cases[] = {
+        {{.frames = 30, .cap = 60, .lost_ns = most, .thread_cpu_ns = most}, HOLDUP_LIMITER},
+        {{.frames = 30, .cap = 60, .swap_ns = most}, HOLDUP_VSYNC},
+        {{.frames = 72, .swap_ns = most, .refresh = 144}, HOLDUP_VSYNC},
+        {{.frames = 41, .cap = 60, .swap_ns = most}, HOLDUP_GPU},
+        {{.frames = 41, .cap = 60, .process_cpu_ns = 2 * most}, HOLDUP_CPU},
+        {{.frames = 60, .sound_frames = 60}, HOLDUP_SOUND},
+        {{.frames = 30}, HOLDUP_UNSEEN},
+        {{.frames = 59, .cap = 60}, HOLDUP_NONE},
+        {{.frames = 140, .thread_cpu_ns = most}, HOLDUP_NONE},
+        {{.frames = 45, .lifted_frames = 45, .swap_ns = most}, HOLDUP_NONE},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct holdup_evidence evidence = cases[i].evidence;
+        evidence.span_ns = NS_PER_S;
+        assert_int_equal(holdup_find(&evidence), cases[i].cause);
+    }
+}
+
+RUN_TESTS(TEST(the_thread_that_feeds_the_presenter_wins), TEST(a_game_of_one_thread_keeps_the_role),
+          TEST(the_role_moves_between_menu_and_level),
+          TEST(a_thread_that_drifts_from_the_presents_is_barred_ever_longer),
+          TEST(a_thread_whose_cut_waits_gain_nothing_is_barred),
+          TEST(the_turns_of_a_limiters_loop_are_no_frames),
+          TEST(the_first_frames_wait_for_a_likely_winner),
+          TEST(a_holdup_is_named_only_when_the_rate_stays_down))
