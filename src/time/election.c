@@ -29,7 +29,7 @@ static int presenter_score(const struct habits *habits, uint32_t frames)
 {
     if (habits_keep_time(habits, frames))
         return SCORE_IN_STEP + SCORE_PRESENTS + SCORE_LIMITS;
-    return habits->reads ? SCORE_IN_STEP + SCORE_PRESENTS : 0;
+    return habits->reads + habits->inputs ? SCORE_IN_STEP + SCORE_PRESENTS : 0;
 }
 
 static int challenger_score(const struct election *election, const struct voter *voter,

@@ -63,6 +63,7 @@ uint32_t habits_note(struct habits *habits, enum act act, uint32_t place)
         habit->count += habit->count < UINT16_MAX;
     }
 
+    habits->inputs += act == ACT_INPUT;
     habits->wakes += act == ACT_WAKE;
     habits->last.has_woken |= act == ACT_WAKE;
     if (key != habits->last.key)

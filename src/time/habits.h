@@ -11,6 +11,7 @@
 enum act {
     ACT_READ, /* It reads the clock. */
 
+    ACT_INPUT,    /* It asks for input, once or several times in a row. */
     ACT_WAKE,     /* It wakes another thread. */
     ACT_WAIT,     /* It begins a timed wait. */
     ACT_NEW_SPIN, /* It comes back to the place where it spun, after doing something else. */
@@ -33,6 +34,7 @@ struct habits {
     struct habit table[HABITS_MAX];
 
     uint32_t reads;
+    uint32_t inputs;
     uint32_t wakes;
     uint32_t waits;
     uint32_t blind_waits; /* These followed another wait, with no look at the clock in between. */

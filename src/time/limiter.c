@@ -12,14 +12,18 @@
 #define MOVED_NS (10 * NS_PER_MS)
 /* While warping, each read of a spin moves the clock by this much. */
 #define SPIN_STEP_NS (100 * NS_PER_US)
-/* Skipping has failed in a frame that loses this much time, and a fifth of its work, to the
+/* Skipping has failed in a frame that loses this much time, and this part of its work, to the
  * limiter. After EVIDENCE_FRAMES such frames the next stage is tried. PROOF_FRAMES good frames
  * confirm warping, and as many bad ones end it, or end nudging. */
 #define LOST_MIN_NS NS_PER_MS
+#define LOST_MIN_PARTS 10
 #define EVIDENCE_FRAMES 4
 #define PROOF_FRAMES 8
 #define TRIAL_FAILURES 2
 #define BACKOFF_MAX 12
+/* A study may have failed because the machine was busy, so it is repeated after this many warped
+ * frames, and then ever more rarely. */
+#define RESTUDY_FRAMES 256
 #define USUAL_PERIOD_NS (NS_PER_S / 30)
 
 /* A spin is suspected early, because a study or a trial checks it before the game is misled. */
@@ -202,7 +206,8 @@ static void back_off(struct limiter *limiter)
 static void weigh_skipping(struct limiter *limiter, int64_t length_ns, int64_t work_ns)
 {
     int64_t lost_ns = limiter->tally.lost_ns;
-    if (length_ns > LIMITER_PERIOD_MAX_NS || lost_ns < max64(LOST_MIN_NS, work_ns / 5)) {
+    if (length_ns > LIMITER_PERIOD_MAX_NS ||
+        lost_ns < max64(LOST_MIN_NS, work_ns / LOST_MIN_PARTS)) {
         limiter->evidence -= limiter->evidence > 0;
         return;
     }
@@ -270,6 +275,12 @@ static void weigh_trial(struct limiter *limiter)
 static void weigh_warping(struct limiter *limiter)
 {
     bool is_other = limiter->tally.warped_elsewhere && limiter->verdict == LOOP_GIVES_DT;
+    if (limiter->mode == UNCAP_AUTO && limiter->verdict != LOOP_GIVES_DT &&
+        ++limiter->evidence > RESTUDY_FRAMES << limiter->restudies) {
+        limiter->restudies = (int)min64(limiter->restudies + 2, BACKOFF_MAX);
+        enter_stage(limiter, STAGE_SKIPPING);
+        return;
+    }
     limiter->failures = has_gained(limiter) && !is_other ? 0 : limiter->failures + 1;
     if (limiter->failures < PROOF_FRAMES)
         return;

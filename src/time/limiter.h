@@ -71,6 +71,7 @@ struct limiter {
     int evidence;           /* frames that speak for the next stage */
     int failures;           /* frames in a row in which this stage gained nothing */
     int backoff;            /* how often the evidence that the next study needs is doubled */
+    int restudies;          /* the same for the frames that are warped before another study */
     int64_t lost_before_ns; /* in a frame that only skipped */
     int64_t frame_before_ns;
 

@@ -13,8 +13,11 @@
  * again. */
 #define HALVINGS_STEP 3
 #define HALVINGS_MAX 12
-/* A spin moves the clock by this much at a time, because a profiler looks the same. */
+/* A spin moves the clock a little at a time, because a profiler looks the same. The first steps are
+ * smaller, since a limiter often lacks only what its own rounding has lost. */
 #define SPIN_STEP_NS NS_PER_MS
+#define SPIN_STEP_MIN_NS NS_PER_US
+#define ROUNDING_NS (100 * NS_PER_US)
 /* A spin on a thread other than the driver counts when no frame has come for this long. */
 #define SPIN_ABSENCE_NS (100 * NS_PER_MS)
 #define SAME_DEADLINE_NS NS_PER_MS
@@ -34,14 +37,16 @@ static void allow(struct timeline *timeline, int64_t floor_ns, int64_t ceiling_n
     timeline_unlock(timeline, ticket);
 }
 
-/* Returns when the next frame starts under `dt`. If a limiter has forced the clock far on before
- * the game read it, the step counts from that read. Otherwise it would be spent already, and the
- * limiter would have to force the clock again in every frame. */
+/* Returns when the next frame starts under `dt`. If a limiter has forced the clock on before the
+ * game read it, the step counts from that read. Otherwise it would be spent already, and the
+ * limiter would have to force the clock again in every frame. An amount between a rounding error
+ * and half a step may be a profiler's doing, and is taken out of the next step. */
 static struct game_time next_start(const struct stepper *stepper, const struct timeline *timeline,
                                    int64_t step_ns)
 {
     int64_t from_ns = timeline->steps.frame_start_ns;
-    if (stepper->dt_read.ns - from_ns >= step_ns / 2)
+    int64_t forced_ns = stepper->dt_read.ns - from_ns;
+    if (forced_ns >= step_ns / 2 || (forced_ns > 0 && forced_ns < ROUNDING_NS))
         from_ns = stepper->dt_read.ns;
     return (struct game_time){from_ns ? from_ns + step_ns : 0};
 }
@@ -131,6 +136,19 @@ static struct game_time within_step(const struct stepper *stepper, struct game_t
     return (struct game_time){now.ns < next_ns ? min64(to_ns, next_ns) : to_ns};
 }
 
+static void force_for_spin(struct stepper *stepper, struct timeline *timeline, struct moment now,
+                           real_clock clock)
+{
+    int64_t most_ns = (int64_t)(SPIN_STEP_NS * now.speed);
+    if (stepper_drives(stepper, timeline) &&
+        now.game.ns < stepper->start.ns + stepper->advance_ns) {
+        stepper_pass(timeline, within_step(stepper, now.game, now.game.ns + most_ns), clock);
+        return;
+    }
+    stepper->spin_step_ns = clamp64(2 * stepper->spin_step_ns, SPIN_STEP_MIN_NS, most_ns);
+    allow(timeline, 0, now.game.ns + stepper->spin_step_ns, clock);
+}
+
 /* Only reads that began when the clock stood at its ceiling count as a spin. */
 static bool is_spinning(struct spin *spin, struct moment now)
 {
@@ -153,11 +171,7 @@ void stepper_clock_read(struct stepper *stepper, struct timeline *timeline, stru
     } else if (spins && same &&
                (drives || frames_are_absent(timeline, now.real, SPIN_ABSENCE_NS))) {
         timeline->steps.was_forced |= !drives;
-        int64_t to_ns = now.game.ns + (int64_t)(SPIN_STEP_NS * now.speed);
-        if (drives && now.game.ns < stepper->start.ns + stepper->advance_ns)
-            stepper_pass(timeline, within_step(stepper, now.game, to_ns), clock);
-        else
-            allow(timeline, 0, to_ns, clock);
+        force_for_spin(stepper, timeline, now, clock);
     } else if (drives && stepper->max_dt_ns && !stepper->first_read.ns) {
         allow(timeline, 0, timeline->steps.frame_start_ns + stepper->max_dt_ns, clock);
     }

@@ -6,8 +6,11 @@
  * much smaller that the errors of three measurements cannot add up to half a jump. */
 #define JUMP_PARTS 3
 #define STEP_PARTS 24
-#define AGREEMENTS 2
-#define FRAMES_MAX 14
+/* On a busy machine, a delay between the loop and a fresh read can pass for either other anchor. So
+ * those need more experiments that agree. */
+#define FRESH_AGREEMENTS 2
+#define OTHER_AGREEMENTS 3
+#define FRAMES_MAX 40
 /* A loop that has waited within this many reads is stepped just after a wait, where it checks. */
 #define TURN_READS_MAX 8
 /* A witness is near if it is no further down the stack than the loop, or at most this much further
@@ -165,7 +168,7 @@ static enum study_phase next_phase(struct study *study, const struct study_frame
         return PHASE_COMPARE;
     default:
         note_anchor(study, since_ns);
-        return PHASE_JUMP;
+        return study->loop.anchor == ANCHOR_FRESH ? PHASE_JUMP : PHASE_FIND_PERIOD;
     }
 }
 
@@ -193,9 +196,10 @@ enum verdict_on_loop study_end_frame(struct study *study)
     study->lead_ns = 0;
     study->frame = (struct study_frame){.owes_jump = frame.owes_jump};
     study->stretch.follows_step = study->stretch.has_target = false;
-    if (study->frames++ > 0 && frame.witness < study->witness)
+    if (study->frames++ > 0 && frame.steps > 0 && frame.witness < study->witness)
         study->witness = frame.witness;
     if (failed || study->frames > FRAMES_MAX)
         return LOOP_UNKNOWN;
-    return study->agreements < AGREEMENTS ? LOOP_UNDECIDED : conclude(study);
+    int needed = study->loop.anchor == ANCHOR_FRESH ? FRESH_AGREEMENTS : OTHER_AGREEMENTS;
+    return study->agreements < needed ? LOOP_UNDECIDED : conclude(study);
 }

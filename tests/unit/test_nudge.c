@@ -113,7 +113,7 @@ static void a_game_that_reads_afresh_keeps_its_speed(void **state)
 {
     for (size_t i = 0; i < COUNT_OF(afresh) * VARIANTS; i++) {
         start_variant(i % 3 ? UNCAP_AUTO : UNCAP_NUDGE, (int)(i % VARIANTS));
-        play(afresh[i / VARIANTS], 16);
+        play(afresh[i / VARIANTS], 19);
         struct pace_seen seen = play(afresh[i / VARIANTS], 2000);
         assert_between(seen.frame_ns, PERIOD / 2 - 20 * US, PERIOD / 2 + 20 * US);
         assert_between(seen.speed, 0.999, 1.001);

@@ -119,6 +119,14 @@ void beat_note_timeout(enum wait_kind kind, int64_t span_ns)
         election_wait_ended(voter, clock_now());
 }
 
+void beat_note_input(struct call_site site)
+{
+    struct voter *voter = &thread_record()->voter;
+    if (voter->habits.last.act != ACT_INPUT)
+        note(voter, habits_note(&voter->habits, ACT_INPUT, call_site_key(site)));
+    hold_at_input();
+}
+
 void beat_note_wake(struct call_site site)
 {
     struct voter *voter = &thread_record()->voter;

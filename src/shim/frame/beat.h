@@ -55,5 +55,8 @@ void beat_note_wait(struct call_site site, enum wait_kind kind, int64_t span_ns)
 /* That wait has timed out. */
 void beat_note_timeout(enum wait_kind kind, int64_t span_ns);
 
+/* The thread is about to ask for input. */
+void beat_note_input(struct call_site site);
+
 /* The thread has woken another. */
 void beat_note_wake(struct call_site site);

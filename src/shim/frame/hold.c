@@ -6,7 +6,6 @@
 
 #include "base/clock.h"
 #include "ipc/page_steering.h"
-#include "shim/host/callers.h"
 #include "shim/host/next.h"
 #include "shim/session/session.h"
 #include "shim/time/simulation.h"
@@ -81,8 +80,7 @@ void hold_at_beat(void)
 
 void hold_at_input(void)
 {
-    if (!simulation_is_apart() || this_frame.has_looked || this_thread.in_driver ||
-        !simulation_is_here())
+    if (!simulation_is_apart() || this_frame.has_looked || !simulation_is_here())
         return;
     int saved_errno = errno;
     bool waits = this_frame.waits_at_input;
