@@ -121,8 +121,8 @@ static void note_loss(struct limiter *limiter, int64_t lost_ns, int64_t frozen_n
 static void note_warp(struct limiter *limiter)
 {
     limiter->tally.was_warped = true;
-    limiter->tally.warped_elsewhere =
-        !site_set_has(&limiter->study.loop.sites, call_site_key(limiter->last_read.site));
+    limiter->tally.warped_in_loop |=
+        site_set_has(&limiter->study.loop.sites, call_site_key(limiter->last_read.site));
 }
 
 void limiter_expired(struct limiter *limiter, enum wait_kind kind, enum wait_plan plan,
@@ -274,7 +274,8 @@ static void weigh_trial(struct limiter *limiter)
 /* A level may have another limiter than the menu had, and deserves a study of its own. */
 static void weigh_warping(struct limiter *limiter)
 {
-    bool is_other = limiter->tally.warped_elsewhere && limiter->verdict == LOOP_GIVES_DT;
+    bool is_other = limiter->tally.was_warped && !limiter->tally.warped_in_loop &&
+                    limiter->verdict == LOOP_GIVES_DT;
     if (limiter->mode == UNCAP_AUTO && limiter->verdict != LOOP_GIVES_DT &&
         ++limiter->evidence > RESTUDY_FRAMES << limiter->restudies) {
         limiter->restudies = (int)min64(limiter->restudies + 2, BACKOFF_MAX);

@@ -50,7 +50,7 @@ struct limiter_tally {
     int64_t lost_ns; /* the real time that the limiter took although its waits were cut */
     bool was_nudged;
     bool was_warped;
-    bool warped_elsewhere; /* That was not in the loop that was studied. */
+    bool warped_in_loop; /* That was in the loop that was studied. */
 };
 
 struct limiter {

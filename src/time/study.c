@@ -25,7 +25,7 @@ void study_begin(struct study *study, const struct clock_read *target, int64_t f
         .lead_max_ns = 2 * frame_ns,
         .waited_ns = waited_ns,
         .reads_since_wait = TURN_READS_MAX,
-        .witness = WITNESS_NEAR,
+
     };
 }
 
@@ -172,6 +172,19 @@ static enum study_phase next_phase(struct study *study, const struct study_frame
     }
 }
 
+/* Returns the best witness that nearly all frames had. Now and then a read in the loop passes for
+ * one, and a true one is missed if the game had little work to do. */
+static enum witness usual_witness(const struct study *study)
+{
+    int frames = 0;
+    for (enum witness witness = WITNESS_NONE; witness < WITNESS_NEAR; witness++) {
+        frames += study->witnesses[witness];
+        if (4 * frames >= study->frames)
+            return witness;
+    }
+    return WITNESS_NEAR;
+}
+
 /* A limiter that remembers what it was told may hand it on as dt. Where it has sites of its own,
  * the nudger can give it a clock that never goes back, so that no harm comes of that. */
 static enum verdict_on_loop conclude(struct study *study)
@@ -181,10 +194,11 @@ static enum verdict_on_loop conclude(struct study *study)
         loop->own_sites.count = 0;
     if (loop->anchor == ANCHOR_FRESH)
         return LOOP_CAN_BE_NUDGED;
-    if (loop->anchor == ANCHOR_DEADLINE && study->witness >= WITNESS_OWN)
+    if (loop->anchor == ANCHOR_DEADLINE && usual_witness(study) >= WITNESS_OWN)
         return LOOP_CAN_BE_NUDGED;
     enum witness needed = loop->anchor == ANCHOR_EXIT ? WITNESS_NEAR : WITNESS_WEAK;
-    return study->witness >= needed && !study->shares_sites ? LOOP_MAY_GIVE_DT : LOOP_GIVES_DT;
+    return usual_witness(study) >= needed && !study->shares_sites ? LOOP_MAY_GIVE_DT
+                                                                  : LOOP_GIVES_DT;
 }
 
 enum verdict_on_loop study_end_frame(struct study *study)
@@ -196,8 +210,8 @@ enum verdict_on_loop study_end_frame(struct study *study)
     study->lead_ns = 0;
     study->frame = (struct study_frame){.owes_jump = frame.owes_jump};
     study->stretch.follows_step = study->stretch.has_target = false;
-    if (study->frames++ > 0 && frame.steps > 0 && frame.witness < study->witness)
-        study->witness = frame.witness;
+    if (study->frames++ > 0 && frame.steps > 0)
+        study->witnesses[frame.witness]++;
     if (failed || study->frames > FRAMES_MAX)
         return LOOP_UNKNOWN;
     int needed = study->loop.anchor == ANCHOR_FRESH ? FRESH_AGREEMENTS : OTHER_AGREEMENTS;

@@ -66,8 +66,8 @@ struct study {
     int64_t waited_ns; /* how long the loop lasts in a frame */
     int agreements;    /* experiments in a row that gave the anchor in `loop` */
     struct wait_loop loop;
-    enum witness witness; /* the weakest of all frames */
-    bool shares_sites;    /* A read outside the loop came from one of its sites. */
+    int witnesses[WITNESS_NEAR + 1]; /* how many frames had each as their best */
+    bool shares_sites;               /* A read outside the loop came from one of its sites. */
 };
 
 /* Begins with the next frame. Frames have lately been `frame_ns` long, of which the loop took
