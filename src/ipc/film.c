@@ -7,6 +7,8 @@
 /* A natural take uses instant steps until this many frames have not waited, because a limiter that
  * is faster than USUAL_FPS would not show otherwise. */
 #define FREE_FRAMES 8
+/* After this many such frames in a row, there is no limiter to study. */
+#define UNSTUDIED_FRAMES 4
 
 _Static_assert(offsetof(struct film, shots) % 8 == 0 && sizeof(struct shot) % 8 == 0 &&
                    sizeof(struct still) % 8 == 0 && offsetof(struct film, window) % 8 == 0,
@@ -27,6 +29,14 @@ const struct take *film_take(const struct film *film)
 {
     uint32_t take = film->take;
     return take < film->take_count && take < FILM_TAKES ? &film->takes[take] : NULL;
+}
+
+enum lift_plan film_lift_plan(const struct film *film)
+{
+    const struct take *take = film_take(film);
+    if (take && take->kind == TAKE_STUDY)
+        return LIFT_STUDY;
+    return take && take->nudges ? LIFT_NUDGE : LIFT_NONE;
 }
 
 struct shot *film_next_shot(struct film *film)
@@ -75,6 +85,8 @@ static bool has_ended(const struct film *film, const struct take *take,
 {
     return film->take < film->cut || (take->frames && film->take_frames >= take->frames) ||
            (take->length_ns && now.ns - film->take_start_ns >= take->length_ns) ||
+           (take->kind == TAKE_STUDY &&
+            (film->loop_verdict != LOOP_UNDECIDED || film->free_frames >= UNSTUDIED_FRAMES)) ||
            (take->kind == TAKE_REPAY && (film->in_debt || clock->owed_ns <= now.ns));
 }
 
@@ -90,5 +102,5 @@ void film_advance(struct film *film, struct probe_clock *clock, struct game_time
         film->take_stills = 0;
         film->take_start_ns = now.ns;
     }
-    clock->skips = take && (take->kind == TAKE_SKIP || take->kind == TAKE_REPAY || film->in_debt);
+    clock->skips = take && ((take->kind != TAKE_NATURAL && take->kind != TAKE_HEED) || film->in_debt);
 }

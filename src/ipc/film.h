@@ -8,6 +8,7 @@
 
 #include "ipc/picture.h"
 #include "time/probe_clock.h"
+#include "time/probe_lift.h"
 
 #define FILM_TAKES 512
 #define FILM_SHOTS 3072
@@ -28,6 +29,7 @@ enum take_kind {
     TAKE_HEED,    /* Its waits move the clock, so a frame may last longer than the step. */
     TAKE_SKIP,    /* Its waits do not move the clock, unless it goes on waiting. */
     TAKE_REPAY,   /* The same, until the clock has passed every wait that was skipped. */
+    TAKE_STUDY,   /* The same, until a limiter that goes on waiting has been studied. */
 };
 
 /* A take ends after `frames` or `length_ns` of game time, whichever is set and comes first. */
@@ -40,6 +42,8 @@ struct take {
     uint32_t kind;
     uint32_t shoots;   /* Each frame leaves a shot. */
     uint32_t pictures; /* Each shot has a thumbnail. */
+    uint32_t nudges;   /* The limiter is nudged, if its study allows that. */
+    uint32_t unused;
 };
 
 struct shot {
@@ -86,10 +90,12 @@ struct film {
     _Atomic uint32_t take;
     uint32_t take_frames;
     uint32_t free_frames; /* frames in a row in which the game did not wait */
-    uint32_t in_debt;     /* `uncap` has left the game owing sleep, so its waits must be skipped. */
+    uint32_t in_debt;     /* `uncap` has left its deadline far ahead, so waits must be skipped. */
     uint32_t still_count;
     uint32_t take_stills;
     uint32_t strays; /* presents in a row to other windows than `window` */
+    uint32_t loop_verdict; /* the enum verdict_on_loop of a study */
+    uint32_t is_threaded;  /* A thread that does not present has made some of the frames. */
     uint64_t window;
     int64_t take_start_ns;
     struct still stills[FILM_STILLS];
@@ -102,6 +108,9 @@ bool film_follows(struct film *film, int32_t pid, uint64_t handle);
 
 /* The take that the next frame belongs to, or NULL once the script has ended. */
 const struct take *film_take(const struct film *film);
+
+/* What is to be done about the game's limiter in that frame. */
+enum lift_plan film_lift_plan(const struct film *film);
 
 /* Where to put the shot or the still of a frame; NULL if it needs none, or there is no room. */
 struct shot *film_next_shot(struct film *film);

@@ -20,10 +20,12 @@
  * length, because the game is waiting for something else to happen. */
 #define LOADING_NS (400 * NS_PER_MS)
 #define LOADING_SPEEDUP 4
+/* A presenter that sleeps no longer than this is polling its queue. */
+#define POLL_MAX_NS (2 * NS_PER_MS)
 
 /* Code that reads the clock for each of its objects looks like a spin, but ends by itself. So a
  * spin must meet a strict rule for a few frames, and again from time to time, before an easy one
- * applies. The same holds for a presenter that seems to be blocked. */
+ * applies. The same holds for a driver that seems to be blocked. */
 #define PROOF_FRAMES 3
 #define PROOF_PERIOD 128
 /* Each read of a spin moves the clock by this much. Fewer steps than the minimum only make up for
@@ -35,15 +37,15 @@
 #define LOOK_NEAR_NS (100 * NS_PER_US)
 #define LOOK_FAR_NS (2 * NS_PER_MS)
 #define NEAR_NS (50 * NS_PER_MS)
-/* The presenter gives up on a sleeper that has been silent for this long, and sooner on one that
+/* The driver gives up on a sleeper that has been silent for this long, and sooner on one that
  * has let it down MISSES_MAX times. The sleeper's entry is given away after SLOT_KEPT_NS. */
 #define GONE_NS (50 * NS_PER_MS)
 #define MISSES_MAX 2
 #define SLOT_KEPT_NS (2 * NS_PER_S)
 #define WAKINGS_MAX 256
 
-/* Another thread may move the clock when the presenter has been asleep for this long: at first, and
- * once that is proven. It may after STUCK_NS even if the presenter is running. */
+/* Another thread may move the clock when the driver has been asleep for this long: at first, and
+ * once that is proven. It may after STUCK_NS even if the driver is running. */
 #define BLOCKED_NS (100 * NS_PER_MS)
 #define BLOCKED_AGAIN_NS NS_PER_MS
 #define STUCK_NS (2 * NS_PER_S)
@@ -63,10 +65,22 @@ static bool is_proven(unsigned frames)
     return frames >= PROOF_FRAMES && frames % PROOF_PERIOD != 0;
 }
 
-static bool is_presenter(const struct probe_clock_user *user)
+static bool is_driver(const struct probe_clock_user *user)
 {
-    int32_t presenter = user->clock->presenter;
-    return presenter ? presenter == user->id : user->is_main;
+    int32_t driver = user->clock->driver;
+    return driver ? driver == user->id : user->is_main;
+}
+
+/* A presenter that does not drive may have a limiter of its own, which has to get its time. */
+static bool moves_clock(const struct probe_clock_user *user)
+{
+    return is_driver(user) || user->clock->presenter == user->id;
+}
+
+/* Its other waits are for the next frame. They keep their real length, and take no game time. */
+static bool awaits_frame(const struct probe_clock_user *user, enum wait_kind kind, int64_t span_ns)
+{
+    return !is_driver(user) && (kind != WAIT_SLEEP || span_ns <= POLL_MAX_NS);
 }
 
 static int64_t time_ns(const struct probe_clock_user *user)
@@ -88,6 +102,7 @@ void probe_clock_start(struct probe_clock *clock, struct timeline *timeline, rea
     timeline_warp(timeline, HEADROOM_NS);
     clock->frame_ns = timeline_read(timeline, now).game.ns;
     clock->owed_ns = 0;
+    clock->wait_kinds = 0;
     clock->moving_until_ns = now().ns;
     clock->on = 1;
 }
@@ -95,7 +110,6 @@ void probe_clock_start(struct probe_clock *clock, struct timeline *timeline, rea
 void probe_clock_start_at(struct probe_clock *clock, struct timeline *timeline,
                           struct game_time time)
 {
-
     timeline->offset_ns = time.ns + HEADROOM_NS;
     timeline->ceiling_ns = clock->frame_ns = time.ns;
     clock->on = 1;
@@ -154,15 +168,41 @@ static void advance(const struct probe_clock_user *user, int64_t to_ns)
     user->clock->moving_until_ns = user->now().ns;
 }
 
-struct probe_clock_frame probe_clock_present(const struct probe_clock_user *user)
+static void advance_in_frame(const struct probe_clock_user *user, int64_t to_ns)
+{
+    if (is_driver(user))
+        user->before_moving();
+    advance(user, to_ns);
+}
+
+static void forget_frame(struct probe_clock_thread *thread)
+{
+    thread->spin_frames = thread->spin_steps ? thread->spin_frames + 1 : 0;
+    thread->waits = 0;
+    thread->waited_ns = 0;
+    thread->spin_steps = 0;
+}
+
+void probe_clock_present(const struct probe_clock_user *user, int32_t driver)
+{
+    user->clock->presenter = user->id;
+    user->clock->driver = driver;
+    user->clock->moving_until_ns = user->now().ns + NS_PER_S;
+}
+
+void probe_clock_presented(const struct probe_clock_user *user)
+{
+    user->clock->moving_until_ns = user->now().ns;
+    forget_frame(user->thread);
+}
+
+struct probe_clock_frame probe_clock_end_frame(const struct probe_clock_user *user)
 {
     struct probe_clock *clock = user->clock;
     struct probe_clock_frame frame = {
         {clock->frame_ns}, {time_ns(user)}, atomic_exchange(&clock->wait_kinds, 0)};
-    clock->presenter = user->id;
     clock->moving_until_ns = user->now().ns + NS_PER_S;
     clock->blocked = frame.wait_kinds & WAITED_ELSEWHERE ? clock->blocked + 1 : 0;
-    user->thread->spin_frames = user->thread->spin_steps ? user->thread->spin_frames + 1 : 0;
     return frame;
 }
 
@@ -170,15 +210,13 @@ struct game_time probe_clock_step(const struct probe_clock_user *user, int64_t s
 {
     advance(user, user->clock->frame_ns + step_ns);
     user->clock->frame_ns = time_ns(user);
-    user->thread->waits = 0;
-    user->thread->waited_ns = 0;
-    user->thread->spin_steps = 0;
+    forget_frame(user->thread);
     return (struct game_time){user->clock->frame_ns};
 }
 
-/* The presenter may be blocked until this thread's wait has ended. If it seems to be, this thread
+/* The driver may be blocked until this thread's wait has ended. If it seems to be, this thread
  * moves the clock itself. */
-static void unblock_presenter(const struct probe_clock_user *user, int64_t to_ns)
+static void unblock_driver(const struct probe_clock_user *user, int64_t to_ns)
 {
     struct probe_clock *clock = user->clock;
     int64_t now_ns = user->now().ns;
@@ -186,12 +224,33 @@ static void unblock_presenter(const struct probe_clock_user *user, int64_t to_ns
     int64_t idle_ns = now_ns - clock->moving_until_ns;
     if (idle_ns < needed_ns / 2)
         return;
-    if (clock->presenter && user->is_running(clock->presenter))
+    int32_t driver = clock->driver;
+    int32_t presenter = clock->presenter;
+    if ((driver && user->is_running(driver)) ||
+        (presenter && presenter != driver && user->is_running(presenter)))
         clock->running_ns = now_ns;
     if (min64(idle_ns, now_ns - clock->running_ns) < needed_ns && idle_ns < STUCK_NS)
         return;
     clock->wait_kinds |= WAITED_ELSEWHERE;
     raise_to(user->timeline, to_ns);
+}
+
+void probe_clock_pass(const struct probe_clock_user *user, int64_t span_ns)
+{
+    if (!moves_clock(user)) {
+        unblock_driver(user, time_ns(user) + span_ns);
+        return;
+    }
+    if (user->clock->wait_kinds == 0)
+        user->clock->wait_kinds |= 1 << WAIT_SPIN;
+    advance_in_frame(user, time_ns(user) + span_ns);
+}
+
+void probe_clock_note_skip(const struct probe_clock_user *user, enum wait_kind kind,
+                           struct game_time deadline)
+{
+    user->clock->wait_kinds |= 1U << kind;
+    user->clock->owed_ns = max64(user->clock->owed_ns, deadline.ns);
 }
 
 static bool is_spinning(struct probe_clock_thread *thread, struct moment now)
@@ -207,7 +266,7 @@ void probe_clock_read(const struct probe_clock_user *user, struct moment now, st
 {
     struct probe_clock_thread *thread = user->thread;
     thread->read_since_wait = true;
-    if (is_presenter(user)) {
+    if (moves_clock(user)) {
         /* Once a spin is found, each of its reads moves the clock. The frame's other reads
          * do not. */
         bool is_known_spin = thread->spin_steps && call_site_equals(site, thread->spin_site);
@@ -216,9 +275,9 @@ void probe_clock_read(const struct probe_clock_user *user, struct moment now, st
         thread->spin_site = site;
         thread->spin_steps = (int)min64(thread->spin_steps + 1, SPIN_STEPS_MIN);
         user->clock->wait_kinds |= thread->spin_steps == SPIN_STEPS_MIN ? 1 << WAIT_SPIN : 0;
-        advance(user, now.game.ns + SPIN_STEP_NS);
+        advance_in_frame(user, now.game.ns + SPIN_STEP_NS);
     } else if (is_spinning(thread, now)) {
-        unblock_presenter(user, now.game.ns + SPIN_STEP_NS);
+        unblock_driver(user, now.game.ns + SPIN_STEP_NS);
         thread->spin_game_ns = time_ns(user);
     }
 }
@@ -264,7 +323,9 @@ struct real_time probe_clock_wait_begin(const struct probe_clock_user *user, enu
                                         struct moment now, struct game_time deadline)
 {
     int64_t span_ns = max64(deadline.ns - now.game.ns, 0);
-    if (!is_presenter(user) || span_ns == 0)
+    if (!moves_clock(user) || span_ns == 0)
+        return (struct real_time){now.real.ns + span_ns};
+    if (awaits_frame(user, kind, span_ns))
         return (struct real_time){now.real.ns + span_ns};
     struct probe_clock_thread *thread = user->thread;
     if (thread->is_waiting[kind])
@@ -286,7 +347,7 @@ int64_t probe_clock_wait_span(const struct probe_clock_user *user, struct moment
     int64_t left_ns = deadline.ns - now.game.ns;
     if (left_ns <= 0)
         return 0;
-    if (is_presenter(user))
+    if (moves_clock(user))
         return clamp64(due.ns - now.real.ns, 0, LOOK_FAR_NS);
     note_sleeper(user, now.real, deadline.ns);
     return left_ns < NEAR_NS ? LOOK_NEAR_NS : LOOK_FAR_NS;
@@ -300,16 +361,20 @@ static void skip_or_advance(const struct probe_clock_user *user, enum wait_kind 
     thread->is_waiting[kind] = false;
     thread->timeouts[kind] = (int)min64(thread->timeouts[kind] + 1, TIMEOUTS_TRUSTED);
     thread->waits = (int)min64(thread->waits + 1, FREE_BLIND_WAITS);
-    bool insists = thread->waits > FREE_WAITS &&
-                   (thread->read_since_wait || thread->waits == FREE_BLIND_WAITS);
+    bool rechecks = thread->waits > FREE_WAITS && thread->read_since_wait;
+    bool insists = rechecks || thread->waits == FREE_BLIND_WAITS;
     thread->read_since_wait = false;
+    if (!rechecks && awaits_frame(user, kind, deadline_ns - now_ns)) {
+        thread->waits = (int)min64(thread->waits, FREE_WAITS);
+        return;
+    }
     clock->wait_kinds |= 1U << kind;
     if (clock->skips && !insists && could_be_limiter(user, now_ns, deadline_ns)) {
         clock->owed_ns = max64(clock->owed_ns, deadline_ns);
         return;
     }
     thread->waited_ns += deadline_ns - now_ns;
-    advance(user, deadline_ns);
+    advance_in_frame(user, deadline_ns);
 }
 
 bool probe_clock_wait_expire(const struct probe_clock_user *user, enum wait_kind kind,
@@ -317,13 +382,13 @@ bool probe_clock_wait_expire(const struct probe_clock_user *user, enum wait_kind
 {
     struct moment now = timeline_read(user->timeline, user->now);
     bool is_overdue = now.real.ns >= due.ns;
-    if (is_presenter(user)) {
+    if (moves_clock(user)) {
         if (is_overdue && now.game.ns < deadline.ns)
             skip_or_advance(user, kind, now.game.ns, deadline.ns);
         return is_overdue || now.game.ns >= deadline.ns;
     }
     if (is_overdue && now.game.ns < deadline.ns)
-        unblock_presenter(user, deadline.ns);
+        unblock_driver(user, deadline.ns);
     if (time_ns(user) < deadline.ns)
         return false;
     note_sleeper(user, now.real, AWAKE);

@@ -1,9 +1,10 @@
 /* The probe's virtual clock. It stands still while the game works, and moves only by a frame's step
  * or over a wait. So the same game sees the same times on any machine and under any load.
  *
- * The presenter, which is the thread that presents, moves the clock, and its waits take no real
- * time. Any other thread that waits is a sleeper. When the clock passes a sleeper's deadline, the
- * presenter stops there until that thread has woken and is waiting again.
+ * One thread drives the clock, and its waits take no real time. That is the simulation thread,
+ * which may also be the presenter. Any other thread that waits is a sleeper. When the clock passes
+ * a sleeper's deadline, the driver stops there until that thread has woken and is waiting again. A
+ * presenter that does not drive is no sleeper, since the driver waits for it (time/lockstep.h).
  *
  * A struct probe_clock may be shared between processes. It is off when it is all zero. */
 #pragma once
@@ -16,7 +17,7 @@
 #define PROBE_CLOCK_SLEEPERS 32
 
 /* A frame's `wait_kinds` has the bit 1 << kind for each kind of wait that held it back. It has this
- * bit if the presenter was blocked until a timer or another thread's wait ended. */
+ * bit if the driver was blocked until a timer or another thread's wait ended. */
 enum {
     WAITED_ELSEWHERE = 1 << WAIT_KIND_COUNT,
 };
@@ -30,15 +31,15 @@ struct probe_clock_sleeper {
 
 struct probe_clock {
     _Atomic uint32_t on;
-    _Atomic uint32_t skips;      /* The presenter's waits end without moving the clock. */
-    _Atomic int32_t presenter;   /* 0 before the first frame */
+    _Atomic uint32_t skips;      /* The driver's waits end without moving the clock. */
+    _Atomic int32_t driver;      /* 0 before the first frame */
     _Atomic uint32_t wait_kinds; /* in this frame */
     _Atomic uint32_t blocked;    /* frames in a row with WAITED_ELSEWHERE */
-    uint32_t unused;
-    _Atomic int64_t frame_ns; /* the game time after the last present */
+    _Atomic int32_t presenter;
+    _Atomic int64_t frame_ns; /* the game time at which this frame began */
     _Atomic int64_t owed_ns;  /* the latest deadline that was skipped */
     _Atomic int64_t
-        moving_until_ns;        /* the real time until which the presenter was moving the clock */
+        moving_until_ns;        /* the real time until which the driver was moving the clock */
     _Atomic int64_t running_ns; /* the real time at which it was last found running */
     struct probe_clock_sleeper sleepers[PROBE_CLOCK_SLEEPERS];
 };
@@ -64,15 +65,16 @@ struct probe_clock_user {
     struct timeline *timeline;
     struct probe_clock_thread *thread;
     int32_t id;
-    bool is_main; /* A process's first thread counts as the presenter until some thread presents. */
+    bool is_main; /* A process's first thread counts as the driver until some thread presents. */
     real_clock now;
     void (*nap)(void);
     bool (*is_running)(int32_t thread);
+    void (*before_moving)(void); /* It comes before a wait or a spin of the driver's does so. */
 };
 
 struct probe_clock_frame {
-    struct game_time start; /* after the previous present */
-    struct game_time drawn; /* at this one */
+    struct game_time start; /* after the previous frame's step */
+    struct game_time drawn; /* at this one's present */
     unsigned wait_kinds;
 };
 
@@ -85,12 +87,24 @@ void probe_clock_stop(struct probe_clock *clock, struct timeline *timeline, real
 void probe_clock_start_at(struct probe_clock *clock, struct timeline *timeline,
                           struct game_time time);
 
-/* The thread is about to present, and so becomes the presenter. */
-struct probe_clock_frame probe_clock_present(const struct probe_clock_user *user);
+/* The thread is about to present, and leaves the clock to `driver`, which may be itself. */
+void probe_clock_present(const struct probe_clock_user *user, int32_t driver);
 
-/* The thread has presented a frame that is to last at least `step_ns`. Returns when the next
- * starts. */
+/* It has done so, for another driver. */
+void probe_clock_presented(const struct probe_clock_user *user);
+
+/* The driver's frame has ended, all but its step. */
+struct probe_clock_frame probe_clock_end_frame(const struct probe_clock_user *user);
+
+/* That frame is to last at least `step_ns`. Returns when the next starts. */
 struct game_time probe_clock_step(const struct probe_clock_user *user, int64_t step_ns);
+
+/* The thread is in a loop that nothing but time ends, and is to get this much of it. */
+void probe_clock_pass(const struct probe_clock_user *user, int64_t span_ns);
+
+/* The caller has ended one of the thread's waits at once. */
+void probe_clock_note_skip(const struct probe_clock_user *user, enum wait_kind kind,
+                           struct game_time deadline);
 
 /* The thread has read the clock. */
 void probe_clock_read(const struct probe_clock_user *user, struct moment now,

@@ -45,7 +45,7 @@ struct limit limit_find(struct footage heeded, struct footage skipped, int swap_
 {
     heeded = last_half(heeded);
     if (heeded.count < 2)
-        return (struct limit){LIMIT_UNKNOWN, NAN, false};
+        return (struct limit){.kind = LIMIT_UNKNOWN, .fps = NAN};
     double vsync_fps = swap_interval > 1 ? (double)USUAL_FPS / swap_interval : NAN;
     if (is_held(heeded) && !(vsync_fps < footage_fps(heeded))) {
         /* A limiter that sleeps once and then spins shows its spin only when the sleep is
@@ -53,9 +53,9 @@ struct limit limit_find(struct footage heeded, struct footage skipped, int swap_
         enum limit_kind kind = kind_of(heeded);
         if (kind == LIMIT_SLEEP && is_usual(skipped, 1 << WAIT_SPIN))
             kind = LIMIT_SLEEP_AND_SPIN;
-        return (struct limit){kind, footage_fps(heeded), is_held(skipped)};
+        return (struct limit){kind, footage_fps(heeded), is_held(skipped), LOOP_UNDECIDED};
     }
-    return (struct limit){swap_interval ? LIMIT_VSYNC : LIMIT_NONE, vsync_fps, false};
+    return (struct limit){.kind = swap_interval ? LIMIT_VSYNC : LIMIT_NONE, .fps = vsync_fps};
 }
 
 double limit_reference_fps(struct limit limit)

@@ -18,8 +18,9 @@ enum limit_kind {
 struct limit {
     enum limit_kind kind;
     double fps; /* NAN if the game has no limit, or only the monitor's */
-    /* The limiter waits until the clock says so, and no higher rate can be reached. */
+    /* The limiter waits until the clock says so, so skipping its waits gains nothing. */
     bool rechecks;
+    enum verdict_on_loop loop; /* what the study of such a limiter found */
 };
 
 /* Both pieces of footage are of frames that took almost no game time. In `heeded` the game's waits

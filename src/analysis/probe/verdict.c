@@ -46,16 +46,33 @@ bool findings_is_reference(const struct findings *findings, double fps)
     return fabs(log_ratio(findings, fps)) < SAME_RATE;
 }
 
-bool findings_is_barred(const struct findings *findings, double fps)
+static bool is_above_rechecking_limit(const struct findings *findings, double fps)
 {
     return findings->limit.rechecks && log_ratio(findings, fps) >= SAME_RATE;
+}
+
+enum uncap findings_uncap_at(const struct findings *findings, double fps)
+{
+    struct limit limit = findings->limit;
+    if (isnan(limit.fps) || log_ratio(findings, fps) < SAME_RATE)
+        return UNCAP_OFF;
+    if (!limit.rechecks)
+        return UNCAP_SKIP;
+    if (limit.loop == LOOP_UNDECIDED)
+        return UNCAP_OFF;
+    return loop_can_be_nudged(limit.loop) ? UNCAP_NUDGE : UNCAP_WARP;
+}
+
+bool findings_is_barred(const struct findings *findings, double fps)
+{
+    return is_above_rechecking_limit(findings, fps) && !loop_can_be_nudged(findings->limit.loop);
 }
 
 void findings_plan(struct findings *findings)
 {
     struct rate *rates = findings->rates;
     for (int i = 0; i < findings->rate_count; i++) {
-        if (!findings_is_barred(findings, rates[i].fps) &&
+        if (!is_above_rechecking_limit(findings, rates[i].fps) &&
             fabs(log_ratio(findings, rates[i].fps)) >= TELLING_RATE)
             return;
     }
@@ -76,16 +93,24 @@ bool findings_note_reached(struct rate *rate, double fps)
 
 enum behaviour {
     UNTOLD,
+    HURRIED,
     RIGHT,
     LOCKED,
     OTHER,
 };
 
+static bool may_be_hurried(const struct findings *findings, const struct rate *rate)
+{
+    return is_above_rechecking_limit(findings, rate->fps) &&
+           findings->limit.loop != LOOP_CAN_BE_NUDGED && rate->speed > 1;
+}
+
 static bool has_far_speed(const struct findings *findings)
 {
     for (int i = 0; i < findings->rate_count; i++) {
         const struct rate *rate = &findings->rates[i];
-        if (!isnan(rate->speed) && fabs(log_ratio(findings, rate->fps)) > NEAR_RATE)
+        if (!isnan(rate->speed) && !may_be_hurried(findings, rate) &&
+            fabs(log_ratio(findings, rate->fps)) > NEAR_RATE)
             return true;
     }
     return false;
@@ -112,7 +137,7 @@ static enum behaviour rough_behaviour(const struct findings *findings, double sp
     return fabs(ratio) > NEAR_RATE && (speed < 1 || (power > 0 && power < 1)) ? OTHER : UNTOLD;
 }
 
-static enum behaviour behaviour_at(const struct findings *findings, const struct rate *rate)
+static enum behaviour measured_behaviour(const struct findings *findings, const struct rate *rate)
 {
     double ratio = log_ratio(findings, rate->fps);
     if (isnan(rate->speed) || fabs(ratio) < 2 * SAME_SPEED)
@@ -122,6 +147,18 @@ static enum behaviour behaviour_at(const struct findings *findings, const struct
     if (fabs(log(rate->speed)) < SAME_SPEED)
         return RIGHT;
     return fabs(log(rate->speed) - ratio) < SAME_SPEED ? LOCKED : OTHER;
+}
+
+static enum behaviour behaviour_at(const struct findings *findings, const struct rate *rate)
+{
+    enum behaviour behaviour = measured_behaviour(findings, rate);
+    bool is_warped = findings_uncap_at(findings, rate->fps) == UNCAP_WARP;
+    return (behaviour > RIGHT || is_warped) && may_be_hurried(findings, rate) ? HURRIED : behaviour;
+}
+
+bool findings_was_hurried(const struct findings *findings, const struct rate *rate)
+{
+    return behaviour_at(findings, rate) == HURRIED;
 }
 
 bool findings_is_wrong(const struct findings *findings, const struct rate *rate)
@@ -204,11 +241,24 @@ static void suggest(struct findings *findings)
     if (findings->tick_fps < fps)
         fps = fmax(findings->tick_fps, reference);
     findings->suggest_fps = was_asked_for(findings, fps) ? fps : round_rate(fps);
-    findings->suggest_uncap = !isnan(findings->limit.fps) && log(fps / reference) > SAME_SPEED;
+    findings->suggest_uncap =
+        log(fps / reference) > SAME_SPEED ? findings_uncap_at(findings, fps) : UNCAP_OFF;
+}
+
+/* Warping moves the clock over each wait, as the probe does at the reference rate. The game plays
+ * that very run, and only its frames are shown sooner, so these rates need no run of their own. */
+static void add_warped_speeds(struct findings *findings)
+{
+    for (struct rate *rate = findings->rates; rate < findings->rates + findings->rate_count;
+         rate++) {
+        if (findings_uncap_at(findings, rate->fps) == UNCAP_WARP)
+            *rate = (struct rate){rate->fps, rate->fps, rate->fps / findings->limit.fps, NAN};
+    }
 }
 
 void verdict_reach(struct findings *findings)
 {
+    add_warped_speeds(findings);
     findings->verdict = findings->doubt ? VERDICT_INCONCLUSIVE : verdict_of(findings);
     findings->right_from_fps = findings->right_to_fps = findings->suggest_fps = NAN;
     findings->drift = NULL;

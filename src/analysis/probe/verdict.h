@@ -41,6 +41,7 @@ struct rate {
 struct findings {
     /* The probe measures these. */
     struct limit limit;
+    bool is_threaded; /* The game simulates on another thread than it presents on. */
     enum method method;
     enum likeness control;
     double scene_from_s; /* in game time, from the first frame */
@@ -61,7 +62,7 @@ struct findings {
     /* Of the rates with the right speed, this one drifted first. It may be NULL. */
     const struct rate *drift;
     double suggest_fps;
-    bool suggest_uncap;
+    enum uncap suggest_uncap;
 };
 
 struct findings findings_new(const double *rates, int count);
@@ -70,8 +71,12 @@ struct findings findings_new(const double *rates, int count);
  * limit is known. */
 void findings_plan(struct findings *findings);
 
-/* These tell whether a rate is the reference rate, and whether it is more than the game's limiter
- * allows. */
+/* Returns the way past the game's own limit that a rate needs. That is UNCAP_OFF if it needs none,
+ * or if no way is known. */
+enum uncap findings_uncap_at(const struct findings *findings, double fps);
+
+/* These tell whether a rate is the reference rate, and whether the game's limiter rules out a run
+ * at that rate. */
 bool findings_is_reference(const struct findings *findings, double fps);
 bool findings_is_barred(const struct findings *findings, double fps);
 
@@ -87,6 +92,10 @@ bool findings_note_reached(struct rate *rate, double fps);
 
 /* Whether the scene ran too fast or too slowly at this rate. */
 bool findings_is_wrong(const struct findings *findings, const struct rate *rate);
+
+/* Whether it ran too fast, but the way past its limiter may be all that made it so. Such a rate is
+ * not counted as wrong, and tells nothing about the game's tick. */
+bool findings_was_hurried(const struct findings *findings, const struct rate *rate);
 
 void verdict_reach(struct findings *findings);
 

@@ -47,6 +47,12 @@ static void keep_reference(struct comparison *comparison, struct footage footage
     comparison->reference = (struct footage){copy, footage.count};
 }
 
+static bool needs_nudges(const struct findings *findings)
+{
+    double highest = findings->rates[findings->rate_count - 1].fps;
+    return findings_uncap_at(findings, highest) == UNCAP_NUDGE;
+}
+
 /* Clears the film, and starts a script that plays the opening as the first run did. */
 static struct film *new_script(const struct comparison *comparison)
 {
@@ -54,6 +60,8 @@ static struct film *new_script(const struct comparison *comparison)
     film_file_clear(film);
     script_add(film,
                (struct take){.kind = TAKE_NATURAL, .frames = comparison->scene.opening_frames});
+    if (needs_nudges(comparison->findings))
+        script_add_study(film, 0);
     return film;
 }
 
@@ -112,6 +120,24 @@ static bool play_at(struct comparison *comparison, double fps)
     take.frames = FILM_SHOTS;
     script_add(film, take);
     return play(comparison, frames_at(comparison, fps));
+}
+
+/* Each run has to study the limiter for itself, since a game's addresses may differ from run to run.
+ * That changes a few frames before the scene, so the first run cannot serve as the reference. */
+static bool play_reference(struct comparison *comparison)
+{
+    struct findings *findings = comparison->findings;
+    progress_stage(0.28, "reference run");
+    if (!play_at(comparison, limit_reference_fps(findings->limit)))
+        return false;
+    struct footage run = script_footage(comparison->runner.film);
+    if (run.count == 0)
+        return true;
+    double later_s = (double)(run.shots[0].game_ns - comparison->reference.shots[0].game_ns) / 1e9;
+    findings->scene_from_s += later_s;
+    findings->scene_to_s += later_s;
+    keep_reference(comparison, run);
+    return true;
 }
 
 /* Plays the scene again at the reference rate, to see whether the game repeats itself. A game's
@@ -253,6 +279,8 @@ static void play_all(struct comparison *comparison)
     if (findings_needs_run(findings, highest) && comparison->request->seconds == 0)
         shortest_s = fmin(seconds_at(comparison, highest), HIGH_RATE_S);
     comparison->result->still_s = shortest_s / STRIP_STILLS;
+    if (needs_nudges(findings) && !play_reference(comparison))
+        return;
     if (!play_controls(comparison) || (findings->control != RUNS_DIFFER && !play_rates(comparison)))
         return;
     if (has_most_speeds(findings))

@@ -155,6 +155,7 @@ bool first_run_play(const struct probe_request *request, struct runner *runner,
     *scene_plan = (struct scene_plan){scene.shots[0].number, seconds, frame_ns(footage), scene};
 
     findings->limit = read_limit(&first_run, footage);
+    findings->is_threaded = runner->film->is_threaded;
     int64_t start_ns = scene.shots[0].game_ns - scene.shots[0].waited_ns;
     findings->scene_from_s = (double)max64(start_ns - runner->film->shots[0].game_ns, 0) / 1e9;
     findings->scene_to_s = findings->scene_from_s + footage_seconds(scene, scene.count - 1);

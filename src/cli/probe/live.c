@@ -102,6 +102,7 @@ static int64_t find_limit(const struct live *live)
         return 0;
     live->result->findings.limit =
         script_read_limit(film, first, page_swap_interval(live->game.page));
+    live->result->findings.is_threaded = film->is_threaded;
     struct footage footage = footage_of_take(script_footage(film), first);
     if (footage.count < 2)
         return NS_PER_S;

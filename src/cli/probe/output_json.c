@@ -11,6 +11,8 @@ static void add_rates(cJSON *root, const struct findings *findings)
         json_number(rate, "fps", findings->rates[i].fps, 1000);
         json_number(rate, "speed", findings->doubt ? NAN : findings->rates[i].speed, 1000);
         json_number(rate, "reached_fps", findings->rates[i].reached, 10);
+        json_string(rate, "uncap",
+                    words_uncap(findings_uncap_at(findings, findings->rates[i].fps)));
     }
 }
 
@@ -31,6 +33,10 @@ void output_json(const struct result *result, FILE *out)
     cJSON_AddItemToObject(root, "limiter_rechecks",
                           limit_waits(findings->limit) ? cJSON_CreateBool(findings->limit.rechecks)
                                                        : cJSON_CreateNull());
+    cJSON_AddItemToObject(root, "threaded",
+                          findings->limit.kind == LIMIT_UNKNOWN
+                              ? cJSON_CreateNull()
+                              : cJSON_CreateBool(findings->is_threaded));
     json_number(root, "right_from_fps", findings->right_from_fps, 10);
     json_number(root, "right_to_fps", findings->right_to_fps, 10);
     json_number(root, "tick_fps", findings->tick_fps, 10);

@@ -23,8 +23,8 @@ static bool save(const struct result *result)
         return true;
     }
     const struct setting request[] = {{&option_specs[OPTION_FPS], words_fps(findings->suggest_fps)},
-                                      {&option_specs[OPTION_UNCAP], "auto"}};
-    return profile_save(&result->names, request, findings->suggest_uncap ? 2 : 1);
+                                      {&option_specs[OPTION_UNCAP], words_uncap(findings->suggest_uncap)}};
+    return profile_save(&result->names, request, findings->suggest_uncap != UNCAP_OFF ? 2 : 1);
 }
 
 static int present(const struct probe_request *request, const struct result *result)

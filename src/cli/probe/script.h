@@ -12,7 +12,10 @@ struct take script_take_at(const struct findings *findings, double fps);
 
 struct footage script_footage(const struct film *film);
 
-/* Adds takes that show the game's own limit, and returns the first one's number. */
+/* Adds a take that studies a limiter which checks the clock. Takes can nudge it only after that. */
+void script_add_study(struct film *film, int64_t real_ns);
+
+/* Adds takes that show and study the game's own limit, and returns the first one's number. */
 unsigned script_add_limit(struct film *film, unsigned frames, int64_t real_ns);
 struct limit script_read_limit(const struct film *film, unsigned first, int swap_interval);
 

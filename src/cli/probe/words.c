@@ -27,6 +27,13 @@ const char *words_limiter_key(enum limit_kind kind)
     return limiters[kind].key;
 }
 
+const char *words_uncap(enum uncap method)
+{
+    static const char *const names[] = {
+        [UNCAP_SKIP] = "skip", [UNCAP_NUDGE] = "nudge", [UNCAP_WARP] = "warp"};
+    return names[method];
+}
+
 const char *words_fps(double fps)
 {
     bool is_exact = fabs(remainder(fps, 0.001)) < 1e-9;
@@ -44,6 +51,9 @@ const char *words_speed(const struct result *result, const struct rate *rate)
 
 const char *words_remark(const struct result *result, const struct rate *rate)
 {
+    if (findings_was_hurried(&result->findings, rate))
+        return format("fast-forward, under --uncap=%s",
+                      words_uncap(findings_uncap_at(&result->findings, rate->fps)));
     if (!findings_is_wrong(&result->findings, rate))
         return "";
     return rate->speed < 1 ? "slow motion" : "fast-forward";
@@ -150,6 +160,34 @@ static const char *scene_words(const struct result *result)
     return format("This covers only %s. Other parts of the game may behave otherwise.", scene);
 }
 
+/* Says what became of the game above a limiter that checks the clock. */
+static const char *recheck_words(const struct findings *findings)
+{
+    const struct rate *highest = &findings->rates[findings->rate_count - 1];
+    enum uncap method = findings_uncap_at(findings, highest->fps);
+    if (method == UNCAP_WARP)
+        return format("The game's limiter checks the clock, and %s. Only --uncap=warp gets past "
+                      "it, which plays the same frames sooner and so speeds up any game. The "
+                      "speeds above its limit follow from that, and do not count for the verdict.",
+                      findings->limit.loop == LOOP_GIVES_DT
+                          ? "the game seems to take its time step from that check"
+                          : "a nudge did not get past it");
+    bool was_passed = false;
+    for (const struct rate *rate = findings->rates; rate <= highest; rate++)
+        was_passed |= findings_uncap_at(findings, rate->fps) == UNCAP_NUDGE && !isnan(rate->speed);
+    if (!was_passed)
+        return "The game's limiter checks the clock, and no speed above its limit was measured.";
+    const char *outcome = "the game did not keep its speed";
+    if (findings->right_to_fps > findings->limit.fps)
+        outcome = format("the game kept its speed up to %s FPS", words_fps(findings->right_to_fps));
+    else if (findings_was_hurried(findings, highest) && findings->verdict != VERDICT_FRAME_LOCKED)
+        outcome = "the game ran fast. It may take its time step from the check that was nudged, so "
+                  "those speeds do not count for the verdict";
+    return format("The game's limiter checks the clock. The probe nudged it, as --uncap=nudge "
+                  "does, and %s.",
+                  outcome);
+}
+
 static void add_notes(const struct result *result, const char **note)
 {
     const struct findings *findings = &result->findings;
@@ -172,9 +210,7 @@ static void add_notes(const struct result *result, const char **note)
         *note++ = format("About %.0f%% of what moves does advance once a frame.",
                          100 * findings->locked_share);
     if (findings->limit.rechecks && findings->verdict != VERDICT_INCONCLUSIVE)
-        *note++ =
-            "The game's limiter checks the clock. Only moving the clock gets past it, as --uncap "
-            "would, and that speeds up any game.";
+        *note++ = recheck_words(findings);
     if (findings->adapts)
         *note++ = "The game takes a second or so to adapt to a new frame rate, and is too fast or "
                   "slow until it has. The speeds are estimates, from after that.";
@@ -191,9 +227,10 @@ struct words words_for(const struct result *result)
     const struct findings *findings = &result->findings;
     struct words words = {.reason = reason_words(result), .limit = limit_words(findings->limit)};
     add_notes(result, words.notes);
+    const char *method = words_uncap(findings->suggest_uncap);
     if (!isnan(findings->suggest_fps))
-        words.suggest =
-            format("tickwarp %s--fps %s %%command%%", findings->suggest_uncap ? "--uncap " : "",
-                   words_fps(findings->suggest_fps));
+        words.suggest = format("tickwarp %s--fps %s %%command%%",
+                               method ? format("--uncap=%s ", method) : "",
+                               words_fps(findings->suggest_fps));
     return words;
 }

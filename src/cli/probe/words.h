@@ -26,3 +26,6 @@ const char *words_remark(const struct result *result, const struct rate *rate);
 
 /* Returns the limiter's name in JSON, or NULL if its kind is not known. */
 const char *words_limiter_key(enum limit_kind kind);
+
+/* Returns the value of --uncap for a method that the probe can use, and otherwise NULL. */
+const char *words_uncap(enum uncap method);

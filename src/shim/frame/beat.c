@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "shim/control/pause_point.h"
+#include "shim/frame/film_player.h"
 #include "shim/frame/hold.h"
 #include "shim/frame/holdup_watch.h"
 #include "shim/host/race_detector.h"
@@ -58,6 +59,8 @@ static void turn_frame(struct real_time now)
                                   .work_ns = last_beat.ns ? now.ns - last_beat.ns : 0,
                                   .dt_read = simulation_end_frame(now),
                                   .even = {even_ns, even_is_estimate}};
+    if (film_player_is_asked())
+        film_player_beat();
     const struct clock_mode *mode = clock_mode_for_frame(&timing);
     if (mode->is_virtual)
         return;
@@ -132,7 +135,9 @@ void beat_note_wake(struct call_site site)
     struct voter *voter = &thread_record()->voter;
     uint32_t key = habits_note(&voter->habits, ACT_WAKE, call_site_key(site));
     /* An interpreter wakes other threads in each turn of a limiter's loop, as it drops its lock. */
-    if (habits_count(&voter->habits, key) <= simulation_election.presents - voter->since + 1)
+    if (habits_count(&voter->habits, key) <= simulation_election.presents - voter->since + 1) {
         mode_uncapped_handover();
+        mode_probe_handover();
+    }
     note(voter, key);
 }

@@ -13,16 +13,25 @@
 #include "shim/host/next.h"
 #include "shim/time/game_clock.h"
 #include "shim/time/mode_probe.h"
+#include "shim/time/simulation.h"
 
 #define LOOK_NS (20 * NS_PER_MS)
+/* The frame in which a threaded game's election ends differs from run to run. So the film begins
+ * only after this many presents, and until then nothing but the game's own waits moves the clock.
+ */
+#define PRELUDE_PRESENTS (4 * ELECTION_FRAMES)
 
 /* This flag locks the variables after it. */
 static atomic_flag presenting = ATOMIC_FLAG_INIT;
 static struct film *film;
 static uint32_t film_serial;
-static int64_t step_ns;
+static int64_t step_ns = STEP_INSTANT_NS;
 static struct real_time last_present;
 static struct picture picture;
+static bool is_followed; /* The film follows a window of this process. */
+static bool is_for_other; /* Another thread has made the frame that is being presented. */
+static int32_t likely_driver;
+static int presents; /* It stops counting after the prelude. */
 
 bool film_player_is_asked(void)
 {
@@ -34,6 +43,7 @@ static void drop_film(void)
     if (film)
         film_file_unmap(film);
     film = NULL;
+    is_followed = false;
     free(picture.rgba);
     picture = (struct picture){0};
 }
@@ -99,23 +109,74 @@ static void shoot(struct frame *frame, struct game_time drawn)
         picture_to_still(&picture, still);
 }
 
+static bool is_in_prelude(void)
+{
+    return likely_driver && presents <= PRELUDE_PRESENTS;
+}
+
+/* Returns the thread that has made this present's frame, or 0 if the presenter has. */
+static int32_t find_driver(void)
+{
+    if (presents == 0 && film->probe > 0)
+        likely_driver = mode_probe_guess_driver();
+    presents += presents <= PRELUDE_PRESENTS;
+    if (simulation_is_apart())
+        return simulation_thread();
+    return is_in_prelude() ? likely_driver : 0;
+}
+
+static void note_start(struct game_time drawn)
+{
+    film->state = FILM_ROLLING;
+    if (film->frames == 0)
+        film->take_start_ns = drawn.ns;
+}
+
+static void count_frame(struct probe_clock_frame drawn)
+{
+    const struct take *take = film_take(film);
+    int64_t real_ns = take ? clamp64(take->real_ns, 0, NS_PER_S) : 0;
+    last_present = delay_roughly((struct real_time){last_present.ns + real_ns}, clock_now());
+    step_ns = film_frame(film, drawn, last_present);
+}
+
+static bool present_own(struct frame *frame)
+{
+    if (!take_clock())
+        return false;
+    struct probe_clock_frame drawn = mode_probe_present();
+    note_start(drawn.drawn);
+    shoot(frame, drawn.drawn);
+    count_frame(drawn);
+    return true;
+}
+
+/* The driver takes the clock and counts the frame, both at its beat. */
+static bool present_for(int32_t driver, struct frame *frame)
+{
+    if (!mode_probe_is_on()) {
+        mode_probe_note_presenter();
+        return false;
+    }
+    mode_probe_present_for(driver);
+    struct game_time now = game_clock_now().game;
+    note_start(now);
+    if (!is_in_prelude())
+        shoot(frame, now);
+    return true;
+}
+
 bool film_player_before_present(struct frame *frame)
 {
     if (atomic_flag_test_and_set(&presenting))
         return false;
     if (load_film() && !atomic_exchange(&film->busy, 1)) {
-        if (film_follows(film, getpid(), frame->window) && take_clock()) {
-            const struct take *take = film_take(film);
-            struct probe_clock_frame drawn = mode_probe_present();
-            film->state = FILM_ROLLING;
-            if (film->frames == 0)
-                film->take_start_ns = drawn.drawn.ns;
-            shoot(frame, drawn.drawn);
-            int64_t real_ns = take ? clamp64(take->real_ns, 0, NS_PER_S) : 0;
-            last_present =
-                delay_roughly((struct real_time){last_present.ns + real_ns}, clock_now());
-            step_ns = film_frame(film, drawn, last_present);
-            return true;
+        if (film_follows(film, getpid(), frame->window)) {
+            int32_t driver = find_driver();
+            is_followed = true;
+            is_for_other = driver;
+            if (driver ? present_for(driver, frame) : present_own(frame))
+                return true;
         }
         film->busy = 0;
     }
@@ -151,14 +212,54 @@ static void end_film(void)
     withdraw_film();
 }
 
-void film_player_after_present(void)
+static void step(void)
 {
-    mode_probe.frame_end(&(struct frame_timing){.dt_ns = step_ns});
+    enum verdict_on_loop verdict = mode_probe_step(step_ns);
+    if (verdict != LOOP_UNDECIDED)
+        film->loop_verdict = verdict;
     struct moment now = game_clock_now();
     film_advance(film, page_probe_clock(session_page()), now.game, now.real);
+    mode_probe_begin_frame(film_lift_plan(film));
     if (film_take(film))
         film->busy = 0;
     else
         end_film();
+}
+
+void film_player_after_present(void)
+{
+    bool has_waiter = is_for_other;
+    if (has_waiter)
+        film->busy = 0;
+    else
+        step();
     atomic_flag_clear(&presenting);
+    if (has_waiter)
+        mode_probe_presented();
+}
+
+/* A frame that had no present is no part of the film, but takes as long as the one before. */
+static void end_frame_at_beat(bool was_presented)
+{
+    struct probe_clock_frame drawn = mode_probe_end_frame();
+    film->is_threaded = true;
+    if (was_presented)
+        count_frame(drawn);
+    step();
+}
+
+bool film_player_beat(void)
+{
+    bool drives = mode_probe_is_on() && mode_probe_is_driven_here();
+    bool was_presented = drives && mode_probe_await_present();
+    if (!atomic_flag_test_and_set(&presenting)) {
+        if (is_followed && film_serial == page_film_serial(session_page())) {
+            if (!drives)
+                take_clock();
+            else if (mode_probe_is_driven_here() && !is_in_prelude())
+                end_frame_at_beat(was_presented);
+        }
+        atomic_flag_clear(&presenting);
+    }
+    return mode_probe_is_on();
 }

@@ -10,3 +10,7 @@ bool film_player_is_asked(void);
  * frame is part of the film, and only then must the second follow. */
 bool film_player_before_present(struct frame *frame);
 void film_player_after_present(void);
+
+/* This comes at the beat of a simulation thread that does not present, while a film is asked for.
+ * Returns whether the probe's clock is in force afterwards. */
+bool film_player_beat(void);

@@ -235,6 +235,8 @@ static void begin_next_frame(const struct frame *frame, bool simulates, struct r
 static void after_present(struct frame *frame)
 {
     struct surface *surface = frame->surface;
+    if (frame->leads_round && clock_mode()->is_virtual)
+        mode_probe_count_present();
     if (frame->is_filmed)
         film_player_after_present();
     if (clock_mode()->is_virtual) {

@@ -11,7 +11,9 @@
 #include "shim/host/next.h"
 #include "shim/time/game_clock.h"
 #include "shim/time/mode_uncapped.h"
+#include "shim/time/simulation.h"
 #include "time/bend.h"
+#include "time/lockstep.h"
 
 #define NAP_NS (20 * NS_PER_US)
 /* A limiter that sleeps once a frame never owes this much. */
@@ -19,6 +21,15 @@
 
 static THREAD_LOCAL struct probe_clock_thread thread;
 static THREAD_LOCAL struct probe_clock_user user;
+static THREAD_LOCAL bool has_read;
+static THREAD_LOCAL bool has_woken;
+/* A study's leads have let this thread's frame run this far ahead of the clock. */
+static THREAD_LOCAL struct game_time catch_up_to;
+
+static struct lockstep lockstep;
+/* Until the first present, these note who has read the clock. */
+static _Atomic bool main_has_read;
+static _Atomic int32_t last_reader;
 
 static void nap(void)
 {
@@ -38,6 +49,17 @@ static bool is_running(int32_t id)
     return name_end && name_end[1] && (name_end[2] == 'R' || name_end[2] == 'D');
 }
 
+static bool is_apart(void)
+{
+    return user.clock->presenter && user.clock->presenter != user.id;
+}
+
+static void before_moving(void)
+{
+    if (is_apart())
+        lockstep_before_moving(&lockstep, &user);
+}
+
 static const struct probe_clock_user *this_user(void)
 {
     if (user.id == 0) {
@@ -51,37 +73,73 @@ static const struct probe_clock_user *this_user(void)
             .now = clock_now,
             .nap = nap,
             .is_running = is_running,
+            .before_moving = before_moving,
         };
     }
     return &user;
 }
 
+/* A thread may hold a lock while it wakes the presenter, so it yields only at its next act. */
+static void yield_after_wake(void)
+{
+    if (has_woken && mode_probe_is_driven_here() && is_apart() && lockstep.driver != user.id)
+        lockstep_yield(&lockstep, &user);
+    has_woken = false;
+}
+
+static void note_reader(void)
+{
+    has_read = true;
+    if (user.is_main)
+        main_has_read = true;
+    else
+        last_reader = user.id;
+}
+
 static int64_t read_clock(const struct clock_read *read)
 {
-    probe_clock_read(this_user(), read->now, read->site);
-    return 0;
+    struct thread_record *record = thread_record();
+    if (this_user()->clock->presenter == 0)
+        note_reader();
+    yield_after_wake();
+    struct nudge nudge = probe_lift_read(&record->probe_lift, &record->limiter.nudger, read);
+    /* If the probe has to stop the clock within this frame, that is not to be a step back. */
+    if (record->probe_lift.is_studying)
+        user.clock->owed_ns = max64(user.clock->owed_ns, read->now.game.ns + nudge.lead_ns);
+    if (nudge.nap_ns)
+        probe_clock_pass(&user, nudge.nap_ns);
+    else
+        probe_clock_read(&user, read->now, read->site);
+    return nudge.lead_ns;
 }
 
 static void wait_begin(struct timed_wait *wait)
 {
-    wait->due = probe_clock_wait_begin(this_user(), wait->kind, wait->now, wait->deadline);
+    struct thread_record *record = thread_record();
+    int64_t span_ns = wait->deadline.ns - wait->now.game.ns;
+    yield_after_wake();
+    if (probe_lift_skips(&record->probe_lift, &record->limiter.nudger, span_ns))
+        wait->plan = PLAN_SKIP;
+    else
+        wait->due = probe_clock_wait_begin(this_user(), wait->kind, wait->now, wait->deadline);
 }
 
 static int64_t wait_try_ns(const struct timed_wait *wait)
 {
+    if (wait->plan != PLAN_WAIT)
+        return 0;
     return probe_clock_wait_span(this_user(), wait->now, wait->deadline, wait->due);
 }
 
 static bool wait_is_over(struct timed_wait *wait)
 {
+    if (wait->plan != PLAN_WAIT) {
+        probe_clock_note_skip(this_user(), wait->kind, wait->deadline);
+        return true;
+    }
     bool is_over = probe_clock_wait_expire(this_user(), wait->kind, wait->deadline, wait->due);
     wait->now = game_clock_now();
     return is_over;
-}
-
-static void frame_end(const struct frame_timing *timing)
-{
-    probe_clock_step(this_user(), timing->dt_ns);
 }
 
 const struct clock_mode mode_probe = {
@@ -90,7 +148,6 @@ const struct clock_mode mode_probe = {
     .wait_begin = wait_begin,
     .wait_try_ns = wait_try_ns,
     .wait_is_over = wait_is_over,
-    .frame_end = frame_end,
 };
 
 bool mode_probe_is_on(void)
@@ -98,19 +155,34 @@ bool mode_probe_is_on(void)
     return page_probe_clock(session_page())->on && session_shares_time();
 }
 
+/* Returns how far the deadline of this thread's limiter has run. */
+static int64_t deadline_ns(void)
+{
+    const struct nudger *nudger = &thread_record()->limiter.nudger;
+    return nudger_is_ahead(nudger) ? nudger->anchor.ns : 0;
+}
+
 bool mode_probe_start(bool *in_debt)
 {
     struct timeline *timeline = session_timeline();
-    struct probe_clock *clock = page_probe_clock(session_page());
+    struct probe_clock *clock = this_user()->clock;
+    struct thread_record *record = thread_record();
     bend_timeline(timeline);
     int64_t ticket = timeline_lock(timeline, clock_now);
     if (!ticket)
         return false;
-    *in_debt = mode_uncapped_debt()->ns - game_clock_now().game.ns > DEBT_NS;
+    int64_t catch_up_ns = limiter_suspend(&record->limiter, game_clock_now());
+    int64_t owed_ns = max64(mode_uncapped_debt()->ns, deadline_ns());
+    record->voter.is_hurried = false;
+    *in_debt = owed_ns - game_clock_now().game.ns > DEBT_NS;
+    clock->driver = user.id;
+    clock->skips = *in_debt;
     probe_clock_start(clock, timeline, clock_now);
     if (*in_debt)
-        clock->owed_ns = mode_uncapped_debt()->ns;
+        clock->owed_ns = owed_ns;
     timeline_unlock(timeline, ticket);
+    probe_clock_step(&user, catch_up_ns);
+    lockstep_restart(&lockstep);
     return true;
 }
 
@@ -128,12 +200,106 @@ bool mode_probe_stop(bool in_debt)
     return true;
 }
 
+void mode_probe_note_presenter(void)
+{
+    this_user()->clock->presenter = user.id;
+}
+
+bool mode_probe_is_driven_here(void)
+{
+    return this_user()->clock->driver == user.id;
+}
+
+int32_t mode_probe_guess_driver(void)
+{
+    if (!this_user()->is_main && main_has_read)
+        return getpid();
+    return has_read ? 0 : last_reader;
+}
+
+/* No real time passes in a limiter here, so the presenter's use of the processor says nothing. It
+ * is the probe's steps that hold it back, unless it has to wait for another thread's time. */
+void mode_probe_count_present(void)
+{
+    bool waits_for_other = !mode_probe_is_driven_here() || user.clock->blocked > 0;
+    mode_probe_handover();
+    simulation_presented(clock_now(), 0);
+    simulation_election.presenter_load = waits_for_other ? PRESENTER_IDLE : PRESENTER_HELD;
+}
+
+void mode_probe_handover(void)
+{
+    has_woken = true;
+    probe_lift_handover(&thread_record()->probe_lift);
+}
+
+static struct probe_clock_frame end_frame(void)
+{
+    struct probe_clock_frame frame = probe_clock_end_frame(&user);
+    int64_t waited_ns = frame.drawn.ns - frame.start.ns;
+    frame.drawn.ns += probe_lift_end_frame(&thread_record()->probe_lift, waited_ns);
+    catch_up_to = frame.drawn;
+    return frame;
+}
+
 struct probe_clock_frame mode_probe_present(void)
 {
-    return probe_clock_present(this_user());
+    probe_clock_present(this_user(), user.id);
+    mode_probe_handover();
+    return end_frame();
+}
+
+void mode_probe_present_for(int32_t driver)
+{
+    lockstep_present_begins(&lockstep, game_clock_now().game);
+    probe_clock_present(this_user(), driver);
+}
+
+void mode_probe_presented(void)
+{
+    probe_clock_presented(this_user());
+    lockstep_present_ends(&lockstep);
+}
+
+bool mode_probe_await_present(void)
+{
+    return lockstep_end_frame(&lockstep, this_user());
+}
+
+/* The limiter may come after the present, but a shot's waits are counted as if they led up to it.
+ */
+struct probe_clock_frame mode_probe_end_frame(void)
+{
+    struct probe_clock_frame frame = end_frame();
+    int64_t since_present_ns = frame.drawn.ns - lockstep.shown_ns;
+    frame.start.ns -= since_present_ns;
+    frame.drawn.ns -= since_present_ns;
+    return frame;
+}
+
+enum verdict_on_loop mode_probe_step(int64_t step_ns)
+{
+    const struct probe_lift *lift = &thread_record()->probe_lift;
+    const struct nudger *nudger = &thread_record()->limiter.nudger;
+    struct probe_clock *clock = this_user()->clock;
+    /* A limiter that only spins skips no wait, but owes the time all the same. */
+    if (nudger->lifts && nudger_is_ahead(nudger) && nudger->loop.own_sites.count == 0)
+        clock->owed_ns = max64(clock->owed_ns, deadline_ns());
+    probe_clock_step(&user, max64(step_ns, catch_up_to.ns - clock->frame_ns));
+    return lift->plan == LIFT_STUDY ? lift->verdict : LOOP_UNDECIDED;
+}
+
+void mode_probe_begin_frame(enum lift_plan plan)
+{
+    struct thread_record *record = thread_record();
+    probe_lift_begin_frame(&record->probe_lift, &record->limiter, plan, game_clock_now().game);
+    /* However the probe ends, that mode goes on telling the limiter the time that it remembers. */
+    mode_uncapped_is_on |= plan == LIFT_NUDGE && record->limiter.nudger.loop.anchor != ANCHOR_FRESH;
 }
 
 void mode_probe_after_fork(void)
 {
     user.id = 0;
+    main_has_read = false;
+    last_reader = 0;
 }

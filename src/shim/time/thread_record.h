@@ -6,12 +6,14 @@
 #include "time/dt_read.h"
 #include "time/election.h"
 #include "time/limiter.h"
+#include "time/probe_lift.h"
 
 struct thread_record {
     struct voter voter;
     struct limiter limiter;
     struct dt_read dt_read;
     struct game_time last_dt_read; /* in the frame before, or 0 */
+    struct probe_lift probe_lift;
 };
 
 extern THREAD_LOCAL struct thread_record *thread_record_claimed;
