@@ -28,9 +28,8 @@
  * applies. The same holds for a driver that seems to be blocked. */
 #define PROOF_FRAMES 3
 #define PROOF_PERIOD 128
-/* Each read of a spin moves the clock by this much. Fewer steps than the minimum only make up for
- * the rounding of a wait, and are not reported as a spin. */
-#define SPIN_STEP_NS (25 * NS_PER_US)
+/* Fewer steps of a spin than this only make up for the rounding of a wait, and are not reported
+ * as a spin. */
 #define SPIN_STEPS_MIN 16
 
 /* A sleeper looks at the clock this often in real time, when its deadline is near or far. */
@@ -275,9 +274,9 @@ void probe_clock_read(const struct probe_clock_user *user, struct moment now, st
         thread->spin_site = site;
         thread->spin_steps = (int)min64(thread->spin_steps + 1, SPIN_STEPS_MIN);
         user->clock->wait_kinds |= thread->spin_steps == SPIN_STEPS_MIN ? 1 << WAIT_SPIN : 0;
-        advance_in_frame(user, now.game.ns + SPIN_STEP_NS);
+        advance_in_frame(user, now.game.ns + PROBE_SPIN_STEP_NS);
     } else if (is_spinning(thread, now)) {
-        unblock_driver(user, now.game.ns + SPIN_STEP_NS);
+        unblock_driver(user, now.game.ns + PROBE_SPIN_STEP_NS);
         thread->spin_game_ns = time_ns(user);
     }
 }

@@ -15,6 +15,8 @@
 #include "time/wait_kind.h"
 
 #define PROBE_CLOCK_SLEEPERS 32
+/* Each read of a spin moves the clock by this much. */
+#define PROBE_SPIN_STEP_NS (25 * NS_PER_US)
 
 /* A frame's `wait_kinds` has the bit 1 << kind for each kind of wait that held it back. It has this
  * bit if the driver was blocked until a timer or another thread's wait ended. */

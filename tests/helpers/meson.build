@@ -15,7 +15,7 @@ fake_gl2 = shared_library(
 )
 
 game_sources = ['game.c', 'arguments.c', 'limiters.c']
-port_sources = ['port.c', 'port_beside.c', 'port_loops.c', 'port_render.c', 'arguments.c']
+port_sources = ['port.c', 'port_beside.c', 'port_loops.c', 'port_render.c', 'channel.c', 'arguments.c']
 
 helpers = [
   fake_gl,
@@ -76,7 +76,7 @@ if gl.found() and x11.found()
   )
   helpers += executable(
     'ticker',
-    ['ticker.c', 'arguments.c', 'seeds.c', 'limiters.c', '../../src/demo/window.c'],
+    ['ticker.c', 'channel.c', 'arguments.c', 'seeds.c', 'limiters.c', '../../src/demo/window.c'],
     include_directories: src,
     c_args: helper_args,
     dependencies: [gl, x11, libm, threads],

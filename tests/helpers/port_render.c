@@ -1,33 +1,10 @@
-/* The port's renderer, and the ways in which it and the simulation wait for each other. */
-#include <linux/futex.h>
-#include <sched.h>
-#include <semaphore.h>
-#include <stdatomic.h>
-#include <unistd.h>
-
+/* The port's renderer. */
 #include "arguments.h"
+#include "channel.h"
 #include "port.h"
 #include "raw.h"
 
 void glXSwapBuffers(void *display, unsigned long window);
-
-enum feed {
-    FEED_NONE,
-    FEED_COND,
-    FEED_SEM,
-    FEED_FUTEX,
-    FEED_SPIN,
-    FEED_POLL
-};
-
-/* A count that one thread raises and one other takes from. */
-struct channel {
-    enum feed feed;
-    atomic_int count;
-    pthread_mutex_t mutex;
-    pthread_cond_t raised;
-    sem_t semaphore;
-};
 
 static struct channel frames;
 static struct channel free_slots;
@@ -35,50 +12,6 @@ static atomic_long submitted;
 static long presented;
 static int64_t draw_ns;
 static bool reads_clock;
-
-static void channel_set_up(struct channel *channel, enum feed feed, int count)
-{
-    channel->feed = feed;
-    channel->count = count;
-    pthread_mutex_init(&channel->mutex, NULL);
-    pthread_cond_init(&channel->raised, NULL);
-    sem_init(&channel->semaphore, 0, (unsigned)count);
-}
-
-static void channel_raise(struct channel *channel)
-{
-    channel->count++;
-    if (channel->feed == FEED_COND) {
-        pthread_mutex_lock(&channel->mutex);
-        pthread_cond_signal(&channel->raised);
-        pthread_mutex_unlock(&channel->mutex);
-    } else if (channel->feed == FEED_SEM) {
-        sem_post(&channel->semaphore);
-    } else if (channel->feed == FEED_FUTEX) {
-        syscall(CALL_FUTEX, &channel->count, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0);
-    }
-}
-
-static void channel_take(struct channel *channel)
-{
-    if (channel->feed == FEED_COND) {
-        pthread_mutex_lock(&channel->mutex);
-        while (channel->count == 0)
-            pthread_cond_wait(&channel->raised, &channel->mutex);
-        pthread_mutex_unlock(&channel->mutex);
-    }
-    while (channel->feed == FEED_SEM && sem_wait(&channel->semaphore) != 0)
-        continue;
-    while (channel->count == 0) {
-        if (channel->feed == FEED_FUTEX)
-            syscall(CALL_FUTEX, &channel->count, FUTEX_WAIT_PRIVATE, 0, NULL, NULL, 0);
-        else if (channel->feed == FEED_POLL)
-            usleep(500);
-        else
-            sched_yield();
-    }
-    channel->count--;
-}
 
 static void draw(void)
 {
@@ -91,7 +24,7 @@ static void draw(void)
 
 bool render_set_up(void)
 {
-    enum feed feed = CHOICE("render", "none", "cond", "sem", "futex", "spin", "poll");
+    enum feed feed = feed_chosen();
     channel_set_up(&frames, feed, 0);
     /* Only the render thread polls. A simulation that is ahead of it blocks. */
     channel_set_up(&free_slots, feed == FEED_POLL ? FEED_COND : feed,

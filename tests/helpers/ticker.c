@@ -1,6 +1,14 @@
 /* A small GLX game with a choice of tick, limiter and misbehaviour, for the probe.
  * Usage: ticker [KEY=VALUE]... The file $TICKER_TRACE gets each frame's real time, game time and
- * the time that its world shows. */
+ * the time that its world shows.
+ *
+ * These keys give it a render thread. The first value in each list is the default.
+ * render=none|cond|sem|futex|spin|poll  how that thread waits for frames
+ * queue=1|2|3          how many frames may wait for it
+ * show=each|late|last  it shows every frame, each one only when the next comes, or only the newest
+ * main=simulate|render what the process's first thread does
+ * limit=last|first     whether the limiter comes after or before the frame is handed over
+ * move=N               from this frame on, a new thread simulates */
 #include <GL/glx.h>
 #include <math.h>
 #include <pthread.h>
@@ -13,6 +21,7 @@
 #include <unistd.h>
 
 #include "arguments.h"
+#include "channel.h"
 #include "demo/window.h"
 #include "limiters.h"
 #include "raw.h"
@@ -21,7 +30,20 @@
 #define WIDTH 192
 #define HEIGHT 144
 #define BALLS 5
+#define SLOTS 8
 
+/* What the simulation hands to the renderer. */
+struct view {
+    long frame;
+    double world;
+    double dt;
+};
+
+static struct demo_window window;
+static struct view views[SLOTS];
+static struct channel ready;
+static struct channel free_slots;
+static atomic_long submitted;
 static double phases[BALLS];
 static double rates[BALLS];
 static _Atomic int ticks;
@@ -161,9 +183,83 @@ static void draw(long frame, double world, double dt)
         draw_physics(dt);
 }
 
+static void show(struct view view)
+{
+    draw(view.frame, view.world, view.dt);
+    window_present(&window);
+}
+
+static void *render(void *unused)
+{
+    window_use_context(&window, true);
+    for (long frame = 0;; frame++) {
+        channel_take(&ready);
+        if (is("show", "late") && frame > 0)
+            show(views[(frame - 1) % SLOTS]);
+        else if (is("show", "last") ? frame + 1 == submitted : !is("show", "late"))
+            show(views[frame % SLOTS]);
+        channel_raise(&free_slots);
+    }
+    return NULL;
+}
+
+static void submit(struct view view)
+{
+    if (ready.feed == FEED_NONE) {
+        show(view);
+        return;
+    }
+    channel_take(&free_slots);
+    views[submitted % SLOTS] = view;
+    submitted++;
+    channel_raise(&ready);
+}
+
+/* With dt=limiter, the read that ends the wait is the one that the next frame's dt comes from. */
+static int64_t limit(int64_t start_ns)
+{
+    int64_t period_ns = (int64_t)(1e9 / decimal("fps", 30));
+    int64_t now_ns;
+    if (text("limiter", NULL))
+        limiter_hold(text("limiter", NULL), period_ns);
+    do
+        now_ns = seen_ns(CLOCK_MONOTONIC);
+    while (is("dt", "limiter") && now_ns - start_ns < period_ns);
+    return now_ns;
+}
+
+static void *simulate(void *unused)
+{
+    static struct view view;
+    static int64_t now_ns;
+    static int timer;
+    static FILE *trace;
+    if (view.frame == 0) {
+        trace = getenv("TICKER_TRACE") ? fopen(getenv("TICKER_TRACE"), "ae") : NULL;
+        timer = start_ticks();
+        now_ns = seen_ns(CLOCK_MONOTONIC);
+    }
+    while (view.frame != number("frames", -1)) {
+        view.world = advance(view.world, view.dt, timer);
+        misbehave(view.frame);
+        if (is("limit", "first"))
+            limiter_hold(text("limiter", NULL), (int64_t)(1e9 / decimal("fps", 30)));
+        submit(view);
+        if (trace && fprintf(trace, "%lld %lld %lld\n", (long long)raw_ns(), (long long)now_ns,
+                             llround(view.world * 1e9)) > 0)
+            fflush(trace);
+        int64_t last_ns = now_ns;
+        now_ns = is("limit", "first") ? seen_ns(CLOCK_MONOTONIC) : limit(last_ns);
+        view.dt = (double)(now_ns - last_ns) / 1e9;
+        pthread_t heir;
+        if (++view.frame == number("move", -1) && pthread_create(&heir, NULL, simulate, NULL) == 0)
+            pthread_join(heir, NULL);
+    }
+    exit(0);
+}
+
 int main(int argc, char **argv)
 {
-    struct demo_window window;
     arguments_keep(argv);
     srand48(seed_from(text("seed", "none")));
     for (int i = 0; i < BALLS; i++) {
@@ -178,25 +274,15 @@ int main(int argc, char **argv)
     }
     if (window_open(&window, "ticker", WIDTH, HEIGHT))
         return 1;
-    if (text("release", NULL))
-        glXMakeCurrent(window.display, None, NULL);
-    FILE *trace = getenv("TICKER_TRACE") ? fopen(getenv("TICKER_TRACE"), "we") : NULL;
-    int timer = start_ticks();
-    double world = 0;
-    int64_t last_ns = seen_ns(CLOCK_MONOTONIC);
-    for (long frame = 0; frame != (long)decimal("frames", -1); frame++) {
-        int64_t now_ns = seen_ns(CLOCK_MONOTONIC);
-        double dt = (double)(now_ns - last_ns) / 1e9;
-        last_ns = now_ns;
-        world = advance(world, dt, timer);
-        misbehave(frame);
-        draw(frame, world, dt);
-        window_present(&window);
-        if (trace && fprintf(trace, "%lld %lld %lld\n", (long long)raw_ns(), (long long)now_ns,
-                             llround(world * 1e9)) > 0)
-            fflush(trace);
-        if (text("limiter", NULL))
-            limiter_hold(text("limiter", NULL), (int64_t)(1e9 / decimal("fps", 30)));
-    }
-    return 0;
+    enum feed feed = feed_chosen();
+    if (text("release", NULL) || feed != FEED_NONE)
+        window_use_context(&window, false);
+    channel_set_up(&ready, feed, 0);
+    channel_set_up(&free_slots, feed == FEED_POLL ? FEED_COND : feed,
+                   1 + CHOICE("queue", "1", "2", "3"));
+    bool renders = CHOICE("main", "simulate", "render");
+    pthread_t other;
+    if (feed != FEED_NONE)
+        pthread_create(&other, NULL, renders ? simulate : render, NULL);
+    (renders ? render : simulate)(NULL);
 }

@@ -27,10 +27,14 @@ static bool fake_is_running(int32_t thread)
 
 static void fake_nap(void);
 
-static const struct probe_clock_user presenter = {&virtual, &timeline, &threads[0],    1, true,
-                                                  fake_now, fake_nap,  fake_is_running};
-static const struct probe_clock_user other = {&virtual, &timeline, &threads[1], 2,
-                                              false,    fake_now,  fake_nap,    fake_is_running};
+static void do_nothing(void)
+{
+}
+
+static const struct probe_clock_user presenter = {
+    &virtual, &timeline, &threads[0], 1, true, fake_now, fake_nap, fake_is_running, do_nothing};
+static const struct probe_clock_user other = {
+    &virtual, &timeline, &threads[1], 2, false, fake_now, fake_nap, fake_is_running, do_nothing};
 
 static struct moment now(void)
 {
@@ -51,7 +55,8 @@ static void fake_nap(void)
 
 static struct probe_clock_frame frame(void)
 {
-    struct probe_clock_frame drawn = probe_clock_present(&presenter);
+    probe_clock_present(&presenter, presenter.id);
+    struct probe_clock_frame drawn = probe_clock_end_frame(&presenter);
     probe_clock_step(&presenter, STEP);
     return drawn;
 }

@@ -234,13 +234,21 @@ static bool was_asked_for(const struct findings *findings, double fps)
     return false;
 }
 
+/* A spin ends up to two of the clock's steps late, which would turn 30 FPS into 29.97. */
+static double meant_rate(struct limit limit, double fps)
+{
+    bool spins = limit.kind == LIMIT_SPIN || limit.kind == LIMIT_SLEEP_AND_SPIN;
+    double late_ns = 1e9 / fps - 1e9 / ceil(fps);
+    return round_rate(spins && late_ns <= 2 * PROBE_SPIN_STEP_NS ? ceil(fps) : fps);
+}
+
 static void suggest(struct findings *findings)
 {
     double reference = limit_reference_fps(findings->limit);
     double fps = findings->drift ? reference : findings->right_to_fps;
     if (findings->tick_fps < fps)
         fps = fmax(findings->tick_fps, reference);
-    findings->suggest_fps = was_asked_for(findings, fps) ? fps : round_rate(fps);
+    findings->suggest_fps = was_asked_for(findings, fps) ? fps : meant_rate(findings->limit, fps);
     findings->suggest_uncap =
         log(fps / reference) > SAME_SPEED ? findings_uncap_at(findings, fps) : UNCAP_OFF;
 }

@@ -1,0 +1,64 @@
+"""The probe on games that simulate on one thread and present on another."""
+import pytest
+
+from harness import TICKER, read_frames
+
+QUICK = ["--seconds", 1.5, "--rates", "20,120"]
+SHAPES = [
+    "render=cond queue=1 limiter=sleep-once",
+    "render=sem queue=3 limiter=sleep-deadline",
+    "render=futex queue=2 limiter=hybrid-recheck",
+    "render=cond queue=2 limiter=sleep-once limit=first",
+    "render=cond queue=3 show=last limiter=sleep-deadline",
+    "render=sem queue=2 show=late limiter=sleep-once",
+    "render=poll queue=2 limiter=select-recheck",
+    "render=spin limiter=absolute-deadline",
+    "render=cond queue=2 main=render limiter=sleep-once",
+]
+
+
+def speeds(result):
+    return {rate["fps"]: rate["speed"] for rate in result["rates"]}
+
+
+def runs_of(box):
+    """The game's clock and its world in each frame, for each run that the probe started."""
+    runs = []
+    for _, game_ns, world_ns in read_frames(box, columns=3):
+        if not runs or game_ns < runs[-1][-1][0]:
+            runs.append([])
+        runs[-1].append((game_ns, world_ns))
+    return runs
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_a_time_based_game_keeps_its_speed_and_shows_its_limit(box, display, shape):
+    result = box.probe(display, *QUICK, TICKER, *shape.split())
+    assert (result["verdict"], result["method"], result["threaded"]) == ("time-based", "match", True)
+    assert result["own_limit_fps"] == pytest.approx(30, abs=0.1)
+    assert result["limiter_rechecks"] == ("recheck" in shape)
+    assert speeds(result) == pytest.approx({20: 1, 120: 1}, rel=0.03)
+
+
+@pytest.mark.parametrize("shape", SHAPES[1:6:2] + SHAPES[2:3])
+def test_a_frame_locked_game_follows_the_rate(box, display, shape):
+    result = box.probe(display, *QUICK, TICKER, "tick=locked", "fps=30", *shape.split())
+    assert (result["verdict"], result["suggest"]) == ("frame-locked", "tickwarp --fps 30 %command%")
+    assert speeds(result) == pytest.approx({20: 2 / 3, 120: 4}, rel=0.03)
+
+
+@pytest.mark.parametrize("shape", ["render=sem queue=3", SHAPES[0], SHAPES[2], SHAPES[4]])
+def test_runs_repeat_exactly_from_their_first_frame(box, display, shape):
+    box.tickwarp("probe", "--seconds", 1.5, "--rates", "20,120", TICKER, *shape.split(), timeout=200,
+                 env={"DISPLAY": display, "TICKER_TRACE": str(box.path / "frames")})
+    *_, reference, control, slow, fast = runs_of(box)
+    assert len(control) > 70 and control == reference[:len(control)]
+    assert slow[:33] == fast[:33] == control[:33]
+    assert slow[-1][0] - slow[-2][0] == 50_000_000
+
+
+@pytest.mark.parametrize("frame", [20, 50])
+def test_the_simulation_may_move_to_another_thread(box, display, frame):
+    result = box.probe(display, *QUICK, "--skip", 3, TICKER, *SHAPES[0].split(), f"move={frame}")
+    assert (result["verdict"], result["own_limit_fps"]) == ("time-based", 30)
+    assert speeds(result)[120] == pytest.approx(1, rel=0.3)
