@@ -1,5 +1,7 @@
 #include "time/lockstep.h"
 
+#include <stdlib.h>
+
 /* The driver gives up on a present when the presenter has been asleep for `idle_ns`, and in any
  * case after `total_ns`, because some presenters spin while they have nothing to draw. */
 struct patience {
@@ -7,7 +9,7 @@ struct patience {
     int64_t total_ns;
 };
 
-static const struct patience for_expected = {250 * NS_PER_MS, 2 * NS_PER_S};
+static const struct patience for_expected = {250 * NS_PER_MS, 600 * NS_PER_MS};
 static const struct patience for_possible = {100 * NS_PER_MS, 250 * NS_PER_MS};
 /* A game that has missed this many presents in a row runs its loop without drawing. */
 #define MISSES_MAX 3
@@ -19,6 +21,11 @@ static const struct patience for_unlikely = {NS_PER_MS, 2 * NS_PER_MS};
 #define YIELD_MAX_NS (50 * NS_PER_MS)
 /* No queue is this long, so a presenter that gives so many presents does not wait for frames. */
 #define DRAIN_MAX 8
+/* A new beat lies elsewhere in the frame, so its first turns are not held against it. */
+#define SETTLING_BEATS 2
+/* Habits are compared over at least this many frames. */
+#define COMPARED_FRAMES (ELECTION_FRAMES / 2)
+#define CHOOSING_FRAMES (2 * ELECTION_FRAMES)
 
 void lockstep_present_begins(struct lockstep *lockstep, struct game_time now)
 {
@@ -64,21 +71,47 @@ static bool await_present(struct lockstep *lockstep, const struct probe_clock_us
 void lockstep_yield(struct lockstep *lockstep, const struct probe_clock_user *driver)
 {
     uint32_t presents = lockstep->presents;
+    lockstep->has_woken = true;
     if (presents != lockstep->yielded_at)
         lockstep->yielded_ns = 0;
     lockstep->yielded_at = presents;
     while (lockstep->yielded_ns < YIELD_MAX_NS && lockstep->presents == presents &&
-           presenter_runs(driver)) {
+           (lockstep->is_presenting || presenter_runs(driver))) {
         int64_t before_ns = driver->now().ns;
         driver->nap();
         lockstep->yielded_ns += driver->now().ns - before_ns;
     }
 }
 
+void lockstep_await_first(struct lockstep *lockstep, const struct probe_clock_user *driver)
+{
+    if (lockstep->has_awaited_first)
+        return;
+    lockstep->has_awaited_first = true;
+    await_present(lockstep, driver, for_expected);
+    lockstep->taken = lockstep->presents;
+}
+
+static bool take_present(struct lockstep *lockstep, const struct probe_clock_user *driver,
+                         struct patience patience)
+{
+    if (!await_present(lockstep, driver, lockstep->misses < MISSES_MAX ? patience : for_unlikely)) {
+        lockstep->misses += lockstep->misses < MISSES_MAX;
+        return false;
+    }
+    lockstep->taken = lockstep->presents;
+    lockstep->misses = 0;
+    return true;
+}
+
 void lockstep_before_moving(struct lockstep *lockstep, const struct probe_clock_user *driver)
 {
-    if (lockstep->driver == driver->id && lockstep->is_drained && !lockstep->limits_first)
+    /* Without a beat, a thread that wakes another and then waits has most likely made a frame. */
+    if (lockstep->driver != driver->id && lockstep->has_woken)
+        take_present(lockstep, driver, for_possible);
+    else if (lockstep->driver == driver->id && lockstep->is_drained && !lockstep->limits_first)
         lockstep->limits_first = !await_present(lockstep, driver, for_possible);
+    lockstep->has_woken = false;
 }
 
 static void drain(struct lockstep *lockstep, const struct probe_clock_user *driver)
@@ -88,28 +121,79 @@ static void drain(struct lockstep *lockstep, const struct probe_clock_user *driv
     lockstep->is_drained = true;
 }
 
-bool lockstep_end_frame(struct lockstep *lockstep, const struct probe_clock_user *driver)
+enum lockstep_frame lockstep_end_frame(struct lockstep *lockstep,
+                                       const struct probe_clock_user *driver)
 {
     if (lockstep->driver != driver->id) {
         lockstep_restart(lockstep);
         lockstep->driver = driver->id;
     }
-    if (!await_present(lockstep, driver,
-                       lockstep->misses < MISSES_MAX ? for_expected : for_unlikely)) {
+    uint32_t taken = lockstep->taken;
+    int misses = lockstep->misses;
+    bool is_settled = lockstep->steady_beats == SETTLING_BEATS;
+    if (!take_present(lockstep, driver, for_expected)) {
         /* If that present is only late, the presenter is a frame behind from now on. */
         lockstep->is_drained = false;
-        lockstep->misses += lockstep->misses < MISSES_MAX;
-        return false;
+        lockstep->is_irregular |= is_settled;
+        lockstep->steady_beats = 0;
+        return misses < MISSES_MAX ? FRAME_GOES_ON : FRAME_UNSHOWN;
     }
-    lockstep->taken = lockstep->presents;
-    lockstep->misses = 0;
+    lockstep->is_irregular |= lockstep->taken - taken > 1 && lockstep->steady_beats > 0;
+    lockstep->steady_beats += !is_settled;
     if (!lockstep->is_drained)
         drain(lockstep, driver);
-    return true;
+    return FRAME_SHOWN;
+}
+
+/* Returns the habits with those that are no beat counted as never done. */
+static struct habits steady_habits(struct lockstep *lockstep, const struct voter *voter,
+                                   uint32_t frames)
+{
+    struct habits habits = voter->habits;
+    for (struct habit *habit = habits.table; habit < habits.table + HABITS_MAX; habit++) {
+        /* Whether a thread has to wake another often depends on which of them was quicker. */
+        if (habit->key && habit->act == ACT_WAKE && llabs((int64_t)habit->count - frames) > 1)
+            site_set_add(&lockstep->unsteady, habit->key);
+        if (site_set_has(&lockstep->unsteady, habit->key))
+            habit->count = 0;
+    }
+    return habits;
+}
+
+static int act_of(const struct habits *habits, uint32_t key)
+{
+    for (int i = 0; i < HABITS_MAX; i++) {
+        if (habits->table[i].key == key)
+            return habits->table[i].act;
+    }
+    return ACT_NEW_SPIN;
+}
+
+void lockstep_check_beat(struct lockstep *lockstep, struct voter *voter, uint32_t presents)
+{
+    uint32_t frames = presents - voter->since;
+    bool is_choosing = lockstep->frames < CHOOSING_FRAMES;
+    lockstep->frames += is_choosing;
+    if (frames < COMPARED_FRAMES || !(is_choosing || lockstep->is_irregular))
+        return;
+    if (lockstep->is_irregular)
+        site_set_add(&lockstep->unsteady, voter->beat);
+    lockstep->is_irregular = false;
+    struct habits habits = steady_habits(lockstep, voter, frames);
+    uint32_t best = habits_find_beat(&habits, frames);
+    if (best == 0) {
+        lockstep->unsteady.count = 0;
+    } else if (site_set_has(&lockstep->unsteady, voter->beat) ||
+               act_of(&habits, best) < act_of(&habits, voter->beat)) {
+        voter->beat = best;
+        voter->drift = 0;
+        lockstep->steady_beats = 0;
+        lockstep->is_drained = lockstep->limits_first = false;
+    }
 }
 
 void lockstep_restart(struct lockstep *lockstep)
 {
-    lockstep->misses = 0;
-    lockstep->is_drained = lockstep->limits_first = false;
+    lockstep->misses = lockstep->steady_beats = lockstep->frames = lockstep->unsteady.count = 0;
+    lockstep->is_drained = lockstep->limits_first = lockstep->is_irregular = false;
 }

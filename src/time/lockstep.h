@@ -8,6 +8,7 @@
  * A process has one struct lockstep, which starts as all zero. */
 #pragma once
 
+#include "time/election.h"
 #include "time/probe_clock.h"
 
 struct lockstep {
@@ -22,8 +23,23 @@ struct lockstep {
     int misses;        /* frames in a row that had no present */
     bool is_drained;   /* No earlier frame is still in the game's queue. */
     bool limits_first; /* The game's limiter waits before the frame is handed over. */
+
+    /* The election allows a beat to be a little irregular, but steps do not. */
+    int steady_beats;         /* in a row that had one present each, up to a few */
+    bool is_irregular;        /* The latest beat has shown that it is. */
+    int frames;               /* since the restart, for as long as a better beat is looked for */
+    struct site_set unsteady; /* the keys of habits that have proved to be no beat */
+
+    bool has_woken; /* a thread, since it last waited for a present */
+    bool has_awaited_first;
     uint32_t yielded_at;
     int64_t yielded_ns; /* the real time given away since that count of presents */
+};
+
+enum lockstep_frame {
+    FRAME_SHOWN,
+    FRAME_GOES_ON, /* No present came, so this beat is taken to be one too many. */
+    FRAME_UNSHOWN, /* The game runs its loop without drawing. */
 };
 
 /* The presenter calls these before and after a present. */
@@ -34,12 +50,21 @@ void lockstep_present_ends(struct lockstep *lockstep);
  * run until it blocks. */
 void lockstep_yield(struct lockstep *lockstep, const struct probe_clock_user *driver);
 
+/* Nobody has presented yet, but the driver has threads and sleeps like a limiter. Once, this gives
+ * a presenter the time to start, before frames pile up. */
+void lockstep_await_first(struct lockstep *lockstep, const struct probe_clock_user *driver);
+
 /* The driver is about to move the clock within a frame. If it has handed that frame over, this
  * waits for the present, so that the presenter draws while the clock stands still. */
 void lockstep_before_moving(struct lockstep *lockstep, const struct probe_clock_user *driver);
 
-/* The driver has come to its beat. Waits for the frame's present, and returns whether it came. */
-bool lockstep_end_frame(struct lockstep *lockstep, const struct probe_clock_user *driver);
+/* The driver has come to its beat. This waits for the frame's present. */
+enum lockstep_frame lockstep_end_frame(struct lockstep *lockstep,
+                                       const struct probe_clock_user *driver);
+
+/* This follows, and gives the driver another beat if its own is irregular, or if a better kind is
+ * to be had. `presents` is the election's count. */
+void lockstep_check_beat(struct lockstep *lockstep, struct voter *voter, uint32_t presents);
 
 /* The driver's frames start anew, and its queue may hold any number of them. */
 void lockstep_restart(struct lockstep *lockstep);

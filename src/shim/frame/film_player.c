@@ -19,7 +19,7 @@
 /* The frame in which a threaded game's election ends differs from run to run. So the film begins
  * only after this many presents, and until then nothing but the game's own waits moves the clock.
  */
-#define PRELUDE_PRESENTS (4 * ELECTION_FRAMES)
+#define PRELUDE_PRESENTS (5 * ELECTION_FRAMES)
 
 /* This flag locks the variables after it. */
 static atomic_flag presenting = ATOMIC_FLAG_INIT;
@@ -239,11 +239,11 @@ void film_player_after_present(void)
 }
 
 /* A frame that had no present is no part of the film, but takes as long as the one before. */
-static void end_frame_at_beat(bool was_presented)
+static void end_frame_at_beat(enum lockstep_frame frame)
 {
     struct probe_clock_frame drawn = mode_probe_end_frame();
     film->is_threaded = true;
-    if (was_presented)
+    if (frame == FRAME_SHOWN)
         count_frame(drawn);
     step();
 }
@@ -251,13 +251,13 @@ static void end_frame_at_beat(bool was_presented)
 bool film_player_beat(void)
 {
     bool drives = mode_probe_is_on() && mode_probe_is_driven_here();
-    bool was_presented = drives && mode_probe_await_present();
+    enum lockstep_frame frame = drives ? mode_probe_await_present() : FRAME_GOES_ON;
     if (!atomic_flag_test_and_set(&presenting)) {
         if (is_followed && film_serial == page_film_serial(session_page())) {
             if (!drives)
                 take_clock();
-            else if (mode_probe_is_driven_here() && !is_in_prelude())
-                end_frame_at_beat(was_presented);
+            else if (frame != FRAME_GOES_ON && mode_probe_is_driven_here() && !is_in_prelude())
+                end_frame_at_beat(frame);
         }
         atomic_flag_clear(&presenting);
     }

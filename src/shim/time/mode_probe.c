@@ -6,6 +6,7 @@
 #include <sys/syscall.h>
 
 #include "base/file.h"
+#include "ipc/film.h"
 #include "ipc/page_probe.h"
 #include "shim/host/delay.h"
 #include "shim/host/next.h"
@@ -13,7 +14,6 @@
 #include "shim/time/mode_uncapped.h"
 #include "shim/time/simulation.h"
 #include "time/bend.h"
-#include "time/lockstep.h"
 
 #define NAP_NS (20 * NS_PER_US)
 /* A limiter that sleeps once a frame never owes this much. */
@@ -118,6 +118,9 @@ static void wait_begin(struct timed_wait *wait)
     struct thread_record *record = thread_record();
     int64_t span_ns = wait->deadline.ns - wait->now.game.ns;
     yield_after_wake();
+    if (this_user()->clock->presenter == 0 && user.is_main && record->voter.has_spawned &&
+        wait->kind == WAIT_SLEEP && span_ns >= HOLD_MIN_NS)
+        lockstep_await_first(&lockstep, &user);
     if (probe_lift_skips(&record->probe_lift, &record->limiter.nudger, span_ns))
         wait->plan = PLAN_SKIP;
     else
@@ -261,9 +264,11 @@ void mode_probe_presented(void)
     lockstep_present_ends(&lockstep);
 }
 
-bool mode_probe_await_present(void)
+enum lockstep_frame mode_probe_await_present(void)
 {
-    return lockstep_end_frame(&lockstep, this_user());
+    enum lockstep_frame frame = lockstep_end_frame(&lockstep, this_user());
+    lockstep_check_beat(&lockstep, &thread_record()->voter, simulation_election.presents);
+    return frame;
 }
 
 /* The limiter may come after the present, but a shot's waits are counted as if they led up to it.

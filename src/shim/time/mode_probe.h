@@ -3,7 +3,7 @@
 #pragma once
 
 #include "shim/time/mode.h"
-#include "time/probe_clock.h"
+#include "time/lockstep.h"
 #include "time/probe_lift.h"
 
 extern const struct clock_mode mode_probe;
@@ -40,9 +40,9 @@ struct probe_clock_frame mode_probe_present(void);
 void mode_probe_present_for(int32_t driver);
 void mode_probe_presented(void);
 
-/* The driver, which does not present, has come to its beat. Returns whether its frame was
- * presented, for which it waits. */
-bool mode_probe_await_present(void);
+/* The driver, which does not present, has come to its beat. This waits until its frame has been
+ * presented. */
+enum lockstep_frame mode_probe_await_present(void);
 
 /* That frame has ended. */
 struct probe_clock_frame mode_probe_end_frame(void);
