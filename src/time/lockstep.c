@@ -75,11 +75,16 @@ void lockstep_yield(struct lockstep *lockstep, const struct probe_clock_user *dr
     if (presents != lockstep->yielded_at)
         lockstep->yielded_ns = 0;
     lockstep->yielded_at = presents;
-    while (lockstep->yielded_ns < YIELD_MAX_NS && lockstep->presents == presents &&
-           (lockstep->is_presenting || presenter_runs(driver))) {
+    if (lockstep->yielded_ns >= YIELD_MAX_NS || lockstep->vain_yields == MISSES_MAX)
+        return;
+    while (lockstep->presents == presents && (lockstep->is_presenting || presenter_runs(driver))) {
         int64_t before_ns = driver->now().ns;
         driver->nap();
         lockstep->yielded_ns += driver->now().ns - before_ns;
+        if (lockstep->yielded_ns >= YIELD_MAX_NS) {
+            lockstep->vain_yields += !lockstep->is_presenting;
+            return;
+        }
     }
 }
 
@@ -196,4 +201,5 @@ void lockstep_restart(struct lockstep *lockstep)
 {
     lockstep->misses = lockstep->steady_beats = lockstep->frames = lockstep->unsteady.count = 0;
     lockstep->is_drained = lockstep->limits_first = lockstep->is_irregular = false;
+    lockstep->vain_yields = 0;
 }

@@ -34,6 +34,7 @@ struct lockstep {
     bool has_awaited_first;
     uint32_t yielded_at;
     int64_t yielded_ns; /* the real time given away since that count of presents */
+    int vain_yields;    /* A presenter that spins never blocks, and is soon not yielded to. */
 };
 
 enum lockstep_frame {
@@ -46,8 +47,8 @@ enum lockstep_frame {
 void lockstep_present_begins(struct lockstep *lockstep, struct game_time now);
 void lockstep_present_ends(struct lockstep *lockstep);
 
-/* The driver has woken another thread, but its frames are not known yet. This lets the presenter
- * run until it blocks. */
+/* The driver has woken another thread. This lets the presenter run until it blocks or has
+ * presented, so that it does not find itself behind and drop a frame. */
 void lockstep_yield(struct lockstep *lockstep, const struct probe_clock_user *driver);
 
 /* Nobody has presented yet, but the driver has threads and sleeps like a limiter. Once, this gives

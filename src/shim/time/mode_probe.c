@@ -82,7 +82,7 @@ static const struct probe_clock_user *this_user(void)
 /* A thread may hold a lock while it wakes the presenter, so it yields only at its next act. */
 static void yield_after_wake(void)
 {
-    if (has_woken && mode_probe_is_driven_here() && is_apart() && lockstep.driver != user.id)
+    if (has_woken && mode_probe_is_driven_here() && is_apart())
         lockstep_yield(&lockstep, &user);
     has_woken = false;
 }
