@@ -29,6 +29,16 @@ def read_frames(box, columns=2):
     return [tuple(map(int, line.split()[:columns])) for line in lines]
 
 
+def read_runs(box):
+    """Each frame's game time and world time, for each run of the ticker that a probe has made."""
+    runs = []
+    for _, game_ns, world_ns in read_frames(box, columns=3):
+        if not runs or game_ns < runs[-1][-1][0]:
+            runs.append([])
+        runs[-1].append((game_ns, world_ns))
+    return runs
+
+
 def read_log(path):
     """The rows of a frame log, as dictionaries by column name, each checked to be whole."""
     text = Path(path).read_text()

@@ -132,6 +132,8 @@ enum lockstep_frame lockstep_end_frame(struct lockstep *lockstep,
     if (lockstep->driver != driver->id) {
         lockstep_restart(lockstep);
         lockstep->driver = driver->id;
+        drain(lockstep, driver);
+        return FRAME_GOES_ON;
     }
     uint32_t taken = lockstep->taken;
     int misses = lockstep->misses;

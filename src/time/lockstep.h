@@ -39,7 +39,7 @@ struct lockstep {
 
 enum lockstep_frame {
     FRAME_SHOWN,
-    FRAME_GOES_ON, /* No present came, so this beat is taken to be one too many. */
+    FRAME_GOES_ON, /* This is the driver's first beat, or no present came and it is one too many. */
     FRAME_UNSHOWN, /* The game runs its loop without drawing. */
 };
 

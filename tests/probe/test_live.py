@@ -59,6 +59,38 @@ def test_a_live_probe_gives_a_verdict_and_the_game_goes_on_as_before(box, displa
     assert longest_jump_s(box) < 0.3  # The skipped sleep is not paid back in one jump.
 
 
+@pytest.mark.parametrize("shape", ["render=cond queue=3 limiter=sleep-once",
+                                   "render=sem show=last queue=2 limiter=hybrid-deadline-recheck",
+                                   "limiter=spin-deadline-recheck", "limiter=sleep-recheck"])
+@pytest.mark.parametrize("tick, verdict", [("delta", "time-based"), ("locked", "frame-locked")])
+def test_threaded_games_and_limiters_that_recheck_are_judged(box, display, shape, tick, verdict):
+    with playing(box, display, TICKWARP, TICKER, f"tick={tick}", *shape.split()) as game:
+        draw(box, 30)
+        result = box.probe(display, "--live", "--pid", game.pid)
+        assert result["verdict"] == verdict and result["threaded"] == ("render" in shape)
+        assert result["own_limit_fps"] == pytest.approx(30, abs=0.2)
+        assert any(rate["speed"] for rate in result["rates"] if rate["fps"] > 30)
+        assert_restored(box, 30)
+    assert longest_jump_s(box) < 0.3
+
+
+@pytest.mark.parametrize("shape", ["limiter=spin-deadline-recheck",
+                                   "limiter=sleep-deadline-recheck",
+                                   "limiter=hybrid-deadline-recheck render=cond"])
+def test_a_nudged_deadline_that_is_far_ahead_stays_there(box, display, shape):
+    with playing(box, display, TICKWARP, "--uncap", "--fps", 100, TICKER, *shape.split()) as game:
+        assert_restored(box, 100)
+        draw(box, 150)
+        result = box.probe(display, "--live", "--seconds", 3, "--pid", game.pid)
+        assert result["verdict"] == "time-based" and "--uncap=nudge" in result["suggest"]
+        assert result["own_limit_fps"] == pytest.approx(30, abs=0.5)
+        assert_restored(box, 100)
+        box.tickwarp("ctl", "--pid", game.pid, "uncap=off")
+        assert_restored(box, 30)
+    real, _ = zip(*read_frames(box)[10:])
+    assert longest_jump_s(box) < 0.3 and max(gaps(real)) < 2e9
+
+
 def test_a_game_that_counts_its_frame_rate_is_found_to_adapt(box, display):
     """It looks frame-locked in short turns. The probe must see it catch up, and give that cause."""
     with playing(box, display, TICKWARP, "--fps", 60, TICKER, "tick=counted") as game:

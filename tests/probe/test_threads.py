@@ -1,7 +1,7 @@
 """The probe on games that simulate on one thread and present on another."""
 import pytest
 
-from harness import TICKER, read_frames
+from harness import TICKER, read_runs
 
 QUICK = ["--seconds", 1.5, "--rates", "20,120"]
 SHAPES = [
@@ -19,16 +19,6 @@ SHAPES = [
 
 def speeds(result):
     return {rate["fps"]: rate["speed"] for rate in result["rates"]}
-
-
-def runs_of(box):
-    """The game's clock and its world in each frame, for each run that the probe started."""
-    runs = []
-    for _, game_ns, world_ns in read_frames(box, columns=3):
-        if not runs or game_ns < runs[-1][-1][0]:
-            runs.append([])
-        runs[-1].append((game_ns, world_ns))
-    return runs
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -51,9 +41,9 @@ def test_a_frame_locked_game_follows_the_rate(box, display, shape):
 def test_runs_repeat_exactly_from_their_first_frame(box, display, shape):
     box.tickwarp("probe", "--seconds", 1.5, "--rates", "20,120", TICKER, *shape.split(), timeout=200,
                  env={"DISPLAY": display, "TICKER_TRACE": str(box.path / "frames")})
-    *_, reference, control, slow, fast = runs_of(box)
+    *_, reference, control, slow, fast = read_runs(box)
     assert len(control) > 70 and control == reference[:len(control)]
-    assert slow[:33] == fast[:33] == control[:33]
+    assert slow[:41] == fast[:41] == control[:41]
     assert slow[-1][0] - slow[-2][0] == 50_000_000
 
 

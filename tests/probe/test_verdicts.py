@@ -1,7 +1,7 @@
 """What the probe finds in games whose tick is known."""
 import pytest
 
-from harness import DEMO, HELPERS, TICKER, read_frames
+from harness import DEMO, HELPERS, TICKER, read_runs
 
 LONG = pytest.mark.long
 QUICK = ["--seconds", 1.5, "--rates", "20,120"]
@@ -41,7 +41,34 @@ def test_a_time_based_game_behind_a_limiter_is_not_called_frame_locked(
     assert result["verdict"] == "time-based"
     assert result["own_limit_fps"] == pytest.approx(30, abs=0.2)
     assert (result["limiter"], result["limiter_rechecks"]) == (kind, rechecks)
-    assert speeds(result)[120] == (None if rechecks else pytest.approx(1, rel=0.03))
+    assert speeds(result)[120] == pytest.approx(1, rel=0.03)
+    assert result["suggest"] == \
+        f"tickwarp --uncap={'nudge' if rechecks else 'skip'} --fps 120 %command%"
+
+
+@pytest.mark.parametrize("limiter", ["spin-deadline-recheck", "hybrid-deadline-recheck",
+                                     "sleep-deadline-recheck", "ms-recheck"])
+@pytest.mark.parametrize("tick, verdict, speed", [("delta", "time-based", 1),
+                                                  ("locked", "frame-locked", 4)])
+def test_a_nudged_limiter_gives_the_speed_above_it(box, display, limiter, tick, verdict, speed):
+    result = box.probe(display, *QUICK, TICKER, f"tick={tick}", f"limiter={limiter}", "fps=30")
+    assert (result["verdict"], result["method"]) == (verdict, "match")
+    assert speeds(result)[120] == pytest.approx(speed, rel=0.03)
+    assert ("--uncap=nudge" in result["suggest"]) == (speed == 1)
+    assert ("kept its speed up to 120" in str(result["notes"])) == (speed == 1)
+
+
+def test_a_game_that_takes_its_dt_from_its_limiter_is_not_called_frame_locked(box, display):
+    result = box.probe(display, *QUICK, TICKER, "dt=limiter", "fps=30")
+    assert (result["verdict"], result["suggest"]) == ("time-based", "tickwarp --fps 30 %command%")
+    assert speeds(result) == pytest.approx({20: 1, 120: 4}, rel=0.03)
+    assert result["rates"][-1]["uncap"] == "warp" and "--uncap=warp" in str(result["notes"])
+
+
+def test_save_names_the_method(box, display):
+    box.probe(display, *QUICK, "--save", TICKER, "limiter=spin-recheck")
+    (profile,) = box.path.rglob("tickwarp.ini")
+    assert "uncap=nudge" in profile.read_text().replace(" ", "")
 
 
 def test_a_lower_rate_is_added_when_the_games_limit_is_below_all_the_rates(box, display):
@@ -82,7 +109,7 @@ def test_ticks_from_another_thread_or_a_timer_follow_the_clock(box, display, tic
 def test_a_timers_tick_comes_in_the_frame_in_which_it_is_due(box, display, tick):
     box.tickwarp("probe", *QUICK, TICKER, f"tick={tick}", timeout=200,
                  env={"DISPLAY": display, "TICKER_TRACE": str(box.path / "frames")})
-    _, game, world = zip(*read_frames(box, columns=3))
+    game, world = zip(*read_runs(box)[-1])
     lags = [(ns - game[0] - shown_ns) // 20_000_000 for ns, shown_ns in zip(game, world)]
     assert len(lags) > 100
     assert sum(b > a for a, b in zip(lags, lags[1:])) <= len(lags) / 100
