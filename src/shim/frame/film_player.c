@@ -248,7 +248,7 @@ static void end_frame_at_beat(enum lockstep_frame frame)
     step();
 }
 
-bool film_player_beat(void)
+void film_player_beat(void)
 {
     bool drives = mode_probe_is_on() && mode_probe_is_driven_here();
     enum lockstep_frame frame = drives ? mode_probe_await_present() : FRAME_GOES_ON;
@@ -261,5 +261,4 @@ bool film_player_beat(void)
         }
         atomic_flag_clear(&presenting);
     }
-    return mode_probe_is_on();
 }

@@ -12,5 +12,5 @@ bool film_player_before_present(struct frame *frame);
 void film_player_after_present(void);
 
 /* This comes at the beat of a simulation thread that does not present, while a film is asked for.
- * Returns whether the probe's clock is in force afterwards. */
-bool film_player_beat(void);
+ */
+void film_player_beat(void);
