@@ -36,7 +36,9 @@ enum lift_plan film_lift_plan(const struct film *film)
     const struct take *take = film_take(film);
     if (take && take->kind == TAKE_STUDY)
         return LIFT_STUDY;
-    return take && take->nudges ? LIFT_NUDGE : LIFT_NONE;
+    if (!take || !take->nudges)
+        return LIFT_NONE;
+    return take->kind == TAKE_REPAY ? LIFT_REPAY : LIFT_NUDGE;
 }
 
 struct shot *film_next_shot(struct film *film)

@@ -84,6 +84,24 @@ int64_t probe_lift_end_frame(struct probe_lift *lift, int64_t waited_ns)
     return 0;
 }
 
+/* A limiter with sites of its own has a clock of its own, which a long step would put behind its
+ * deadline. It might then count from a true read, and never wait again. So most of such a step
+ * comes out of the lead, unless the game may be taking a dt that we measure from that clock. */
+struct game_time probe_lift_stepped(const struct probe_lift *lift, struct nudger *nudger,
+                                    int64_t frame_ns, struct game_time now)
+{
+    if (!nudger->lifts || !nudger_is_ahead(nudger))
+        return (struct game_time){0};
+    if (nudger->loop.own_sites.count == 0)
+        return (struct game_time){nudger->nudged.ns + nudger->lead_ns};
+    if (lift->plan == LIFT_REPAY || lift->verdict == LOOP_CAN_BE_NUDGED) {
+        int64_t paid_ns = clamp64(frame_ns - nudger->loop.period_ns / 2, 0, nudger->lead_ns);
+        nudger->lead_ns -= paid_ns;
+        nudger->nudged.ns += paid_ns;
+    }
+    return (struct game_time){now.ns + nudger->lead_ns};
+}
+
 /* A limiter that has run ahead would freeze the game in a study, and `uncap` has made one already.
  */
 static void start_over(struct probe_lift *lift, const struct limiter *limiter)
@@ -101,12 +119,11 @@ void probe_lift_begin_frame(struct probe_lift *lift, struct limiter *limiter, en
     struct nudger *nudger = &limiter->nudger;
     if (plan == LIFT_STUDY && lift->plan != LIFT_STUDY)
         start_over(lift, limiter);
-    if (plan == LIFT_NUDGE && !loop_can_be_nudged(lift->verdict))
-        plan = LIFT_NONE;
-    if (plan == LIFT_NUDGE && !nudger->lifts && !nudger_is_ahead(nudger))
+    bool lifts = plan >= LIFT_NUDGE && loop_can_be_nudged(lift->verdict);
+    if (lifts && !nudger->lifts && !nudger_is_ahead(nudger))
         nudger_begin(nudger, &lift->study.loop, now);
     else
-        nudger_end_frame(nudger, plan == LIFT_NUDGE, now);
+        nudger_end_frame(nudger, lifts, now);
     nudger->is_in_loop = false;
     lift->plan = plan;
     lift->is_studying &= plan == LIFT_STUDY;

@@ -15,6 +15,7 @@ enum lift_plan {
     LIFT_NONE,
     LIFT_STUDY,
     LIFT_NUDGE, /* It does nothing unless the latest study allows it. */
+    LIFT_REPAY, /* The same, in a long frame that is to bring the clock up to the limiter's. */
 };
 
 struct probe_lift {
@@ -46,7 +47,12 @@ void probe_lift_handover(struct probe_lift *lift);
  * further the caller must move it before the next read. */
 int64_t probe_lift_end_frame(struct probe_lift *lift, int64_t waited_ns);
 
-/* The clock has been stepped, and the next frame begins `now`. */
+/* The clock has been stepped, so that the frame has lasted `frame_ns` and ends `now`. Returns the
+ * time that the clock has to reach before the limiter is no longer ahead of it. */
+struct game_time probe_lift_stepped(const struct probe_lift *lift, struct nudger *nudger,
+                                    int64_t frame_ns, struct game_time now);
+
+/* The next frame begins `now`. */
 void probe_lift_begin_frame(struct probe_lift *lift, struct limiter *limiter, enum lift_plan plan,
                             struct game_time now);
 

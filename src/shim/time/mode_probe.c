@@ -285,21 +285,22 @@ struct probe_clock_frame mode_probe_end_frame(void)
 enum verdict_on_loop mode_probe_step(int64_t step_ns)
 {
     const struct probe_lift *lift = &thread_record()->probe_lift;
-    const struct nudger *nudger = &thread_record()->limiter.nudger;
     struct probe_clock *clock = this_user()->clock;
-    /* A limiter that only spins skips no wait, but owes the time all the same. */
-    if (nudger->lifts && nudger_is_ahead(nudger) && nudger->loop.own_sites.count == 0)
-        clock->owed_ns = max64(clock->owed_ns, deadline_ns());
-    probe_clock_step(&user, max64(step_ns, catch_up_to.ns - clock->frame_ns));
+    int64_t start_ns = clock->frame_ns;
+    struct game_time now = probe_clock_step(&user, max64(step_ns, catch_up_to.ns - start_ns));
+    struct game_time owed =
+        probe_lift_stepped(lift, &thread_record()->limiter.nudger, now.ns - start_ns, now);
+    clock->owed_ns = max64(clock->owed_ns, owed.ns);
     return lift->plan == LIFT_STUDY ? lift->verdict : LOOP_UNDECIDED;
 }
 
 void mode_probe_begin_frame(enum lift_plan plan)
 {
     struct thread_record *record = thread_record();
+    const struct nudger *nudger = &record->limiter.nudger;
     probe_lift_begin_frame(&record->probe_lift, &record->limiter, plan, game_clock_now().game);
     /* However the probe ends, that mode goes on telling the limiter the time that it remembers. */
-    mode_uncapped_is_on |= plan == LIFT_NUDGE && record->limiter.nudger.loop.anchor != ANCHOR_FRESH;
+    mode_uncapped_is_on |= nudger->lifts && nudger->loop.anchor != ANCHOR_FRESH;
 }
 
 void mode_probe_after_fork(void)
