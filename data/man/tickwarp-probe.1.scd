@@ -30,6 +30,12 @@ speed follows the frame rate, and *time-based* if the speed stays the same. It i
 *mixed* if the speed is right only at some rates or in part of the picture, and
 *inconclusive* if the probe cannot tell.
 
+The game may simulate on one thread and draw on another. Above the game's own limit,
+the probe gets past its limiter as *--uncap* would. The launch line names the method
+under which the game kept its speed, *--uncap=skip* or *--uncap=nudge*. A game that
+only *--uncap=warp* can lift runs fast whatever its tick. Those speeds are shown, but
+they do not count for the verdict and are never suggested.
+
 # OPTIONS
 
 *--live*
@@ -58,8 +64,8 @@ speed follows the frame rate, and *time-based* if the speed stays the same. It i
 	Also write the evidence as one self-contained web page.
 
 *--save*
-	Write the suggested cap into the game's section of your profile. The rest of
-	the file stays as it is.
+	Write the suggested cap, and its uncap method, into the game's section of your
+	profile. The rest of the file stays as it is.
 
 *--json*
 	Print one JSON object instead of text.

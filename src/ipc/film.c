@@ -104,5 +104,6 @@ void film_advance(struct film *film, struct probe_clock *clock, struct game_time
         film->take_stills = 0;
         film->take_start_ns = now.ns;
     }
-    clock->skips = take && ((take->kind != TAKE_NATURAL && take->kind != TAKE_HEED) || film->in_debt);
+    clock->skips =
+        take && ((take->kind != TAKE_NATURAL && take->kind != TAKE_HEED) || film->in_debt);
 }

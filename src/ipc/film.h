@@ -93,7 +93,7 @@ struct film {
     uint32_t in_debt;     /* `uncap` has left its deadline far ahead, so waits must be skipped. */
     uint32_t still_count;
     uint32_t take_stills;
-    uint32_t strays; /* presents in a row to other windows than `window` */
+    uint32_t strays;       /* presents in a row to other windows than `window` */
     uint32_t loop_verdict; /* the enum verdict_on_loop of a study */
     uint32_t is_threaded;  /* A thread that does not present has made some of the frames. */
     uint64_t window;

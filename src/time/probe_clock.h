@@ -38,11 +38,10 @@ struct probe_clock {
     _Atomic uint32_t wait_kinds; /* in this frame */
     _Atomic uint32_t blocked;    /* frames in a row with WAITED_ELSEWHERE */
     _Atomic int32_t presenter;
-    _Atomic int64_t frame_ns; /* the game time at which this frame began */
-    _Atomic int64_t owed_ns;  /* the latest deadline that was skipped */
-    _Atomic int64_t
-        moving_until_ns;        /* the real time until which the driver was moving the clock */
-    _Atomic int64_t running_ns; /* the real time at which it was last found running */
+    _Atomic int64_t frame_ns;        /* the game time at which this frame began */
+    _Atomic int64_t owed_ns;         /* the latest deadline that was skipped */
+    _Atomic int64_t moving_until_ns; /* the real time until which the driver was moving the clock */
+    _Atomic int64_t running_ns;      /* the real time at which it was last found running */
     struct probe_clock_sleeper sleepers[PROBE_CLOCK_SLEEPERS];
 };
 

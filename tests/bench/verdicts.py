@@ -22,6 +22,12 @@ def describe_limit(result):
     return f"{result['own_limit_fps']:g}, {result['limiter']}{rechecks}"
 
 
+def describe_speed(rate):
+    if rate["speed"] is None:
+        return ""
+    return f"{rate['speed']:.2f}" + {"nudge": ", nudged", "warp": ", warped"}.get(rate["uncap"], "")
+
+
 def print_table(box, display):
     write_settings(box)
     print("| Game | Verdict | Own limit | 20 | 30 | 60 | 120 | 240 | Seconds | With `--live` |\n"
@@ -33,7 +39,6 @@ def print_table(box, display):
         verdict = result["verdict"]
         if verdict == "mixed":
             verdict += f", right to {result['right_to_fps']:g}"
-        speeds = " | ".join("" if rate["speed"] is None else f"{rate['speed']:.2f}"
-                            for rate in result["rates"][-5:])
+        speeds = " | ".join(map(describe_speed, result["rates"][-5:]))
         print(f"| {game} | {verdict} | {describe_limit(result)} | {speeds} | {seconds:.1f} "
               f"| {live_verdict(box, display, command.split())} |", flush=True)

@@ -201,6 +201,18 @@ static void only_a_blocked_presenter_lets_others_move_the_clock(void **state)
     assert_between(wait_as(&other, WAIT_SLEEP, 5 * MS), 1900 * MS, 2100 * MS);
 }
 
+static void a_presenter_that_polls_for_frames_takes_no_game_time(void **state)
+{
+    start(false);
+    probe_clock_present(&presenter, other.id);
+    for (int i = 0; i < 500; i++)
+        assert_between(wait_as(&presenter, WAIT_SLEEP, MS), MS, 2 * MS);
+    assert_int_equal(now().game.ns, START);
+    assert_between(wait_as(&other, WAIT_SLEEP, 33 * MS), 0, 10 * US);
+    assert_int_equal(probe_clock_end_frame(&other).wait_kinds, 1 << WAIT_SLEEP);
+    assert_int_equal(now().game.ns, START + 33 * MS);
+}
+
 static void a_running_clock_is_taken_and_handed_back_without_a_step(void **state)
 {
     start(false);
@@ -222,4 +234,5 @@ RUN_TESTS(TEST(real_time_does_not_move_it), TEST(a_heeded_sleep_takes_game_time_
           TEST(a_wait_for_something_else_is_given_real_time), TEST(another_thread_gets_every_tick),
           TEST(a_sleeper_that_is_gone_holds_one_frame_briefly),
           TEST(only_a_blocked_presenter_lets_others_move_the_clock),
+          TEST(a_presenter_that_polls_for_frames_takes_no_game_time),
           TEST(a_running_clock_is_taken_and_handed_back_without_a_step))

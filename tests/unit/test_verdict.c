@@ -11,7 +11,8 @@ static struct findings findings;
 static enum verdict judge(enum method method, double limit_fps, const double speeds[RATES])
 {
     findings = findings_new((double[]){20, 30, 60, 120, 240}, RATES);
-    findings.limit = (struct limit){isnan(limit_fps) ? LIMIT_NONE : LIMIT_SLEEP, limit_fps, false};
+    findings.limit =
+        (struct limit){.kind = isnan(limit_fps) ? LIMIT_NONE : LIMIT_SLEEP, .fps = limit_fps};
     findings.method = method;
     for (int i = 0; i < RATES; i++)
         findings.rates[i].speed = speeds[i];
@@ -24,11 +25,37 @@ static void the_three_kinds_and_their_launch_lines(void **state)
     assert_int_equal(judge(METHOD_MATCH, 30, (double[]){0.67, 1, 2, 4, 8}), VERDICT_FRAME_LOCKED);
     assert_true(findings.suggest_fps == 30 && !findings.suggest_uncap);
     assert_int_equal(judge(METHOD_MATCH, 30, (double[]){1, 1, 0.96, 1, 1}), VERDICT_TIME_BASED);
-    assert_true(findings.suggest_fps == 240 && findings.suggest_uncap);
+    assert_true(findings.suggest_fps == 240 && findings.suggest_uncap == UNCAP_SKIP);
     assert_int_equal(judge(METHOD_MATCH, 62.5, (double[]){0.96, 0.96, 0.96, 1.92, 3.84}),
                      VERDICT_MIXED);
     assert_true(findings.right_from_fps == 20 && findings.right_to_fps == 62.5);
     assert_true(findings.suggest_fps == 62.5 && !findings.suggest_uncap);
+}
+
+static enum verdict judge_behind(enum verdict_on_loop loop, const double speeds[RATES])
+{
+    judge(METHOD_MATCH, 30, speeds);
+    findings.limit = (struct limit){LIMIT_SPIN, 29.97, true, loop};
+    verdict_reach(&findings);
+    return findings.verdict;
+}
+
+static void a_method_that_hurries_the_game_is_neither_suggested_nor_held_against_it(void **state)
+{
+    const double fast_above[] = {1, 1, 2, 4, 8};
+    assert_int_equal(judge_behind(LOOP_MAY_GIVE_DT, (double[]){1, 1, 1, 1, 1}), VERDICT_TIME_BASED);
+    assert_true(findings.suggest_fps == 240 && findings.suggest_uncap == UNCAP_NUDGE);
+    assert_int_equal(judge_behind(LOOP_MAY_GIVE_DT, fast_above), VERDICT_TIME_BASED);
+    assert_true(findings.suggest_fps == 30 && findings.suggest_uncap == UNCAP_OFF);
+    assert_int_equal(judge_behind(LOOP_CAN_BE_NUDGED, fast_above), VERDICT_MIXED);
+    assert_true(findings.suggest_fps == 30 && findings.suggest_uncap == UNCAP_OFF);
+
+    assert_int_equal(judge_behind(LOOP_GIVES_DT, (double[]){1, 1, NAN, NAN, NAN}),
+                     VERDICT_TIME_BASED);
+    assert_true(findings.suggest_fps == 30 && findings.suggest_uncap == UNCAP_OFF);
+    assert_between(findings.rates[3].speed, 3.99, 4.01);
+    assert_int_equal(judge_behind(LOOP_GIVES_DT, (double[]){0.67, 1, NAN, NAN, NAN}),
+                     VERDICT_FRAME_LOCKED);
 }
 
 static void a_clamp_shows_where_the_range_ends(void **state)
@@ -85,7 +112,7 @@ static void drift_counts_only_if_control_runs_were_identical(void **state)
 static void a_rate_is_added_only_if_none_can_tell(void **state)
 {
     findings = findings_new((double[]){30, 60}, 2);
-    findings.limit = (struct limit){LIMIT_SLEEP, 30, false};
+    findings.limit = (struct limit){.kind = LIMIT_SLEEP, .fps = 30};
     findings_plan(&findings);
     assert_int_equal(findings.rate_count, 2);
     findings.limit.rechecks = true;
@@ -131,8 +158,9 @@ static void a_launch_line_rounds_a_measured_rate_but_not_the_users(void **state)
 
 RUN_TESTS(TEST(measured_rates_become_those_that_were_meant),
           TEST(a_launch_line_rounds_a_measured_rate_but_not_the_users),
-          TEST(the_three_kinds_and_their_launch_lines), TEST(a_clamp_shows_where_the_range_ends),
-          TEST(the_reference_alone_proves_nothing),
+          TEST(the_three_kinds_and_their_launch_lines),
+          TEST(a_method_that_hurries_the_game_is_neither_suggested_nor_held_against_it),
+          TEST(a_clamp_shows_where_the_range_ends), TEST(the_reference_alone_proves_nothing),
           TEST(rough_speeds_are_allowed_their_noise_but_not_guessed_at),
           TEST(a_rough_speed_beside_the_reference_tells_nothing),
           TEST(a_rough_speed_that_is_far_off_is_not_called_right),

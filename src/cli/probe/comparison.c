@@ -122,8 +122,9 @@ static bool play_at(struct comparison *comparison, double fps)
     return play(comparison, frames_at(comparison, fps));
 }
 
-/* Each run has to study the limiter for itself, since a game's addresses may differ from run to run.
- * That changes a few frames before the scene, so the first run cannot serve as the reference. */
+/* Each run has to study the limiter for itself, since a game's addresses may differ from run to
+ * run. That changes a few frames before the scene, so the first run cannot serve as the reference.
+ */
 static bool play_reference(struct comparison *comparison)
 {
     struct findings *findings = comparison->findings;

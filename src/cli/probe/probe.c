@@ -22,8 +22,9 @@ static bool save(const struct result *result)
         say("there is no cap to suggest, so the profile stays as it is");
         return true;
     }
-    const struct setting request[] = {{&option_specs[OPTION_FPS], words_fps(findings->suggest_fps)},
-                                      {&option_specs[OPTION_UNCAP], words_uncap(findings->suggest_uncap)}};
+    const struct setting request[] = {
+        {&option_specs[OPTION_FPS], words_fps(findings->suggest_fps)},
+        {&option_specs[OPTION_UNCAP], words_uncap(findings->suggest_uncap)}};
     return profile_save(&result->names, request, findings->suggest_uncap != UNCAP_OFF ? 2 : 1);
 }
 

@@ -229,8 +229,8 @@ struct words words_for(const struct result *result)
     add_notes(result, words.notes);
     const char *method = words_uncap(findings->suggest_uncap);
     if (!isnan(findings->suggest_fps))
-        words.suggest = format("tickwarp %s--fps %s %%command%%",
-                               method ? format("--uncap=%s ", method) : "",
-                               words_fps(findings->suggest_fps));
+        words.suggest =
+            format("tickwarp %s--fps %s %%command%%", method ? format("--uncap=%s ", method) : "",
+                   words_fps(findings->suggest_fps));
     return words;
 }

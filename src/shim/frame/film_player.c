@@ -28,7 +28,7 @@ static uint32_t film_serial;
 static int64_t step_ns = STEP_INSTANT_NS;
 static struct real_time last_present;
 static struct picture picture;
-static bool is_followed; /* The film follows a window of this process. */
+static bool is_followed;  /* The film follows a window of this process. */
 static bool is_for_other; /* Another thread has made the frame that is being presented. */
 static int32_t likely_driver;
 static int presents; /* It stops counting after the prelude. */

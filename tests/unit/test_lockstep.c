@@ -1,0 +1,142 @@
+#include "time/lockstep.h"
+#include "unit.h"
+
+#define DRAW_NS (7 * MS)
+
+static struct probe_clock virtual;
+static struct lockstep lockstep;
+static int64_t real_ns;
+
+/* The presenter draws while the driver naps. It keeps `lag` frames back. */
+static int queued;
+static int lag;
+static int64_t drawn_ns;
+static bool spins;
+
+static struct real_time fake_now(void)
+{
+    return (struct real_time){real_ns += 50};
+}
+
+static bool fake_is_running(int32_t thread)
+{
+    return spins || queued > lag;
+}
+
+static void fake_nap(void)
+{
+    real_ns += 100 * US;
+    drawn_ns += queued > lag ? 100 * US : 0;
+    if (drawn_ns < DRAW_NS)
+        return;
+    lockstep_present_begins(&lockstep, (struct game_time){0});
+    lockstep_present_ends(&lockstep);
+    drawn_ns = 0;
+    queued--;
+}
+
+static const struct probe_clock_user driver = {
+    .clock = &virtual, .id = 1, .now = fake_now, .nap = fake_nap, .is_running = fake_is_running};
+
+static void start(int frames_queued, int frames_kept)
+{
+    virtual = (struct probe_clock){.driver = 1, .presenter = 2};
+    lockstep = (struct lockstep){0};
+    queued = frames_queued;
+    lag = frames_kept;
+    spins = false;
+    assert_int_equal(lockstep_end_frame(&lockstep, &driver), FRAME_GOES_ON);
+}
+
+/* Returns the real time that they took. */
+static int64_t play(int frames)
+{
+    int64_t before_ns = real_ns;
+    for (int i = 0; i < frames; i++) {
+        uint32_t presents = lockstep.presents;
+        queued++;
+        assert_int_equal(lockstep_end_frame(&lockstep, &driver), FRAME_SHOWN);
+        assert_int_equal(lockstep.presents, presents + 1);
+        assert_int_equal(queued, lag);
+    }
+    return real_ns - before_ns;
+}
+
+static void a_queue_is_drained_and_then_each_frame_has_one_present(void **state)
+{
+    for (int kept = 0; kept <= 1; kept++) {
+        for (int frames = 1; frames <= 3; frames++) {
+            start(frames, kept);
+            assert_between(play(50), 50 * DRAW_NS, 51 * DRAW_NS);
+        }
+    }
+}
+
+static void a_loop_that_does_not_draw_is_soon_left_to_run(void **state)
+{
+    for (int spinning = 0; spinning <= 1; spinning++) {
+        start(1, 0);
+        spins = spinning;
+        int64_t before_ns = real_ns;
+        for (int i = 0; i < 100; i++)
+            assert_int_equal(lockstep_end_frame(&lockstep, &driver),
+                             i < 3 ? FRAME_GOES_ON : FRAME_UNSHOWN);
+        assert_between(real_ns - before_ns, 0, 2200 * MS);
+    }
+}
+
+static void the_clock_waits_for_the_present_unless_the_limiter_comes_first(void **state)
+{
+    start(1, 0);
+    queued++;
+    lockstep_before_moving(&lockstep, &driver);
+    assert_int_equal(queued, 0);
+    assert_int_equal(lockstep_end_frame(&lockstep, &driver), FRAME_SHOWN);
+
+    lockstep_before_moving(&lockstep, &driver);
+    play(1);
+    int64_t before_ns = real_ns;
+    lockstep_before_moving(&lockstep, &driver);
+    assert_between(real_ns - before_ns, 0, MS);
+}
+
+static void yielding_lets_the_presenter_draw_but_not_spin_for_ever(void **state)
+{
+    start(0, 0);
+    queued++;
+    lockstep_yield(&lockstep, &driver);
+    assert_int_equal(queued, 0);
+    lockstep_end_frame(&lockstep, &driver);
+
+    spins = true;
+    int64_t before_ns = real_ns;
+    for (int i = 0; i < 50; i++) {
+        lockstep_yield(&lockstep, &driver);
+        play(1);
+    }
+    assert_between(real_ns - before_ns, 0, 51 * DRAW_NS + 160 * MS);
+}
+
+static void an_irregular_beat_is_replaced(void **state)
+{
+    static struct voter voter;
+    uint32_t steady = 0;
+    start(0, 0);
+    for (uint32_t frame = 1; frame <= 6; frame++) {
+        uint32_t erratic = habits_note(&voter.habits, ACT_READ, 0x101);
+        steady = habits_note(&voter.habits, ACT_WAKE, 0x201);
+        voter.beat = erratic;
+        play(1);
+        lockstep_check_beat(&lockstep, &voter, frame);
+        assert_int_equal(voter.beat, erratic);
+    }
+    assert_int_equal(lockstep_end_frame(&lockstep, &driver), FRAME_GOES_ON);
+    lockstep_check_beat(&lockstep, &voter, 6);
+    assert_int_equal(voter.beat, steady);
+}
+
+RUN_TESTS(TEST(a_queue_is_drained_and_then_each_frame_has_one_present),
+          TEST(a_loop_that_does_not_draw_is_soon_left_to_run),
+          TEST(the_clock_waits_for_the_present_unless_the_limiter_comes_first),
+          TEST(yielding_lets_the_presenter_draw_but_not_spin_for_ever),
+          TEST(an_irregular_beat_is_replaced))
