@@ -24,7 +24,7 @@ def speeds(result):
 @pytest.mark.parametrize("shape", SHAPES)
 def test_a_time_based_game_keeps_its_speed_and_shows_its_limit(box, display, shape):
     result = box.probe(display, *QUICK, TICKER, *shape.split())
-    assert (result["verdict"], result["method"], result["threaded"]) == ("time-based", "match", True)
+    assert (result["verdict"], result["method"]) == ("time-based", "match") and result["threaded"]
     assert result["own_limit_fps"] == pytest.approx(30, abs=0.1)
     assert result["limiter_rechecks"] == ("recheck" in shape)
     assert speeds(result) == pytest.approx({20: 1, 120: 1}, rel=0.03)
@@ -39,7 +39,7 @@ def test_a_frame_locked_game_follows_the_rate(box, display, shape):
 
 @pytest.mark.parametrize("shape", ["render=sem queue=3", SHAPES[0], SHAPES[2], SHAPES[4]])
 def test_runs_repeat_exactly_from_their_first_frame(box, display, shape):
-    box.tickwarp("probe", "--seconds", 1.5, "--rates", "20,120", TICKER, *shape.split(), timeout=200,
+    box.tickwarp("probe", *QUICK, TICKER, *shape.split(), timeout=200,
                  env={"DISPLAY": display, "TICKER_TRACE": str(box.path / "frames")})
     *_, reference, control, slow, fast = read_runs(box)
     assert len(control) > 70 and control == reference[:len(control)]
