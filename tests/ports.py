@@ -7,11 +7,16 @@ from rates import assert_above, assert_capped
 MS = 1e6
 
 
-def sim_frames(box):
-    """The real time and the dt of each simulated frame, in ns."""
+def sim_rows(box):
+    """Each simulated frame's real time, its dt, and the real time of its input, in ns."""
     path = box.path / "sim"
     lines = path.read_text().split("\n")[:-1] if path.exists() else []
-    return [tuple(map(int, line.split()[:2])) for line in lines]
+    return [tuple(map(int, line.split())) for line in lines]
+
+
+def sim_frames(box):
+    """The real time and the dt of each simulated frame, in ns."""
+    return [row[:2] for row in sim_rows(box)]
 
 
 def more_frames(box, count):

@@ -3,12 +3,13 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from bench import games, overhead, pacing, plot, report, verdicts
+from bench import games, overhead, pacing, plot, report, threaded, verdicts
 from bench.pacing import PEER
 from harness import Box, xvfb
 
 MAIN_CAP = 60
-PARTS = ["pacing", "rate", "overhead", "report", "games", "probe"]
+USUAL_PARTS = ["pacing", "baselines", "threaded", "animation", "rate", "overhead", "report"]
+PARTS = [*USUAL_PARTS, "direct3d", "games", "probe"]
 
 
 def pacing_targets(table):
@@ -54,6 +55,37 @@ def run_pacing(box, display, settings):
     return pacing_targets(table)
 
 
+def run_baselines(box, display, settings):
+    rows = []
+    print(pacing.HEADING)
+    for workload in ("steady", "random"):
+        cell = pacing.measure(box, display, workload, MAIN_CAP, ["auto", *pacing.RESTATED],
+                              settings.rounds, settings.seconds)
+        for limiter, result in cell.items():
+            print(pacing.row(workload, limiter, result), flush=True)
+        ours = cell.pop("auto")
+        rows += [(f"{workload}: p90 error, times that of {name}",
+                  ours.error_us(0.9) / peer.error_us(0.9), 1,
+                  f"{ours.error_us(0.9):.0f} µs against {peer.error_us(0.9):.0f}; age "
+                  f"{ours.age_ms:.2f} ms against {peer.age_ms:.2f}") for name, peer in cell.items()]
+    print()
+    return rows
+
+
+def run_threaded(box, display, settings):
+    table = threaded.Table(box, display, settings.rounds, settings.seconds)
+    rows = []
+    print(threaded.HEADING)
+    if "threaded" in settings.parts:
+        rows += threaded.glx_targets(table, settings.queues)
+    if "animation" in settings.parts:
+        rows += threaded.animation_targets(table)
+    if "direct3d" in settings.parts:
+        rows += threaded.direct3d_targets(table, settings.layers, settings.queues)
+    print()
+    return rows
+
+
 def run_rate(box, display):
     rows = []
     for cap in (60, 59.94):
@@ -65,13 +97,18 @@ def run_rate(box, display):
 
 def read_settings():
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
-    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS[:4])
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=USUAL_PARTS)
     parser.add_argument("--workloads", nargs="+", choices=pacing.WORKLOADS,
                         default=pacing.WORKLOADS)
     parser.add_argument("--caps", nargs="+", type=int, default=pacing.CAPS)
+    parser.add_argument("--queues", nargs="+", type=int, choices=threaded.QUEUES,
+                        default=threaded.QUEUES)
+    parser.add_argument("--layers", nargs="+", choices=threaded.LAYERS, default=threaded.LAYERS,
+                        help="for the part direct3d; DXVK_DIR adds DXVK")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--seconds", type=float, default=2,
-                        help=f"scales a round: 1.5 times this up to cap {MAIN_CAP}, 0.6 above")
+                        help=f"of a round; pacing takes 1.5 times this up to cap {MAIN_CAP}, and "
+                             "0.6 times above")
     parser.add_argument("--auto-only", action="store_true", help="leave out smooth and latency")
     parser.add_argument("--plot", type=Path, help="write the frame-time plot to this SVG file")
     return parser.parse_args()
@@ -87,6 +124,10 @@ def main():
             verdicts.print_table(Box(home), display)
         if "pacing" in settings.parts:
             targets += run_pacing(Box(home), display, settings)
+        if "baselines" in settings.parts:
+            targets += run_baselines(Box(home), display, settings)
+        if {"threaded", "animation", "direct3d"} & set(settings.parts):
+            targets += run_threaded(Box(home), display, settings)
         if "rate" in settings.parts:
             targets += run_rate(Box(home), display)
         if "overhead" in settings.parts:

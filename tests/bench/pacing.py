@@ -9,6 +9,8 @@ from real_games import COMMANDS, watch
 
 PEER = "MangoHud"
 LIMITERS = ["auto", "smooth", "latency", PEER]
+# helpers/peer_limiter.c restates these two, and this is its name for each.
+RESTATED = {"libstrangle (restated)": "libstrangle", "MangoHud early (restated)": "early"}
 SCRIPTED = ["steady", "random", "alternating", "spikes", "scenes", "neighbour"]
 WORKLOADS = SCRIPTED + ["neverball", "criticalmass"]
 CAPS = [30, 60, 144, 240, 1000]
@@ -17,7 +19,8 @@ MISS_NS = 1e6
 
 
 def percentile(samples, share):
-    return sorted(samples)[min(int(len(samples) * share), len(samples) - 1)]
+    samples = sorted(samples)
+    return samples[min(int(len(samples) * share), len(samples) - 1)]
 
 
 @dataclasses.dataclass
@@ -52,6 +55,9 @@ def limited(limiter, cap):
     """The words before the game, and the environment."""
     if limiter == PEER:
         return ["mangohud", "--dlsym"], {"MANGOHUD_CONFIG": f"fps_limit={cap},no_display"}
+    if limiter in RESTATED:
+        return [], {"LD_PRELOAD": str(HELPERS / "libpeer-limiter.so"), "PEER_FPS": str(cap),
+                    "PEER_METHOD": RESTATED[limiter]}
     return [TICKWARP, "--fps", cap, "--pace", limiter], {}
 
 
@@ -81,13 +87,16 @@ def add_round(result, box, display, workload, limiter, seconds):
     result.cpu_shares.append(cpu_ns / (times[-1] - times[0]))
 
 
-def measure(box, display, workload, cap, limiters, rounds, seconds):
+def in_turns(limiters, rounds):
     """Interleaves the limiters, each round starting with another."""
+    return [limiters[(start + turn) % len(limiters)]
+            for start in range(rounds) for turn in range(len(limiters))]
+
+
+def measure(box, display, workload, cap, limiters, rounds, seconds):
     results = {limiter: Result(cap) for limiter in limiters}
-    for start in range(rounds):
-        for turn in range(len(limiters)):
-            limiter = limiters[(start + turn) % len(limiters)]
-            add_round(results[limiter], box, display, workload, limiter, seconds)
+    for limiter in in_turns(limiters, rounds):
+        add_round(results[limiter], box, display, workload, limiter, seconds)
     return results
 
 

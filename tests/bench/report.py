@@ -17,9 +17,10 @@ NUMPY = ("import numpy, sys; ms = numpy.loadtxt(sys.argv[1], delimiter=',', skip
 
 
 def write_log(path, rows):
-    """Every column, with noise in the times and a stutter in every thousand frames."""
+    """Every column, with noise in the times and the dts, and a stutter in every thousand frames."""
     times = logs.frametimes(BLOCK, spikes=[(i, 40 + i / 1000) for i in range(500, BLOCK, 1000)])
-    table = logs.tickwarp(times, lambda _, ms: (ms * 0.999, ms * 0.3, ms * 0.65, ms * 0.05, 60, 1))
+    table = logs.tickwarp(
+        times, lambda i, ms: (times[i - 1], ms * 0.3, ms * 0.65, ms * 0.05, 60, 1))
     starts = [",".join(row[:-1]) for row in table[3:]]
     ends = logs.ends_ns(times)
     with open(path, "w") as file:

@@ -121,6 +121,12 @@ void *eglGetCurrentContext(void)
     return &trace;
 }
 
+/* This is Xlib's, so that a game can look for input without an X server. */
+int XPending(void *display)
+{
+    return 0;
+}
+
 void glFlush(void)
 {
     note("flush", 0);

@@ -24,10 +24,11 @@ helpers = [
   shared_library('overlay', 'overlay.c', link_args: self_bound, kwargs: helper),
   shared_library('overlay-unbound', 'overlay.c', kwargs: helper),
   shared_library('wrapper', 'wrapper.c', kwargs: helper),
+  shared_library('peer-limiter', 'peer_limiter.c', kwargs: helper),
   shared_library('stamp', 'stamp.c', kwargs: helper),
   executable('game', game_sources, build_rpath: '$ORIGIN', kwargs: helper),
   executable('game-linked', game_sources, 'linked.c', link_with: fake_gl, kwargs: helper),
-  executable('port', port_sources, link_with: fake_gl, kwargs: helper),
+  executable('port', port_sources, 'port_screen_fake.c', link_with: fake_gl, kwargs: helper),
   executable('lookups', 'lookups.c', build_rpath: '$ORIGIN', kwargs: helper),
   executable('weak-gl', 'weak_gl.c', pie: true, kwargs: helper),
   executable('clocks', 'clocks.c', kwargs: helper),
@@ -72,6 +73,14 @@ if gl.found() and x11.found()
     '../../src/demo/window.c',
     include_directories: src,
     dependencies: [gl, x11],
+    build_by_default: false,
+  )
+  helpers += executable(
+    'port-glx',
+    port_sources + ['port_screen_glx.c', '../../src/demo/window.c'],
+    include_directories: src,
+    c_args: helper_args,
+    dependencies: [gl, x11, threads],
     build_by_default: false,
   )
   helpers += executable(

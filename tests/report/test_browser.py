@@ -89,6 +89,24 @@ def test_a_pause_is_a_band_with_no_line_across_it(box, browser):
     assert "A paused for 3 s" in text_of(browser, "#time .tip")[0]
 
 
+def test_animation_error_follows_the_zoom_and_leaves_gaps(box, browser):
+    from selenium.webdriver import ActionChains
+
+    errors = [2, -2] * 200 + [0] * 100 + [0.5, -0.5] * 200
+    show(box, browser, logs.write(box, logs.tickwarp(
+        [10] * 900, lambda i, ms: (ms + errors[i], 2, 7, 1, 100, 1))),
+        logs.write(box, logs.tickwarp([10] * 900), "old.csv"))
+    assert len(text_of(browser, "#animation .line")) == 2
+    assert "B's animation error is unknown" in text_of(browser, "body")[0]
+    chart = browser.find_element("id", "animation")
+    ActionChains(browser).move_to_element_with_offset(chart, -200, 0).perform()
+    assert re.search(r"A moved 2 ms too (far|little)$", text_of(browser, "#animation .tip")[0])
+    browser.find_element("id", "in").click()
+    marks = [[text for text in text_of(browser, f"#{name} text") if text.endswith(" s")]
+             for name in ("time", "animation")]
+    assert marks[0] == marks[1] and marks[0][0] != "0 s"
+
+
 @pytest.mark.parametrize("times", [[16], [16] * 5, [1e-6, 1e9]])
 def test_light_and_dark_with_odd_runs(box, browser, times):
     colours = set()

@@ -6,6 +6,9 @@
  * tick=delta|locked whether the world moves by the measured time, or by 1/fps each frame
  * seconds=N         when to quit, on its own clock; without this it plays on
  * frames=N          the same, in frames
+ * queue=N           how many frames may wait to be shown; without this Direct3D chooses
+ * sim_us=0          the work of each frame, and sim_more_us=0 up to this much more, at random
+ * trace=FILE        gets "real_ns dt_ns input_ns" for each frame, on Linux's real monotonic clock
  *
  * Each frame prints "dt SECONDS", which is how far the world moved. */
 #define COBJMACROS
@@ -20,6 +23,9 @@
 #define SIDE 64
 #define BOX 16
 #define SPIN_MS 2
+#define DRAIN_MS 300
+#define LINUX_CLOCK_GETTIME 228
+#define LINUX_CLOCK_MONOTONIC 1
 
 enum limiter {
     NONE,
@@ -56,6 +62,31 @@ static double now_s(void)
     QueryPerformanceCounter(&count);
     QueryPerformanceFrequency(&frequency);
     return (double)count.QuadPart / (double)frequency.QuadPart;
+}
+
+/* Wine lets a program make Linux's system calls, and no preload can see those. */
+static long long raw_ns(void)
+{
+    long long time[2] = {0, 0};
+    long long call = LINUX_CLOCK_GETTIME;
+    __asm__ volatile("syscall"
+                     : "+a"(call)
+                     : "D"((long long)LINUX_CLOCK_MONOTONIC), "S"(time)
+                     : "rcx", "r11", "memory");
+    return time[0] * 1000000000 + time[1];
+}
+
+static void work(long us)
+{
+    for (long long end_ns = us ? raw_ns() + us * 1000LL : 0; us && raw_ns() < end_ns;)
+        continue;
+}
+
+static void set_queue(ID3D11Device *device, long frames)
+{
+    IDXGIDevice1 *dxgi;
+    require(ID3D11Device_QueryInterface(device, &IID_IDXGIDevice1, (void **)&dxgi), "IDXGIDevice1");
+    require(IDXGIDevice1_SetMaximumFrameLatency(dxgi, (UINT)frames), "SetMaximumFrameLatency");
 }
 
 static void make_box(ID3D11Device *device)
@@ -95,6 +126,8 @@ static void open_window(void)
     require(ID3D11Device_CreateRenderTargetView(device, back_buffer, NULL, &back_view),
             "CreateRenderTargetView");
     make_box(device);
+    if (number("queue", 0))
+        set_queue(device, number("queue", 0));
 }
 
 /* A position that goes to and fro across the window. */
@@ -179,6 +212,9 @@ int main(int argc, char **argv)
     bool locked = CHOICE("tick", "delta", "locked");
     double period_s = 1 / strtod(text("fps", "30"), NULL);
     long frames = number("frames", LONG_MAX);
+    long sim_us = number("sim_us", 0);
+    long more_us = number("sim_more_us", 0);
+    FILE *trace = text("trace", NULL) ? fopen(text("trace", NULL), "wb") : NULL;
     open_window();
     event = CreateEventA(NULL, FALSE, FALSE, NULL);
     timer = CreateWaitableTimerA(NULL, FALSE, NULL);
@@ -189,15 +225,23 @@ int main(int argc, char **argv)
     double end_s = last_s + strtod(text("seconds", "1e9"), NULL);
     for (double world_s = 0; frames-- > 0 && last_s < end_s;) {
         pump_messages();
+        long long input_ns = trace ? raw_ns() : 0;
         double start_s = now_s();
         double dt_s = locked ? period_s : start_s - last_s;
         last_s = start_s;
         world_s += dt_s;
         printf("dt %.7f\n", dt_s);
         fflush(stdout);
+        if (trace)
+            fprintf(trace, "%lld %.0f %lld\n", raw_ns(), dt_s * 1e9, input_ns);
+        work(sim_us + more_us * rand() / RAND_MAX);
         draw(world_s);
         require(IDXGISwapChain_Present(swap_chain, limiter == PRESENT ? 2 : 0, 0), "Present");
         limit(limiter, start_s + period_s);
+    }
+    if (trace) {
+        fclose(trace);
+        Sleep(DRAIN_MS); /* Every frame in the trace has to be shown. */
     }
     return 0;
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/frames/animation.h"
 #include "analysis/frames/percentile.h"
 #include "base/units.h"
 
@@ -131,13 +132,27 @@ static void compute_from_parts(struct figures *figures, const struct frames *fra
         }
         real_ms += frame->ms;
         game_ms += frame->game_ms;
-        error_ms += frame->game_error_ms;
-        figures->game_error_max_ms = fmax(figures->game_error_max_ms, frame->game_error_ms);
+        error_ms += fabsf(frame->game_error_ms);
+        figures->game_error_max_ms = fmax(figures->game_error_max_ms, fabsf(frame->game_error_ms));
     }
     figures->game_speed = game_ms / real_ms;
     figures->game_error_mean_ms = error_ms / figures->frames;
     for (int i = 0; i < BOTTLENECK_PAUSE; i++)
         figures->bottleneck_percent[i] = 100 * figures->bottleneck_frames[i] / figures->frames;
+}
+
+static void compute_animation(struct figures *figures, const struct frames *frames, double *sizes)
+{
+    size_t count = 0;
+    figures->animation = animation_of_run(frames);
+    for (size_t i = 0; figures->animation == ANIMATION_KNOWN && i < frames->count; i++) {
+        if (frames->list[i].animation == ANIMATION_KNOWN)
+            sizes[count++] = fabs(animation_error_ms(frames, &frames->list[i]));
+    }
+    figures->animation_frames = (double)count;
+    figures->animation_p50_ms = percentile_select(sizes, count, 0.5);
+    figures->animation_p90_ms = percentile_select(sizes, count, 0.9);
+    figures->animation_p99_ms = percentile_select(sizes, count, 0.99);
 }
 
 static void compute_percentiles(struct figures *figures, double *ms, size_t count)
@@ -183,4 +198,5 @@ void figures_compute(struct figures *figures, const struct frames *frames, bool 
     else
         find_stutters(figures, frames, ms, count);
     compute_percentiles(figures, ms, count);
+    compute_animation(figures, frames, scratch);
 }

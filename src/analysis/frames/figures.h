@@ -39,6 +39,11 @@ struct figures {
     double game_speed;
     double game_error_mean_ms;
     double game_error_max_ms;
+    enum animation animation;
+    double animation_frames; /* those that have an error */
+    double animation_p50_ms; /* of the error's size */
+    double animation_p90_ms;
+    double animation_p99_ms;
     double bottleneck_frames[BOTTLENECK_COUNT];
     double bottleneck_percent[BOTTLENECK_PAUSE]; /* of the frames that were not paused */
     double paused_s;

@@ -13,6 +13,15 @@ enum bottleneck {
     BOTTLENECK_COUNT,
 };
 
+/* Whether a frame has an animation error, or why not. */
+enum animation {
+    ANIMATION_NONE, /* The log gives none, or the frame is a first one, paused, or at a new speed. */
+    ANIMATION_KNOWN,
+    ANIMATION_COPIED, /* Its game_dt only repeats its frame time. */
+    ANIMATION_BENT,   /* The game's clock did not keep to its speed. */
+    ANIMATION_COUNT,
+};
+
 /* The flags in struct frames say which fields besides `ms` are in use. */
 struct frame {
     double ms;
@@ -22,9 +31,10 @@ struct frame {
         float game_ms;  /* in tickwarp's log: the frame's length on the game's clock */
         float elapsed;  /* in any other log: what its clock showed, in the clock's unit */
     };
-    float game_error_ms; /* how far game_ms is from `ms` times the speed */
-    enum bottleneck bottleneck : 4;
-    unsigned line : 28; /* in the log */
+    float game_error_ms; /* game_ms less `ms` times the speed, or PresentMon's animation error */
+    enum bottleneck bottleneck : 3;
+    enum animation animation : 3;
+    unsigned line : 26; /* in the log */
 };
 
 struct frames {

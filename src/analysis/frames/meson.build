@@ -1,4 +1,5 @@
 analysis_sources += files(
+  'animation.c',
   'figures.c',
   'frames.c',
   'histogram.c',

@@ -8,3 +8,6 @@ void percentile_sort(double *values, size_t count);
 
 /* `share` goes from 0 for the least value to 1 for the greatest. Returns NAN if there are none. */
 double percentile_of(const double *sorted, size_t count, double share);
+
+/* The same for values in any order, which it shuffles. A few calls cost less than sorting. */
+double percentile_select(double *values, size_t count, double share);

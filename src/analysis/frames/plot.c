@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "analysis/frames/animation.h"
+
 /* Takes points one by one, and puts out the shortest and the longest of each group. */
 struct thinning {
     struct point *out;
@@ -56,15 +58,30 @@ size_t plot_thin_points(const struct point *points, size_t count, struct point *
     return thinning.kept;
 }
 
-size_t plot_find_pauses(const struct frames *frames, struct point *out, size_t room)
+size_t plot_thin_errors(const struct frames *frames, size_t count, struct point *out, size_t room)
+{
+    struct thinning thinning = thinning_begin(count, out, room);
+    double at_ms = frames->start_s * 1e3;
+    for (size_t i = 0; thinning.points_left > 0 && i < frames->count; i++) {
+        const struct frame *frame = &frames->list[i];
+        at_ms += frames_step_ms(frames, i);
+        if (frame->animation == ANIMATION_KNOWN)
+            thinning_add(&thinning,
+                         (struct point){at_ms * 1e-3, animation_error_ms(frames, frame)});
+    }
+    return thinning.kept;
+}
+
+static size_t find_stretches(const struct frames *frames, bool (*belongs)(const struct frame *),
+                             struct point *out, size_t room)
 {
     size_t count = 0;
     double at_ms = frames->start_s * 1e3;
     for (size_t i = 0; i < frames->count; i++) {
         at_ms += frames_step_ms(frames, i);
-        if (!frame_is_paused(&frames->list[i]))
+        if (!belongs(&frames->list[i]))
             continue;
-        if (i == 0 || !frame_is_paused(&frames->list[i - 1])) {
+        if (i == 0 || !belongs(&frames->list[i - 1])) {
             if (count == room)
                 break;
             out[count++] = (struct point){0};
@@ -73,6 +90,21 @@ size_t plot_find_pauses(const struct frames *frames, struct point *out, size_t r
         out[count - 1].ms += frames->list[i].ms;
     }
     return count;
+}
+
+size_t plot_find_pauses(const struct frames *frames, struct point *out, size_t room)
+{
+    return find_stretches(frames, frame_is_paused, out, room);
+}
+
+static bool has_no_error(const struct frame *frame)
+{
+    return frame->animation != ANIMATION_KNOWN;
+}
+
+size_t plot_find_error_gaps(const struct frames *frames, struct point *out, size_t room)
+{
+    return find_stretches(frames, has_no_error, out, room);
 }
 
 struct column_range {
@@ -104,6 +136,20 @@ void plot_fill_columns(struct plot_axis axis, const struct point *points, size_t
         if (filled <= range.last)
             filled = range.last + 1;
     }
+}
+
+double plot_fill_error_columns(struct plot_axis axis, const struct point *errors, size_t count,
+                               double *column_ms)
+{
+    double largest_ms = 0;
+    for (int column = 0; column < axis.columns; column++)
+        column_ms[column] = NAN;
+    for (size_t i = 0; i < count; i++) {
+        int column = columns_of(axis, errors[i]).last;
+        column_ms[column] = fmax(column_ms[column], fabs(errors[i].ms));
+        largest_ms = fmax(largest_ms, column_ms[column]);
+    }
+    return largest_ms;
 }
 
 void plot_mark_columns(struct plot_axis axis, const struct point *points, size_t count,

@@ -49,6 +49,8 @@ static const struct {
     {"mscpubusy", COLUMN_CPU_BUSY, 0},
     {"cpuwait", COLUMN_CPU_WAIT, 0},
     {"mscpuwait", COLUMN_CPU_WAIT, 0},
+    {"msanimationerror", COLUMN_ANIMATION_ERROR, 0},
+    {"animationerror", COLUMN_ANIMATION_ERROR, 0},
     {"frame", COLUMN_FRAME_NUMBER, 0},
     {"timems", COLUMN_RUNNING_MS, 0},
 };

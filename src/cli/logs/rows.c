@@ -196,6 +196,7 @@ static enum row_kind read_values(struct rows *rows, struct row *row)
     if (layout->tool == TOOL_TICKWARP && !read_parts(rows, row))
         return ROW_BAD_PARTS;
     row->clock = read_clock(rows);
+    row->animation_error_ms = number_in(rows, COLUMN_ANIMATION_ERROR);
     bool has_source = layout->tool == TOOL_PRESENTMON || layout->tool == TOOL_UNKNOWN;
     for (int part = 0; part < SOURCE_PARTS; part++)
         row->source[part] = has_source ? text_in(rows, (enum column)(COLUMN_PROGRAM + part)) : "";

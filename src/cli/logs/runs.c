@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "analysis/frames/animation.h"
 #include "cli/util/memory.h"
 
 /* The rates of this many rows are compared with their frame times, to within this factor. */
@@ -127,11 +128,16 @@ void run_add(struct log_run *run, const struct row *row)
         compare_rate(run, row);
     if (frames->has_parts) {
         frame.game_ms = (float)parts->game_dt;
-        frame.game_error_ms = (float)fabs(parts->game_dt - parts->frametime * parts->speed);
+        frame.game_error_ms = (float)(parts->game_dt - parts->frametime * parts->speed);
         frame.bottleneck = frame_bottleneck(parts, run->last_setting.cap);
+        if (!frame_is_paused(&frame))
+            frame.animation = animation_of_row(parts, run->last_setting.speed);
         record_setting(run, parts);
         if (frames->count > 0 && !frame_is_paused(&frame))
             judge_first_frame(run, parts);
+    } else if (frames->count > 0 && fabs(row->animation_error_ms) < FLOAT_LIMIT) {
+        frame.game_error_ms = (float)row->animation_error_ms;
+        frame.animation = ANIMATION_KNOWN;
     }
     if (frames->count == run->capacity) {
         run->capacity = 2 * run->capacity + 64;

@@ -81,6 +81,7 @@ struct row {
     const char *source[SOURCE_PARTS];
     double window; /* 0 if the log does not say */
     struct frame_parts parts;
+    double animation_error_ms;
     double fps;
     double clock;
 };

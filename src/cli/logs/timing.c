@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analysis/frames/animation.h"
 #include "analysis/frames/percentile.h"
 
 #define MEDIAN_SAMPLES 100
@@ -195,5 +196,6 @@ const char *timing_settle(struct log_run *run, double given_unit_ms, bool is_mar
         !frames->has_mean_fps &&
         run->rates_fitting_neither > run->rates_fitting_ms + run->rates_fitting_us;
     time_settings(run);
+    animation_settle(frames);
     return NULL;
 }

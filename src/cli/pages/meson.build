@@ -3,7 +3,14 @@ page_files = {
   'EMBEDDED_COMMON_CSS': ['common.css'],
   'EMBEDDED_PROBE_CSS': ['probe.css'],
   'EMBEDDED_REPORT_CSS': ['report.css'],
-  'EMBEDDED_REPORT_JS': ['chart.js', 'runs.js', 'time_chart.js', 'distribution_charts.js', 'report.js'],
+  'EMBEDDED_REPORT_JS': [
+    'chart.js',
+    'runs.js',
+    'time_chart.js',
+    'animation_chart.js',
+    'distribution_charts.js',
+    'report.js',
+  ],
 }
 embedded = configuration_data()
 foreach macro, names : page_files

@@ -1,12 +1,14 @@
 // Starts the report's page: makes the charts, and connects the buttons to them.
-/* global TimeChart, PercentileChart, HistogramChart, runs, logarithmicBox, least, greatest */
+/* global TimeChart, AnimationChart, PercentileChart, HistogramChart */
+/* global runs, logarithmicBox, least, greatest */
 
 // This point of the percentile curve, at 54%, is the nearest to the median.
 const MEDIAN_STEP = 4;
 // The scale starts as logarithmic if a frame is this many times the median.
 const SPIKE_FACTOR = 20;
 
-const timeChart = new TimeChart("time");
+const followers = runs.some(run => run.errors.length) ? [new AnimationChart("animation")] : [];
+const timeChart = new TimeChart("time", followers);
 const charts = [timeChart, new PercentileChart("curve"), new HistogramChart("histogram")];
 
 function drawCharts() {

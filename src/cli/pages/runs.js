@@ -20,6 +20,10 @@ function unpackPoints(numbers) {
     return points;
 }
 
+function unpackStretches(numbers) {
+    return unpackPoints(numbers).map(({at, ms}) => ({from: at - ms / 1000, to: at}));
+}
+
 function unpackRun(run, index) {
     const legend = document.querySelectorAll(".run")[index];
     const stutters = unpackPoints(run.stutters).map(point => ({...point, isStutter: true}));
@@ -28,7 +32,9 @@ function unpackRun(run, index) {
         ...run,
         stutters,
         points: [...stutters, ...points].sort((a, b) => a.at - b.at),
-        pauses: unpackPoints(run.pauses).map(({at, ms}) => ({from: at - ms / 1000, to: at})),
+        pauses: unpackStretches(run.pauses),
+        errors: unpackPoints(run.errors),
+        errorGaps: unpackStretches(run.errorGaps),
         settings: run.settings.map(([from, cap, speed]) => ({from, cap, speed})),
         isThinned: points.length < run.frames,
         classes: `c${index % COLOURS} dash${Math.floor(index / COLOURS) % DASHES}`,

@@ -1,7 +1,7 @@
 // The chart of frame time over time, which can be zoomed and moved. Its times are in seconds.
 /* global Chart, addElement, formatNumber, least, greatest */
 /* global runs, shownRuns, frametimeAxis, describeFrametime */
-/* exported TimeChart */
+/* exported TimeChart, indexAt, splitAtGaps, HOVER_REACH_PIXELS */
 
 const SPAN_MIN = 0.005;
 // Times that are this close together are the same but for rounding.
@@ -30,9 +30,9 @@ function describeSetting({cap, speed}) {
     return speed === 1 ? capText : `${capText}, speed x${speed}`;
 }
 
-// Returns the stretches of points between pauses, so that no line is drawn across one.
-function splitAtPauses(points, pauses) {
-    const cuts = [0, ...pauses.map(pause => indexAt(points, pause.to)), points.length];
+// Returns the stretches of points between gaps such as pauses, so that no line crosses one.
+function splitAtGaps(points, gaps) {
+    const cuts = [0, ...gaps.map(gap => indexAt(points, gap.to)), points.length];
     const stretches = cuts.slice(1).map((end, i) => points.slice(cuts[i], end));
     return stretches.filter(stretch => stretch.length);
 }
@@ -57,10 +57,12 @@ function timeCaption() {
     return sentences.join(" ");
 }
 
-// `whole` is the time that the shown runs cover, and `view` the part of it on screen.
+// `whole` is the time that the shown runs cover, and `view` the part of it on screen. The
+// `followers` are other charts that show the same part.
 class TimeChart extends Chart {
-    constructor(id) {
+    constructor(id, followers) {
         super(id);
+        this.followers = followers;
         this.listenForDrags();
         this.listenForZoom();
     }
@@ -81,6 +83,7 @@ class TimeChart extends Chart {
         const start = Math.min(Math.max((from + to - span) / 2, whole.from), whole.to - span);
         this.view = {from: start, to: start + span};
         this.drawView();
+        this.followers.forEach(chart => chart.show(this.view));
     }
 
     zoom(factor, centre = (this.view.from + this.view.to) / 2) {
@@ -113,7 +116,7 @@ class TimeChart extends Chart {
         this.drawAxes(across, frametimeAxis(points.map(point => point.ms)), "ms");
         for (const {run, inside, line} of parts) {
             this.drawPauses(run);
-            splitAtPauses(line, run.pauses).forEach(stretch => this.drawLine(run, stretch));
+            splitAtGaps(line, run.pauses).forEach(stretch => this.drawLine(run, stretch));
             this.drawRings(run, inside);
         }
         shownRuns().filter(run => run.settings.length).forEach(this.drawSettings, this);

@@ -47,6 +47,15 @@ static void explain_sampling(struct run_summary *summary, const struct log_run *
         run->tool == TOOL_MANGOHUD ? " log_interval=0 makes MangoHud record every frame." : "");
 }
 
+const char *notes_why_no_animation_error(const struct figures *figures)
+{
+    if (figures->animation == ANIMATION_COPIED)
+        return "game_dt only repeats the frame time. The game reads no clock, or the log is old.";
+    if (figures->animation == ANIMATION_BENT)
+        return "the game's clock did not keep to real time, as under --dt or --uncap=warp.";
+    return NULL;
+}
+
 void notes_about_run(struct run_summary *summary, const struct log_run *run)
 {
     const struct figures *figures = &summary->figures;

@@ -3,6 +3,12 @@
 
 #include "cli/report/run_summary.h"
 
+#define NOTE_ANIMATION_ERROR                                                                       \
+    "Animation error is the time by which the game moved for a frame, less the frame's real time."
+
+/* Why a log that has game_dt gives no animation error, or NULL. */
+const char *notes_why_no_animation_error(const struct figures *figures);
+
 void notes_about_run(struct run_summary *summary, const struct log_run *run);
 
 /* Adds the notes about a whole file to its first run. The counts are of runs that have no figures,

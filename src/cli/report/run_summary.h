@@ -9,6 +9,7 @@
 
 /* The most points that one run keeps, and also the most that a page shows of all its runs. */
 #define POINTS_MAX 60000
+#define ERRORS_MAX 12000
 #define PAUSES_MAX 1000
 
 struct run_summary {
@@ -33,6 +34,10 @@ struct run_summary {
     size_t point_count;
     struct point *pauses;
     size_t pause_count;
+    struct point *errors; /* of animation */
+    size_t error_count;
+    struct point *error_gaps;
+    size_t error_gap_count;
     struct histogram histogram;
     struct run_setting *settings; /* the first is in force at from_s */
     size_t setting_count;

@@ -86,6 +86,18 @@ static struct frames without_partial_frame(const struct log_run *run, const stru
     return is_partial && frames_count_unpaused(&rest) > 0 ? rest : *part;
 }
 
+static void keep_errors(struct run_summary *summary, const struct frames *frames)
+{
+    size_t count = (size_t)summary->figures.animation_frames;
+    if (count == 0)
+        return;
+    size_t room = MIN(count + 1, ERRORS_MAX);
+    summary->errors = allocate(NULL, room, sizeof(*summary->errors));
+    summary->error_count = plot_thin_errors(frames, count, summary->errors, room);
+    summary->error_gaps = allocate(NULL, PAUSES_MAX, sizeof(*summary->error_gaps));
+    summary->error_gap_count = plot_find_error_gaps(frames, summary->error_gaps, PAUSES_MAX);
+}
+
 static struct run_summary *summarise(const struct log *log, const struct log_run *run,
                                      const struct frames *part, const char *file)
 {
@@ -117,6 +129,7 @@ static struct run_summary *summarise(const struct log *log, const struct log_run
     histogram_count(&summary->histogram, &timed);
     g_autofree double *scratch = allocate(NULL, timed.count, sizeof(*scratch));
     figures_compute(&summary->figures, &timed, is_sampled, scratch);
+    keep_errors(summary, &timed);
     summary->timed_frames = summary->figures.frames;
     if (timed.count < part->count) {
         summary->figures.frames++;
@@ -199,6 +212,8 @@ void summaries_free(struct summaries *summaries)
         free(summary->name);
         free(summary->points);
         free(summary->pauses);
+        free(summary->errors);
+        free(summary->error_gaps);
         free(summary->settings);
         free(summary);
     }

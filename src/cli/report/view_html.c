@@ -1,12 +1,14 @@
 #include <math.h>
 
 #include "cli/pages/embedded.h"
+#include "cli/report/notes.h"
 #include "cli/report/table.h"
 #include "cli/report/views.h"
 #include "cli/util/html.h"
 #include "cli/util/memory.h"
 
-/* With POINTS_MAX, these keep the page under 2 MiB. The runs share the limits on events. */
+/* With POINTS_MAX and ERRORS_MAX, these keep the page under 2 MiB. The runs share the limits on
+ * events. */
 #define RUNS_MAX 48
 #define PAGE_STUTTERS 2400
 #define PAGE_PAUSES 2400
@@ -77,6 +79,24 @@ static void put_stutter_links(const struct summaries *summaries, size_t count, F
     }
 }
 
+static void put_animation_error(const struct summaries *summaries, size_t count, FILE *out)
+{
+    bool has_chart = false;
+    for (size_t run = 0; run < count; run++)
+        has_chart |= summaries->list[run]->error_count > 0;
+    if (has_chart)
+        fputs("<h2>Animation error</h2>\n<p class=\"tools dim\">" NOTE_ANIMATION_ERROR "</p>\n"
+              "<div class=\"chart\" id=\"animation\" role=\"img\" aria-label=\"Animation error "
+              "over time\"></div>\n",
+              out);
+    for (size_t run = 0; run < count; run++) {
+        const char *why = notes_why_no_animation_error(&summaries->list[run]->figures);
+        if (why)
+            fprintf(out, "<p class=\"tools dim\">%s's animation error is unknown: %s</p>\n",
+                    summaries->list[run]->label, why);
+    }
+}
+
 /* To keep the page small, each point is written as the microseconds since the one before, and
  * then its length in ms. */
 static void put_points(const char *key, const struct point *points, size_t count, FILE *out)
@@ -103,6 +123,10 @@ static void put_run_data(const struct run_summary *summary, size_t runs, struct 
     put_points("stutters", points,
                figures_longest_stutters(&summary->figures, points, PAGE_STUTTERS / runs), out);
     put_points("pauses", summary->pauses, MIN(summary->pause_count, PAGE_PAUSES / runs), out);
+    count = plot_thin_points(summary->errors, summary->error_count, points, ERRORS_MAX / runs);
+    put_points("errors", points, count, out);
+    put_points("errorGaps", summary->error_gaps, MIN(summary->error_gap_count, PAGE_PAUSES / runs),
+               out);
     fputs(",\n\"settings\":[", out);
     for (size_t i = 0; i < summary->setting_count && i < PAGE_SETTINGS / runs; i++) {
         const struct run_setting *setting = &summary->settings[i];
@@ -156,6 +180,7 @@ void view_html(const void *data, FILE *out)
         "time\"></div>\n<p class=\"dim\" id=\"caption\"></p>\n",
         out);
     put_stutter_links(summaries, count, out);
+    put_animation_error(summaries, count, out);
     fputs("<div class=\"pair\"><section><h2>Percentiles</h2><div class=\"chart\" id=\"curve\" "
           "role=\"img\" aria-label=\"Frame time by percentile\"></div></section>\n"
           "<section><h2>Histogram</h2><div class=\"chart\" id=\"histogram\" role=\"img\" "

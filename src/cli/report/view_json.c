@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "cli/logs/numbers.h"
+#include "cli/report/notes.h"
 #include "cli/report/views.h"
 #include "cli/util/json.h"
 
@@ -31,6 +32,16 @@ static void add_stutters(cJSON *run, const struct figures *figures)
         add_figure(stutter, "at_s", figures->kept_stutters[i].at_s);
         add_figure(stutter, "ms", figures->kept_stutters[i].ms);
     }
+}
+
+static void add_animation_error(cJSON *run, const struct figures *figures)
+{
+    cJSON *ms = cJSON_AddObjectToObject(run, "animation_error_ms");
+    json_number(ms, "p50", figures->animation_p50_ms, 1e4);
+    json_number(ms, "p90", figures->animation_p90_ms, 1e4);
+    json_number(ms, "p99", figures->animation_p99_ms, 1e4);
+    json_number(run, "animation_error_frames", figures->animation_frames, 1);
+    json_string(run, "animation_error_unknown", notes_why_no_animation_error(figures));
 }
 
 static void add_tickwarp_figures(cJSON *run, const struct run_summary *summary)
@@ -97,6 +108,7 @@ void view_json(const struct summaries *summaries, FILE *out)
         add_frametimes(run, figures);
         add_figure(run, "jitter_ms", figures->jitter_ms);
         add_stutters(run, figures);
+        add_animation_error(run, figures);
         add_tickwarp_figures(run, summary);
         add_source(run, summary);
     }

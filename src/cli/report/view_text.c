@@ -3,6 +3,7 @@
 #include <sys/ioctl.h>
 
 #include "base/units.h"
+#include "cli/report/notes.h"
 #include "cli/report/table.h"
 #include "cli/report/views.h"
 #include "cli/util/chart.h"
@@ -16,6 +17,9 @@
 #define VALUE_WIDTH 10
 #define DIFFERENCE_WIDTH 8
 #define GRAPH_ROWS 6
+#define ERROR_GRAPH_ROWS 3
+/* The graph reaches at least this high, so that an error too small to see looks small. */
+#define ERROR_TOP_MIN_MS 1
 #define PAUSE_MARK "="
 #define GRAPHS_MAX 8
 #define BARS_MAX 14
@@ -113,6 +117,23 @@ static size_t put_table(const struct screen *screen, size_t from)
     return to;
 }
 
+static void explain_animation_error(const struct screen *screen)
+{
+    bool is_explained = false;
+    for (size_t run = 0; run < screen->summaries->count && !is_explained; run++)
+        is_explained = screen->summaries->list[run]->error_count > 0;
+    if (is_explained)
+        put_wrapped(screen, NOTE_ANIMATION_ERROR);
+    for (size_t run = 0; run < screen->summaries->count; run++) {
+        const struct run_summary *summary = screen->summaries->list[run];
+        const char *why = notes_why_no_animation_error(&summary->figures);
+        if (!why)
+            continue;
+        g_autofree char *line = format("%s's animation error is unknown: %s", summary->label, why);
+        put_wrapped(screen, line);
+    }
+}
+
 static void put_stutters(const struct screen *screen, const struct figures *figures)
 {
     struct point longest[EVENTS_LISTED];
@@ -164,6 +185,15 @@ static void put_pause_marks(const struct screen *screen, const bool *is_paused, 
     putc('\n', screen->out);
 }
 
+static void put_time_axis(const struct screen *screen, const struct run_summary *summary)
+{
+    tint(screen, TINT_DIM);
+    int used = fprintf(screen->out, "%*s%.4g s", CHART_MARGIN, "", summary->from_s);
+    fprintf(screen->out, "%*.2f s", screen->width - used - 2, summary->to_s);
+    tint(screen, TINT_NONE);
+    putc('\n', screen->out);
+}
+
 static void put_graph(const struct screen *screen, const struct run_summary *summary, double top)
 {
     double values[WIDTH_MAX];
@@ -187,10 +217,7 @@ static void put_graph(const struct screen *screen, const struct run_summary *sum
                &(struct chart){values, is_bad, columns, GRAPH_ROWS, top, "\n"});
     tint(screen, TINT_DIM);
     put_pause_marks(screen, is_paused, columns);
-    int used = fprintf(screen->out, "%*s%.4g s", CHART_MARGIN, "", summary->from_s);
-    fprintf(screen->out, "%*.2f s", screen->width - used - 2, summary->to_s);
-    tint(screen, TINT_NONE);
-    putc('\n', screen->out);
+    put_time_axis(screen, summary);
     put_stutters(screen, &summary->figures);
     put_pauses(screen, summary);
     put_settings(screen, summary);
@@ -207,6 +234,34 @@ static void put_graphs(const struct screen *screen, size_t count)
     }
     for (size_t run = 0; run < count; run++)
         put_graph(screen, screen->summaries->list[run], chart_top(highest, GRAPH_ROWS));
+}
+
+static void put_error_graph(const struct screen *screen, const struct run_summary *summary,
+                            double top)
+{
+    double values[WIDTH_MAX];
+    bool is_bad[WIDTH_MAX] = {0};
+    int columns = screen->width - CHART_MARGIN;
+    double largest = plot_fill_error_columns(
+        (struct plot_axis){summary->from_s, summary->to_s, columns}, summary->errors,
+        summary->error_count, values);
+    fprintf(screen->out, "\n%s: the largest animation error of each moment, in ms%s\n",
+            summary->label, largest > top ? "; cut at the top" : "");
+    chart_draw(screen->out, screen->look,
+               &(struct chart){values, is_bad, columns, ERROR_GRAPH_ROWS, top, "\n"});
+    put_time_axis(screen, summary);
+}
+
+static void put_error_graphs(const struct screen *screen, size_t count)
+{
+    double highest = ERROR_TOP_MIN_MS;
+    for (size_t run = 0; run < count; run++)
+        highest = fmax(highest, screen->summaries->list[run]->figures.animation_p99_ms);
+    for (size_t run = 0; run < count; run++) {
+        const struct run_summary *summary = screen->summaries->list[run];
+        if (summary->error_count > 0)
+            put_error_graph(screen, summary, chart_top(highest, ERROR_GRAPH_ROWS));
+    }
 }
 
 static void put_bar(const struct screen *screen, struct histogram_bars bars, int bar, size_t from,
@@ -254,8 +309,10 @@ void view_text(const struct summaries *summaries, FILE *out)
         put_legend(&screen, summaries->list[run]);
     for (size_t run = 0; run < summaries->count;)
         run = put_table(&screen, run);
+    explain_animation_error(&screen);
     size_t drawn = MIN(summaries->count, GRAPHS_MAX);
     put_graphs(&screen, drawn);
+    put_error_graphs(&screen, drawn);
     put_histograms(&screen, drawn);
     if (drawn < summaries->count)
         fprintf(out,
