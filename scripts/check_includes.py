@@ -8,7 +8,8 @@ from pathlib import Path
 COMMON = ["base", "time", "options", "ipc"]
 PROGRAMS = [
     ["shim/host", "shim/session", "shim/link", "shim/time", "shim/log", "shim/control",
-     "shim/frame", "shim", "shim/libc", "shim/wine", "shim/input", "shim/gl", "shim/vulkan"],
+     "shim/audio", "shim/frame", "shim", "shim/libc", "shim/wine", "shim/input", "shim/gl",
+     "shim/vulkan"],
     ["analysis/frames", "analysis/probe", "cli/pages", "cli/util", "cli/logs", "cli/report",
      "cli/settings", "cli/desktop", "cli/control", "cli/launch", "cli/runner", "cli/probe",
      "cli/demo", "cli/doctor", "cli"],

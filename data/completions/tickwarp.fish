@@ -25,6 +25,7 @@ complete -c tickwarp -n $launch -l speed -x -d "The rate of the game's clocks"
 complete -c tickwarp -n $launch -l dt -x -d 'Advance the clock by exactly this each frame'
 complete -c tickwarp -n $launch -l max-dt -x -d 'Let no frame advance it by more'
 complete -c tickwarp -n $launch -l even-dt -d 'Make each dt a whole number of frame times'
+complete -c tickwarp -n $launch -l audio -xa 'real follow mute' -d 'What sound does at another speed'
 complete -c tickwarp -n $launch -l load -x -d 'Add real time to each frame'
 complete -c tickwarp -n $launch -l hitch -x -d 'Stall for this long, this often'
 complete -c tickwarp -n $launch -l log -rF -d 'Write the frame times'

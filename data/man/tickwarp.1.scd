@@ -31,8 +31,8 @@ In Steam, set the game's launch options to *tickwarp --fps 60 %command%*.
 A word such as DXVK_HUD=1 before the game sets that variable, as *env*(1) does.
 
 tickwarp works by preloading libtickwarp.so into the game. Sound keeps its real
-speed. Do not use tickwarp in online games, because anti-cheat sees it as a speed
-hack.
+speed unless you add *--audio*. Do not use tickwarp in online games, because
+anti-cheat sees it as a speed hack.
 
 # COMMANDS
 
@@ -100,6 +100,12 @@ hack.
 	Under a cap or vsync, advance the game's clock by a whole number of frame
 	times in each frame. Motion then does not wobble, and does not slow down
 	under load.
+
+*--audio* _mode_
+	What sound does when the speed is not 1. With *real*, the default, it plays
+	on. With *follow* it plays at the game's speed, and stops in a pause. *mute*
+	does the same in silence. A program that is paced by its sound needs one
+	of the last two in order to change speed.
 
 *--load* _time_
 	Add this much real time to each frame, like a slower machine.

@@ -68,6 +68,8 @@ struct page {
     _Atomic uint32_t applied_serial;
     _Atomic uint32_t is_logging;
     _Atomic uint32_t is_left_alone;
+    _Atomic uint32_t is_sound_paced;
+    _Atomic uint32_t changed_audio; /* an enum audio plus 1, or 0 */
     _Atomic int32_t presenting_thread;
     _Atomic int32_t simulation_thread;
     _Atomic uint32_t uncap_method;

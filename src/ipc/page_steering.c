@@ -82,6 +82,22 @@ void page_set_left_alone(struct page *page, bool is_left_alone)
     atomic_store_explicit(&page->is_left_alone, is_left_alone, memory_order_relaxed);
 }
 
+void page_set_sound_paced(struct page *page, bool is_paced)
+{
+    atomic_store_explicit(&page->is_sound_paced, is_paced, memory_order_relaxed);
+}
+
+void page_set_audio(struct page *page, enum audio audio)
+{
+    page->changed_audio = audio + 1;
+}
+
+enum audio page_audio(const struct page *page, enum audio at_start)
+{
+    uint32_t audio = page->changed_audio - 1;
+    return audio <= AUDIO_MUTE ? audio : at_start;
+}
+
 void page_set_threads(struct page *page, pid_t presenting, pid_t simulation)
 {
     atomic_store_explicit(&page->presenting_thread, presenting, memory_order_relaxed);
@@ -109,6 +125,7 @@ struct readings page_readings(const struct page *page)
         .applied_serial = page->applied_serial,
         .is_logging = page->is_logging,
         .is_left_alone = page->is_left_alone,
+        .is_sound_paced = page->is_sound_paced,
     };
     text_copy_printable(readings.api, page->api, sizeof(readings.api));
     for (char *letter = readings.api; *letter; letter++)

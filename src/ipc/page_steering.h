@@ -40,6 +40,13 @@ struct recent *page_recent_frames(struct page *page);
 void page_set_applied_serial(struct page *page, uint32_t serial);
 void page_set_logging(struct page *page, bool is_logging);
 void page_set_left_alone(struct page *page, bool is_left_alone);
+void page_set_sound_paced(struct page *page, bool is_paced);
+
+/* Sound may come from a process that draws nothing, so the presenter passes a change of `audio` on.
+ * The second function returns `at_start` if there has been none. */
+void page_set_audio(struct page *page, enum audio audio);
+enum audio page_audio(const struct page *page, enum audio at_start);
+
 void page_set_threads(struct page *page, pid_t presenting, pid_t simulation);
 
 /* Records how the game's limiter is being beaten, or UNCAP_OFF if it is not. */
@@ -55,6 +62,8 @@ struct readings {
     uint32_t applied_serial;
     bool is_logging;    /* It stays true until the last row of a log is written. */
     bool is_left_alone; /* `disable`, `only` or `except` has since left the presenter out. */
+    /* When the speed was last not 1, the game seemed to be paced by sound that kept real time. */
+    bool is_sound_paced;
 };
 
 struct readings page_readings(const struct page *page);

@@ -20,6 +20,7 @@ enum option_id {
     OPTION_DT,
     OPTION_MAX_DT,
     OPTION_EVEN_DT,
+    OPTION_AUDIO,
     OPTION_LOAD,
     OPTION_HITCH,
     OPTION_LOG,
@@ -75,6 +76,12 @@ struct battery_cap {
     enum battery_source source;
 };
 
+enum audio {
+    AUDIO_REAL,
+    AUDIO_FOLLOW,
+    AUDIO_MUTE,
+};
+
 struct hitch {
     int64_t length_ns;
     int64_t period_ns;
@@ -99,6 +106,7 @@ struct options {
     enum pace pace;
     struct vsync_choice vsync;
     enum uncap uncap;
+    enum audio audio;
     double speed;
     double fast_forward;
     /* These durations are 0 when they are off. */

@@ -78,6 +78,10 @@ const struct option_spec option_specs[OPTION_COUNT + 1] = {
                         "Under a cap or vsync, make each frame's dt a whole number of frame\n"
                         "times: motion without wobble, and no slow motion under load.",
                         value_switch, FOR_SHIM(even_dt)},
+    [OPTION_AUDIO] = {"audio", OPTION_PREFIX "AUDIO", "MODE", NULL, "real, follow or mute",
+                      "What sound does when the speed is not 1. real (the default): plays\n"
+                      "on. follow: plays at the game's speed. mute: follows in silence.",
+                      value_audio, FOR_SHIM(audio)},
     [OPTION_LOAD] = {"load", OPTION_PREFIX "LOAD", "TIME", NULL, DURATION,
                      "Add this much real time to each frame (20ms): a slower machine.",
                      value_duration, FOR_SHIM(load_ns)},

@@ -66,6 +66,19 @@ bool value_pace(void *field, const char *text)
     return true;
 }
 
+bool value_audio(void *field, const char *text)
+{
+    static const char *const words[] = {
+        [AUDIO_REAL] = "real", [AUDIO_FOLLOW] = "follow", [AUDIO_MUTE] = "mute"};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (text_is(text, words[i])) {
+            *(enum audio *)field = (enum audio)i;
+            return true;
+        }
+    }
+    return false;
+}
+
 bool value_vsync(void *field, const char *text)
 {
     int mode;

@@ -12,6 +12,7 @@ bool value_speed(void *field, const char *text);
 bool value_duration(void *field, const char *text);
 bool value_seconds(void *field, const char *text);
 bool value_battery_cap(void *field, const char *text);
+bool value_audio(void *field, const char *text);
 bool value_vsync(void *field, const char *text);
 bool value_hitch(void *field, const char *text);
 

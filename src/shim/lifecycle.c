@@ -3,8 +3,10 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "shim/audio/alsa.h"
 #include "shim/control/steering.h"
 #include "shim/frame/surface.h"
+#include "shim/host/callers.h"
 #include "shim/host/next.h"
 #include "shim/link/imports.h"
 #include "shim/link/layer_switch.h"
@@ -24,6 +26,7 @@ static void after_fork_in_child(void)
     mode_probe_after_fork();
     simulation_after_fork();
     timer_table_after_fork();
+    alsa_after_fork();
     log_after_fork();
     steering_after_fork();
     surface_after_fork();
@@ -40,6 +43,7 @@ __attribute__((constructor)) static void start(void)
 {
     int saved_errno = errno;
     session_ensure();
+    this_thread.runs_loop = true;
     timer_table_init();
     pthread_atfork(NULL, NULL, after_fork_in_child);
     at_quick_exit(lifecycle_exit_abruptly);

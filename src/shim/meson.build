@@ -1,4 +1,11 @@
 shim_sources = files(
+  'audio/alsa.c',
+  'audio/deck.c',
+  'audio/pcm.c',
+  'audio/pipewire.c',
+  'audio/pulse.c',
+  'audio/sound_watch.c',
+  'audio/tape.c',
   'control/pause_point.c',
   'control/quit_signals.c',
   'control/readings.c',
@@ -72,6 +79,7 @@ shim_sources = files(
   'wine/hooks.c',
   'wine/libraries.c',
   'wine/nt.c',
+  'wine/sound_timer.c',
   'wine/timers.c',
   'wine/waits.c',
 )

@@ -34,6 +34,8 @@ helpers = [
   executable('clocks', 'clocks.c', kwargs: helper),
   executable('waits', 'waits.c', kwargs: helper),
   executable('costs', 'costs.c', build_rpath: '$ORIGIN', kwargs: helper),
+  shared_library('retro-core', 'retro_core.c', kwargs: helper),
+  executable('tone', 'tone.c', kwargs: helper),
   executable('hazards', 'hazards.c', kwargs: helper),
   executable('stress', 'stress.c', build_rpath: '$ORIGIN', kwargs: helper),
   shared_library('fake-ntsync', 'fake_ntsync.c', kwargs: helper),
@@ -61,6 +63,7 @@ foreach kind, flags : has_i386 ? {'i386': [], 'i386-time64': ['-D_TIME_BITS=64']
     helpers += executable(name + '-' + kind, name + '.c', kwargs: helper32)
   endforeach
   if kind == 'i386'
+    helpers += executable('tone-i386', 'tone.c', kwargs: helper32)
     helpers += executable('starter-i386', 'starter.c', kwargs: helper32)
     helpers += shared_library('fake-ntsync-i386', 'fake_ntsync.c', kwargs: helper32)
   endif

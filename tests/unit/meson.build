@@ -23,6 +23,7 @@ units = [
   'pacer',
   'stats',
   'stepper',
+  'tape',
   'timeline',
   'probe_clock',
   'probe_lift',
@@ -36,10 +37,11 @@ wine_logic = files(
   '../../src/shim/wine/history.c',
   '../../src/shim/wine/timers.c',
 )
+sound_logic = files('../../src/shim/audio/pcm.c', '../../src/shim/audio/tape.c')
 foreach flavour, flags : flavours
   logic = static_library(
     'logic-' + flavour,
-    common_sources + analysis_sources + wine_logic + files('../../src/demo/world.c', '../../src/shim/log/row.c'),
+    common_sources + analysis_sources + wine_logic + sound_logic + files('../../src/demo/world.c', '../../src/shim/log/row.c'),
     include_directories: src,
     c_args: flags,
     build_by_default: false,

@@ -30,6 +30,7 @@ struct game_status game_status_read(struct page *page)
         .uncap_method = methods[readings.uncap_method],
         .simulation_thread = readings.simulation_thread,
         .simulates_apart = readings.simulation_thread != readings.presenting_thread,
+        .is_sound_paced = readings.is_sound_paced && live.options.speed != 1,
     };
     if (pause_is_confirmed(page_pause(page), now))
         status.fps = 0;

@@ -15,6 +15,7 @@ struct game_status {
     uint64_t frames;
     bool is_paused;
     bool is_logging;
+    bool is_sound_paced; /* Its sound seems to keep it from following the speed. */
     char api[PAGE_API_MAX];
 };
 

@@ -42,6 +42,7 @@ static void print_json(const struct games *games)
                     status.simulation_thread ? (double)status.simulation_thread : NAN, 1);
         cJSON_AddBoolToObject(item, "threaded", status.simulates_apart);
         json_string(item, "uncap_method", status.uncap_method);
+        cJSON_AddBoolToObject(item, "paced_by_sound", status.is_sound_paced);
     }
     json_print(root, stdout);
 }
@@ -58,7 +59,8 @@ static void print_row(const struct game *game)
     printf("%7d  %-6s %8s %7s %6.3g %9llu  %s", (int)game->pid, status.api, fps, cap, status.speed,
            (unsigned long long)status.frames, game->name);
     const char *states[] = {status.is_paused ? "paused" : NULL, status.cap_cause,
-                            status.is_logging ? "logging" : NULL};
+                            status.is_logging ? "logging" : NULL,
+                            status.is_sound_paced ? "paced by its sound: see --audio" : NULL};
     for (size_t i = 0; i < COUNT_OF(states); i++) {
         if (states[i])
             printf(" (%s)", states[i]);

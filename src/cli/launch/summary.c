@@ -6,6 +6,7 @@
 #include "cli/launch/executable.h"
 #include "cli/util/say.h"
 #include "ipc/page_launch.h"
+#include "ipc/page_steering.h"
 
 #define NO_FRAME "no frame was seen: "
 
@@ -87,7 +88,11 @@ void summary_say(const struct launch *launch, int status)
     }
     unsigned long long frames = stats.frames;
     g_autofree char *log = describe_log(launch);
-    if (stats.fps_avg > 0)
+    if (stats.fps_avg > 0 && page_readings(launch->page).is_sound_paced)
+        say("%llu frames, average %.1f FPS, 1%% low %.1f FPS, clock speed x%.2f but paced by its "
+            "sound (see --audio), %s",
+            frames, stats.fps_avg, stats.fps_low_1, stats.speed, log);
+    else if (stats.fps_avg > 0)
         say("%llu frames, average %.1f FPS, 1%% low %.1f FPS, game speed x%.2f, %s", frames,
             stats.fps_avg, stats.fps_low_1, stats.speed, log);
     else

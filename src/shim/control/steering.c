@@ -81,6 +81,8 @@ static bool reload(void)
     /* A command has done this already, unless the process keeps a time of its own. */
     if (options.speed != current.speed && !bend_to_speed(session_timeline(), options.speed))
         return false;
+    if (options.audio != current.audio)
+        page_set_audio(session_page(), options.audio);
     session_adopt(&options);
     follow_log(&options);
     current = options;

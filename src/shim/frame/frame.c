@@ -2,6 +2,7 @@
 
 #include <errno.h>
 
+#include "shim/audio/sound_watch.h"
 #include "shim/control/pause_point.h"
 #include "shim/control/readings.h"
 #include "shim/frame/beat.h"
@@ -162,6 +163,7 @@ static void record(const struct frame *frame, struct moment now)
         int64_t seen_dt_ns = simulation_take_dt();
         row.game_dt_ns = seen_dt_ns >= 0 ? seen_dt_ns : row.game_dt_ns;
     }
+    sound_watch_frame(options_of(frame), now.real);
     log_push(&row);
     surface->last_frametime_ns = surface->presented.real.ns ? row.frametime_ns : NS_FOREVER;
     surface->presented = now;

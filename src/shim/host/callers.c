@@ -7,6 +7,7 @@
 #include "shim/host/next.h"
 
 THREAD_LOCAL struct thread this_thread;
+struct sound_calls sound_calls;
 _Atomic uint64_t caller_cache[CALLER_CACHE_SIZE];
 
 /* Whole families of libraries are listed, because their members hand times to each other. */

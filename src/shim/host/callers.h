@@ -16,9 +16,25 @@ struct thread {
     bool keeps_real_time;
     /* A sound library has read the clock or waited on this thread. */
     bool called_sound;
+    /* It is the process's first thread, or it presents. */
+    bool runs_loop;
 };
 
 extern THREAD_LOCAL struct thread this_thread;
+
+/* A sound library's clock reads and waits on the game's threads. */
+extern struct sound_calls {
+    _Atomic bool by_any;
+    _Atomic uint32_t by_loop;
+} sound_calls;
+
+static inline void caller_note_sound(void)
+{
+    this_thread.called_sound = true;
+    sound_calls.by_any = true;
+    if (this_thread.runs_loop)
+        sound_calls.by_loop++;
+}
 
 enum caller_class {
     CALLER_LIBRARY, /* It may work for either side, so it gets its thread's time. */
@@ -58,7 +74,7 @@ static inline bool caller_keeps_real_time(const void *address)
     /* The program's own code can run inside a driver's call, as a callback or a signal handler. */
     enum caller_class class = caller_class(address);
     if (class == CALLER_SOUND)
-        this_thread.called_sound = true;
+        caller_note_sound();
     return class >= CALLER_DRIVER || (class == CALLER_LIBRARY && this_thread.in_driver);
 }
 

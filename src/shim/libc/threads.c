@@ -38,6 +38,8 @@ EXPORT int pthread_create(pthread_t *restrict thread, const pthread_attr_t *rest
     if (!session.options.disable)
         thread_record()->voter.has_spawned = true;
     enum caller_class owner = caller_class(owner_of(routine, argument));
+    if (owner == CALLER_SOUND)
+        sound_calls.by_any = true;
     bool inherits = this_thread.keeps_real_time || this_thread.in_driver;
     bool is_real = owner >= CALLER_DRIVER || (owner == CALLER_LIBRARY && inherits);
     struct start *start = is_real && !session.options.disable ? malloc(sizeof(*start)) : NULL;

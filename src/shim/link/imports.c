@@ -4,11 +4,12 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "base/text.h"
 #include "shim/host/next.h"
 #include "shim/link/route.h"
 #include "shim/session/session.h"
 
-#define IMPORTS_MAX 128
+#define IMPORTS_MAX 512
 
 #ifdef __LP64__
 typedef Elf64_Rela relocation;
@@ -87,6 +88,9 @@ static bool survey_object(const struct object *object, void *data)
     struct survey *survey = data;
     if (object->index < survey->first_index || !object->symbols || !object->strings ||
         is_preload_ahead(object) || object->index == next.self.index)
+        return false;
+    /* What ALSA's plugins pass on to a sound server has been through ALSA's hooks already. */
+    if (text_starts_with(object->name, "libasound"))
         return false;
     survey_table(survey, object, object_table(object, DT_JMPREL), 0,
                  object_number(object, DT_PLTRELSZ), true);
@@ -218,7 +222,7 @@ void imports_hook_new(void)
     int saved_errno = errno;
     unsigned new_loads = loads - atomic_exchange(&loads_seen, loads);
     bool has_overlay = next.self.index > 1 && objects_each(is_overlay, NULL);
-    if (has_overlay || objects_each(provides_extension, NULL)) {
+    if (has_overlay || session_hooks_sound() || objects_each(provides_extension, NULL)) {
         static struct survey survey;
         survey = (struct survey){.has_overlay = has_overlay};
         objects_each(count_object, &survey.first_index);

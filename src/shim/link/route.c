@@ -17,13 +17,22 @@ struct link {
 
 static THREAD_LOCAL struct link recent_links[2];
 
-const struct hook *route_hook_named(const char *name)
+static const struct hook *find_hook(const struct hook *const *hook, const struct hook *const *end,
+                                    const char *name)
 {
-    for (const struct hook *const *hook = route_hooks; hook != route_hooks_end; hook++) {
+    for (; hook != end; hook++) {
         if (symbol_names_equal((*hook)->name, name))
             return *hook;
     }
     return NULL;
+}
+
+const struct hook *route_hook_named(const char *name)
+{
+    const struct hook *hook = find_hook(route_hooks, route_hooks_end, name);
+    if (!hook && session_hooks_sound())
+        hook = find_hook(route_sound_hooks, route_sound_hooks_end, name);
+    return hook;
 }
 
 static uintptr_t home_of(const void *address)

@@ -31,9 +31,11 @@ struct hook {
 
 /* The linker gathers a pointer to every hook in one section, and marks its ends with
  * these symbols. */
-#define HOOK_LIST __attribute__((section("tickwarp_hooks"), used))
+#define HOOK_LIST(name) __attribute__((section("tickwarp_" #name), used))
 extern const struct hook *const route_hooks[] __asm__("__start_tickwarp_hooks");
 extern const struct hook *const route_hooks_end[] __asm__("__stop_tickwarp_hooks");
+extern const struct hook *const route_sound_hooks[] __asm__("__start_tickwarp_sound_hooks");
+extern const struct hook *const route_sound_hooks_end[] __asm__("__stop_tickwarp_sound_hooks");
 
 /* Returns NULL if there is no such hook. It calls no library function: see objects_find_early. */
 const struct hook *route_hook_named(const char *name);
@@ -53,7 +55,7 @@ void *route_in_local_scope(const char *name, const void *caller);
         return name##_via(name##_state.targets[n], UNPACK arguments);                              \
     }
 
-#define HOOK_PARTS(type, name, parameters, arguments, exported)                                    \
+#define HOOK_PARTS(type, name, parameters, arguments, exported, list)                              \
     static type name##_via(type(*real) parameters, UNPACK parameters);                             \
     static struct hook_state name##_state;                                                         \
     HOOK_THUNK(0, type, name, parameters, arguments)                                               \
@@ -70,17 +72,22 @@ void *route_in_local_scope(const char *name, const void *caller);
                                              name##_thunk6, name##_thunk7},                        \
                                             &name##_state,                                         \
                                             exported};                                             \
-    HOOK_LIST static const struct hook *const name##_listed = &name##_hook;
+    HOOK_LIST(list) static const struct hook *const name##_listed = &name##_hook;
 
 /* Defines a hook that the shim does not export. The body follows the macro. It has the function's
  * own parameters, and `real`, which is the function to pass the call on to. */
 #define UNEXPORTED_HOOK(type, name, parameters, arguments)                                         \
-    HOOK_PARTS(type, name, parameters, arguments, false)                                           \
+    HOOK_PARTS(type, name, parameters, arguments, false, hooks)                                    \
+    static type name##_via(type(*real) parameters, UNPACK parameters)
+
+/* Defines an unexported hook that exists only if the process started with `audio` not `real`. */
+#define SOUND_HOOK(type, name, parameters, arguments)                                              \
+    HOOK_PARTS(type, name, parameters, arguments, false, sound_hooks)                              \
     static type name##_via(type(*real) parameters, UNPACK parameters)
 
 /* Defines a hook that the shim also exports. `real` is NULL if no library has the function. */
 #define ROUTED_HOOK(type, name, parameters, arguments)                                             \
-    HOOK_PARTS(type, name, parameters, arguments, true)                                            \
+    HOOK_PARTS(type, name, parameters, arguments, true, hooks)                                     \
     EXPORT type name parameters                                                                    \
     {                                                                                              \
         return name##_via(route_linked(&name##_hook, CALLER), UNPACK arguments);                   \

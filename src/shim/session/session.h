@@ -50,5 +50,11 @@ static inline bool session_shares_time(void)
     return session.timeline != &session_own_timeline;
 }
 
+/* A stream cannot be taken over once it plays, so the options at the start decide this. */
+static inline bool session_hooks_sound(void)
+{
+    return session.options.audio != AUDIO_REAL;
+}
+
 /* Copies the options that matter outside a frame. */
 void session_adopt(const struct options *options);

@@ -7,6 +7,7 @@
 
 #include "shim/host/wine_stack.h"
 #include "shim/link/imports.h"
+#include "shim/wine/sound_timer.h"
 #include "shim/wine/waits.h"
 
 /* A request to the server starts with this many bytes, and goes into the thread's own pipe. */
@@ -46,10 +47,9 @@ __attribute__((constructor)) static void watch_for_wine(void)
 {
     /* Wine 8 waits for messages in its display driver, and Wine 10 in win32u. */
     static struct imports_watch watches[] = {
-        {"ntdll.so", hook_ntdll},
-        {"win32u.so", hook_message_waits},
-        {"winex11.so", hook_message_waits},
-        {NULL, NULL},
+        {"ntdll.so", hook_ntdll},           {"win32u.so", hook_message_waits},
+        {"winex11.so", hook_message_waits}, {"winepulse.so", sound_timer_hook},
+        {"winealsa.so", sound_timer_hook},  {NULL, NULL},
     };
     imports_watch(watches);
 }

@@ -22,6 +22,7 @@ static enum {
 } convention;
 static struct nt_functions hooked;
 static __typeof__(nt.NtWaitForMultipleObjects) library_hook;
+static __typeof__(nt.NtDelayExecution) delay_hook;
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define X(name, parameters, arguments)                                                             \
@@ -43,6 +44,11 @@ static WINDOWS_CALL nt_status from_windows_library(uint32_t count, void *const *
                                                    const int64_t *timeout)
 {
     return library_hook(count, handles, any, alertable, timeout);
+}
+
+static WINDOWS_CALL nt_status from_windows_delay(nt_flag alertable, const int64_t *timeout)
+{
+    return delay_hook(alertable, timeout);
 }
 
 /* Calls NtQueryPerformanceCounter(&counter, NULL) in a way that suits both conventions, and looks
@@ -112,5 +118,14 @@ void nt_hook_library_waits(const struct object *library,
     if (convention != UNHOOKED)
         imports_replace(library, "NtWaitForMultipleObjects",
                         convention == WINDOWS_CONVENTION ? (void *)from_windows_library
+                                                         : (void *)hook);
+}
+
+void nt_hook_library_delays(const struct object *library, __typeof__(nt.NtDelayExecution) hook)
+{
+    delay_hook = hook;
+    if (convention != UNHOOKED)
+        imports_replace(library, "NtDelayExecution",
+                        convention == WINDOWS_CONVENTION ? (void *)from_windows_delay
                                                          : (void *)hook);
 }

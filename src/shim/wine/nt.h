@@ -53,3 +53,6 @@ void nt_hook_system_calls(const struct object *ntdll, const struct nt_functions 
  * NtWaitForMultipleObjects to `hook`, which is the same for all. */
 void nt_hook_library_waits(const struct object *library,
                            __typeof__(nt.NtWaitForMultipleObjects) hook);
+
+/* This does the same for NtDelayExecution. */
+void nt_hook_library_delays(const struct object *library, __typeof__(nt.NtDelayExecution) hook);

@@ -1,0 +1,3 @@
+#pragma once
+
+void alsa_after_fork(void);
