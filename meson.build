@@ -133,6 +133,13 @@ if get_option('command')
     dependencies: cli_libraries,
     install: true,
   )
+  # The launcher loads this only when it has something to show, and so starts without Pango.
+  libraries += shared_module(
+    'tickwarp-hud',
+    'src/cli/hud/painter.c',
+    dependencies: [dependency('pangocairo', version: '>=1.44', include_type: 'system'), libm],
+    kwargs: library,
+  )
 endif
 
 gl = dependency('gl', required: get_option('demo'))

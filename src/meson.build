@@ -37,6 +37,7 @@ common_sources = files(
   'time/lockstep.c',
   'time/nudger.c',
   'time/pacer.c',
+  'time/pinning.c',
   'time/probe_clock.c',
   'time/probe_lift.c',
   'time/samples.c',

@@ -2,7 +2,7 @@ if not get_option('command')
   subdir_done()
 endif
 
-cli_libraries = [libm, threads, dependency('libpng', version: '>=1.6.22', include_type: 'system')]
+cli_libraries = [libdl, libm, threads, dependency('libpng', version: '>=1.6.22', include_type: 'system')]
 foreach name : [
   'glib-2.0',
   'libcjson',
@@ -10,6 +10,7 @@ foreach name : [
   'xcb',
   'xcb-randr',
   'xcb-res',
+  'xcb-shape',
   'xcb-xinput',
   'xkbcommon',
 ]
@@ -21,6 +22,7 @@ cli_sources = files(
   'control/changes.c',
   'control/changes_apply.c',
   'control/ctl.c',
+  'control/followed_options.c',
   'control/game_status.c',
   'control/games.c',
   'control/live_options.c',
@@ -32,11 +34,17 @@ cli_sources = files(
   'demo/demo.c',
   'demo/meter.c',
   'desktop/desktop.c',
+  'desktop/key_grabs.c',
   'desktop/keyboard.c',
   'desktop/monitor.c',
+  'desktop/mouse_hold.c',
   'desktop/wayland.c',
   'desktop/xvfb.c',
   'doctor/doctor.c',
+  'hud/content.c',
+  'hud/hud.c',
+  'hud/notices.c',
+  'hud/overlay.c',
   'launch/child.c',
   'launch/executable.c',
   'launch/group_signal.c',
@@ -83,6 +91,7 @@ cli_sources = files(
   'util/proc.c',
   'util/say.c',
   'util/utf8.c',
+  'util/worker.c',
 )
 subdir('logs')
 subdir('pages')

@@ -12,7 +12,7 @@
 #define PAGE_MAGIC UINT64_C(0x707261776b636974)
 #define PAGE_VERSION 4
 
-_Static_assert(sizeof(struct page) == 49088,
+_Static_assert(sizeof(struct page) == 49216,
                "a new layout needs a new PAGE_VERSION, and must be the same in 32 and 64 bits");
 
 struct page page_private;

@@ -63,6 +63,9 @@ struct page {
     struct rate_spec battery_fps;
     struct rate_spec background_fps;
     double speed;
+    struct speed_list speed_list;
+    uint32_t cap_follows_speed;
+    _Atomic uint32_t vsync_uhz;
     uint32_t battery_source;
     _Atomic int32_t presenter;
     _Atomic uint32_t applied_serial;

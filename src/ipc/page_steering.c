@@ -43,7 +43,8 @@ struct circumstances page_circumstances(const struct page *page, struct real_tim
 {
     return (struct circumstances){.on_battery = page->on_battery,
                                   .in_background = now.ns < page->background_until_ns,
-                                  .refresh_uhz = page->refresh_uhz};
+                                  .refresh_uhz = page->refresh_uhz,
+                                  .vsync_uhz = page->vsync_uhz};
 }
 
 void page_become_presenter(struct page *page, const char *api, const struct options *options)
@@ -54,6 +55,8 @@ void page_become_presenter(struct page *page, const char *api, const struct opti
     page->battery_source = options->battery.source;
     page->background_fps = options->background_fps;
     page->speed = options->speed;
+    page->speed_list = options->speed_list;
+    page->cap_follows_speed = options->cap_follows_speed;
     page->presenter = getpid();
 }
 
@@ -104,6 +107,16 @@ void page_set_threads(struct page *page, pid_t presenting, pid_t simulation)
     atomic_store_explicit(&page->simulation_thread, simulation, memory_order_relaxed);
 }
 
+void page_set_vsync_rate(struct page *page, uint32_t rate_uhz)
+{
+    page->vsync_uhz = rate_uhz;
+}
+
+uint32_t page_vsync_rate(const struct page *page)
+{
+    return page->vsync_uhz;
+}
+
 void page_set_uncap_method(struct page *page, enum uncap method)
 {
     atomic_store_explicit(&page->uncap_method, method, memory_order_relaxed);
@@ -137,5 +150,9 @@ struct readings page_readings(const struct page *page)
     options->background_fps = checked(page->background_fps);
     double speed = page->speed;
     options->speed = timeline_speed_valid(speed) ? speed : 1;
+    options->cap_follows_speed = page->cap_follows_speed;
+    struct speed_list list = page->speed_list;
+    for (int i = 0; i < SPEEDS_MAX && timeline_speed_valid(list.speeds[i]); i++)
+        options->speed_list.speeds[i] = list.speeds[i];
     return readings;
 }

@@ -49,6 +49,10 @@ enum audio page_audio(const struct page *page, enum audio at_start);
 
 void page_set_threads(struct page *page, pid_t presenting, pid_t simulation);
 
+/* The frame rate that vsync has been seen to hold, in microhertz, or 0. */
+void page_set_vsync_rate(struct page *page, uint32_t rate_uhz);
+uint32_t page_vsync_rate(const struct page *page);
+
 /* Records how the game's limiter is being beaten, or UNCAP_OFF if it is not. */
 void page_set_uncap_method(struct page *page, enum uncap method);
 
@@ -57,7 +61,8 @@ struct readings {
     pid_t simulation_thread;
     enum uncap uncap_method;
     char api[PAGE_API_MAX];
-    /* Only the three caps and the speed are filled in. The other options have their defaults. */
+    /* Only the three caps, `cap-follows-speed`, the speed and its list are filled in. The other
+     * options have their defaults. */
     struct options start_options;
     uint32_t applied_serial;
     bool is_logging;    /* It stays true until the last row of a log is written. */

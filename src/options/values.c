@@ -28,6 +28,15 @@ bool value_switch(void *field, const char *text)
     return false;
 }
 
+bool value_choice(void *field, const char *text)
+{
+    bool on;
+    if (!value_switch(&on, text))
+        return false;
+    *(enum choice *)field = on ? CHOICE_ON : CHOICE_OFF;
+    return true;
+}
+
 static bool parse_number(struct ratio *out, const char *text, const char *unit)
 {
     const char *rest = text_read_ratio(text, out);
@@ -128,6 +137,53 @@ bool value_speed(void *field, const char *text)
     return true;
 }
 
+bool value_speeds(void *field, const char *text)
+{
+    struct speed_list list = {0};
+    int count = 0;
+    for (char entry[RATE_TEXT_MAX]; rate_list_next(&text, entry); count++) {
+        double speed;
+        if (count == SPEEDS_MAX || !value_speed(&speed, entry))
+            return false;
+        int gap = count;
+        for (; gap > 0 && list.speeds[gap - 1] > speed; gap--)
+            list.speeds[gap] = list.speeds[gap - 1];
+        list.speeds[gap] = speed;
+    }
+    if (count > 0)
+        *(struct speed_list *)field = list;
+    return count > 0;
+}
+
+bool value_hud(void *field, const char *text)
+{
+    enum hud_mode *hud = field;
+    bool on = true;
+    if (text_is(text, "fps") || value_switch(&on, text))
+        *hud = on ? HUD_FPS : HUD_OFF;
+    else if (text_is(text, "notices"))
+        *hud = HUD_NOTICES;
+    else if (text_is(text, "graph"))
+        *hud = HUD_GRAPH;
+    else
+        return false;
+    return true;
+}
+
+bool value_corner(void *field, const char *text)
+{
+    static const char *const corners[] = {
+        "top-left", [CORNER_RIGHT] = "top-right", [CORNER_BOTTOM] = "bottom-left",
+        [CORNER_BOTTOM | CORNER_RIGHT] = "bottom-right"};
+    for (size_t i = 0; i < COUNT_OF(corners); i++) {
+        if (text_is(text, corners[i])) {
+            *(int *)field = (int)i;
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Reads a duration that ends at `stop`: "16ms", "1/30", "0.5s". A bare number is seconds, so one of
  * 1 or more is refused: "50" was more likely meant as milliseconds. */
 static bool parse_duration(int64_t *out, const char *text, char stop)
@@ -216,6 +272,5 @@ bool value_rates(void *field, const char *text)
 
 bool value_key(void *field, const char *text)
 {
-    return keep_if(text[0] && strlen(text) <= LIST_LIMIT, field,
-                   text_is(text, "off") ? NULL : text);
+    return keep_if(text[0] && strlen(text) <= LIST_LIMIT, field, text_is(text, "off") ? "" : text);
 }

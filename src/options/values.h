@@ -5,10 +5,14 @@
 #include <stdbool.h>
 
 bool value_switch(void *field, const char *text);
+bool value_choice(void *field, const char *text);
 bool value_rate(void *field, const char *text);
 bool value_pace(void *field, const char *text);
 bool value_uncap(void *field, const char *text);
 bool value_speed(void *field, const char *text);
+bool value_speeds(void *field, const char *text);
+bool value_hud(void *field, const char *text);
+bool value_corner(void *field, const char *text);
 bool value_duration(void *field, const char *text);
 bool value_seconds(void *field, const char *text);
 bool value_battery_cap(void *field, const char *text);
@@ -20,4 +24,4 @@ bool value_hitch(void *field, const char *text);
 bool value_path(void *field, const char *text);
 bool value_names(void *field, const char *text);
 bool value_rates(void *field, const char *text);
-bool value_key(void *field, const char *text);
+bool value_key(void *field, const char *text); /* "off" becomes an empty string. */

@@ -17,6 +17,7 @@ shim_sources = files(
   'frame/frame.c',
   'frame/hold.c',
   'frame/holdup_watch.c',
+  'frame/pinning_watch.c',
   'frame/round.c',
   'frame/stalls.c',
   'frame/surface.c',

@@ -14,7 +14,8 @@ static void check(const struct options *options)
     REQUIRE(options->hitch.length_ns == 0 || options->hitch.length_ns < options->hitch.period_ns);
     REQUIRE(options->vsync.mode >= VSYNC_UNSET && options->vsync.mode <= 16);
     struct pacer pacer = {0};
-    pacer_set_cap(&pacer, options_cap(options, (struct circumstances){true, true, 59940060}));
+    pacer_set_cap(&pacer,
+                  options_cap(options, (struct circumstances){true, true, 59940060, 60000000}));
     REQUIRE(pacer.fps.num == 0 || (pacer.period_ns >= 10000 && pacer.period_ns <= 100 * NS_PER_S));
     if (options->only)
         options_list_names(options->only, "/games/Game.exe");

@@ -74,7 +74,8 @@ static void caps_by_the_refresh_rate(void **state)
 
 static double cap_when(bool on_battery, bool in_background)
 {
-    return ratio_value(options_cap(&options, (struct circumstances){on_battery, in_background, 0}));
+    return ratio_value(
+        options_cap(&options, (struct circumstances){on_battery, in_background, 0, 0}));
 }
 
 static void the_background_never_makes_a_game_faster(void **state)

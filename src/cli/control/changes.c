@@ -25,6 +25,7 @@ static const struct verb_name {
     {"reset", VERB_RESET, NULL, NULL},
     {"faster", VERB_FASTER, NULL, NULL},
     {"slower", VERB_SLOWER, NULL, NULL},
+    {"toggle-speed", VERB_TOGGLE_SPEED, &option_specs[OPTION_SLOW_MOTION], "0.5"},
     {"higher", VERB_HIGHER, NULL, NULL},
     {"lower", VERB_LOWER, NULL, NULL},
     {"cycle", VERB_CYCLE, &option_specs[OPTION_FPS_LIST], FPS_LIST_DEFAULT},

@@ -17,6 +17,7 @@ enum verb {
     VERB_RESET,
     VERB_FASTER,
     VERB_SLOWER,
+    VERB_TOGGLE_SPEED,
     VERB_HIGHER,
     VERB_LOWER,
     VERB_CYCLE,

@@ -15,6 +15,7 @@
 #include "ipc/page_launch.h"
 #include "ipc/page_steering.h"
 #include "ipc/pause.h"
+#include "options/values.h"
 
 /* A value within 0.1% of a notch counts as being on it, so that rounding cannot waste a key
  * press. */
@@ -107,8 +108,21 @@ static double next_notch(const double *notches, size_t count, double from, bool 
 static char *shift_speed(struct live_options *live, bool up)
 {
     double speed = live->options.speed;
+    const double *own = live->options.speed_list.speeds;
+    size_t count = 0;
+    while (count < SPEEDS_MAX && own[count] > 0)
+        count++;
     return set_number(live, &option_specs[OPTION_SPEED],
-                      next_notch(speeds, COUNT_OF(speeds), speed, up, speed));
+                      count ? next_notch(own, count, speed, up, speed)
+                            : next_notch(speeds, COUNT_OF(speeds), speed, up, speed));
+}
+
+static char *toggle_speed(struct live_options *live, const char *value)
+{
+    double speed = 1;
+    value_speed(&speed, value);
+    bool is_on = live->options.speed < speed * SAME && live->options.speed > speed / SAME;
+    return set_number(live, &option_specs[OPTION_SPEED], is_on ? 1 : speed);
 }
 
 static char *shift_cap(struct live_options *live, bool up)
@@ -118,6 +132,8 @@ static char *shift_cap(struct live_options *live, bool up)
     if (cap == 0 && up)
         return NULL;
     double from = cap ? cap : recent_fps(page_recent_frames(live->page), clock_now()) * 0.97;
+    if (cap == 0 && live->options.cap_follows_speed)
+        from /= live->options.speed;
     double lowest = cap ? cap : caps[0];
     return set_number(live, spec, next_notch(caps, COUNT_OF(caps), from, up, up ? 0 : lowest));
 }
@@ -170,6 +186,8 @@ static char *apply_one(struct live_options *live, const struct change *change)
     case VERB_FASTER:
     case VERB_SLOWER:
         return shift_speed(live, change->verb == VERB_FASTER);
+    case VERB_TOGGLE_SPEED:
+        return toggle_speed(live, change->value);
     case VERB_HIGHER:
     case VERB_LOWER:
         return shift_cap(live, change->verb == VERB_HIGHER);

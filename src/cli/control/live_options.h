@@ -7,8 +7,8 @@
 struct live_options {
     struct page *page;
     struct overrides overrides;
-    /* These are the options in force. Of those that the game started with, the page holds only the
-     * rates and the speed. */
+    /* These are the options in force. Of those that the game started with, the page holds only
+     * those that `struct readings` names. */
     struct options options;
     double shared_speed;
     bool sets_log; /* One of the changes is to `log`, even if it names the same path. */

@@ -5,12 +5,14 @@
 #include <string.h>
 #include <xcb/res.h>
 
+#include "ipc/page_launch.h"
 #include "ipc/page_steering.h"
 
 #define CLIENTS_MAX 1024
 
-static xcb_atom_t atom_named(xcb_connection_t *x, const char *name)
+xcb_atom_t desktop_atom(const struct desktop *desktop, const char *name)
 {
+    xcb_connection_t *x = desktop->x;
     g_autofree xcb_intern_atom_reply_t *reply =
         xcb_intern_atom_reply(x, xcb_intern_atom(x, 0, (uint16_t)strlen(name), name), NULL);
     return reply ? reply->atom : XCB_NONE;
@@ -29,13 +31,14 @@ void desktop_open(struct desktop *desktop, const struct page *page, const char *
     while (screen-- > 0)
         xcb_screen_next(&screens);
     desktop->x = x;
+    desktop->screen = screens.data;
     desktop->root = screens.data->root;
     xcb_change_window_attributes(x, desktop->root, XCB_CW_EVENT_MASK,
                                  &(uint32_t){XCB_EVENT_MASK_PROPERTY_CHANGE});
-    desktop->active_atom = atom_named(x, "_NET_ACTIVE_WINDOW");
-    desktop->clients_atom = atom_named(x, "_NET_CLIENT_LIST");
-    desktop->manager_atom = atom_named(x, "_NET_SUPPORTING_WM_CHECK");
-    desktop->pid_atom = atom_named(x, "_NET_WM_PID");
+    desktop->active_atom = desktop_atom(desktop, "_NET_ACTIVE_WINDOW");
+    desktop->clients_atom = desktop_atom(desktop, "_NET_CLIENT_LIST");
+    desktop->manager_atom = desktop_atom(desktop, "_NET_SUPPORTING_WM_CHECK");
+    desktop->pid_atom = desktop_atom(desktop, "_NET_WM_PID");
 }
 
 void desktop_close(struct desktop *desktop)
@@ -50,6 +53,20 @@ bool desktop_has(const struct desktop *desktop, xcb_extension_t *extension)
     const xcb_query_extension_reply_t *reply =
         desktop->x ? xcb_get_extension_data(desktop->x, extension) : NULL;
     return reply && reply->present;
+}
+
+/* The size in the connection's setup is out of date once the resolution has changed. */
+struct area desktop_screen_area(const struct desktop *desktop)
+{
+    g_autofree xcb_get_geometry_reply_t *size =
+        xcb_get_geometry_reply(desktop->x, xcb_get_geometry(desktop->x, desktop->root), NULL);
+    return size ? (struct area){0, 0, size->width, size->height} : (struct area){0};
+}
+
+int desktop_fd(const struct desktop *desktop)
+{
+    return desktop->x && !xcb_connection_has_error(desktop->x) ? xcb_get_file_descriptor(desktop->x)
+                                                               : -1;
 }
 
 /* Returns how many numbers it has copied. */
@@ -100,25 +117,29 @@ static bool is_of_launch(struct desktop *desktop, pid_t pid)
  * server's pids are wrong inside a sandbox, and not every program sets the property. */
 static bool is_game_window(struct desktop *desktop, xcb_window_t window)
 {
-    return window > XCB_INPUT_FOCUS_POINTER_ROOT && window != desktop->root &&
-           (is_of_launch(desktop, client_pid(desktop, window)) ||
-            is_of_launch(desktop, (pid_t)read_number(desktop, window, desktop->pid_atom)));
+    if (window <= XCB_INPUT_FOCUS_POINTER_ROOT || window == desktop->root)
+        return false;
+    /* The launcher's own window only lies over the game's. */
+    pid_t owner = client_pid(desktop, window);
+    if (owner == page_owner(desktop->page) && page_has_launcher(desktop->page))
+        return false;
+    return is_of_launch(desktop, owner) ||
+           is_of_launch(desktop, (pid_t)read_number(desktop, window, desktop->pid_atom));
 }
 
-static void consider(struct desktop *desktop, xcb_window_t window, struct area *largest)
+/* The area is empty unless the window is on the screen. */
+static struct area area_of(const struct desktop *desktop, xcb_window_t window)
 {
     xcb_connection_t *x = desktop->x;
-    if (!is_game_window(desktop, window))
-        return;
     g_autofree xcb_get_window_attributes_reply_t *attributes =
         xcb_get_window_attributes_reply(x, xcb_get_window_attributes(x, window), NULL);
     g_autofree xcb_get_geometry_reply_t *size =
         xcb_get_geometry_reply(x, xcb_get_geometry(x, window), NULL);
     g_autofree xcb_translate_coordinates_reply_t *place = xcb_translate_coordinates_reply(
         x, xcb_translate_coordinates(x, window, desktop->root, 0, 0), NULL);
-    if (attributes && attributes->map_state == XCB_MAP_STATE_VIEWABLE && size && place &&
-        (int64_t)size->width * size->height > (int64_t)largest->width * largest->height)
-        *largest = (struct area){place->dst_x, place->dst_y, size->width, size->height};
+    if (!attributes || attributes->map_state != XCB_MAP_STATE_VIEWABLE || !size || !place)
+        return (struct area){0};
+    return (struct area){place->dst_x, place->dst_y, size->width, size->height};
 }
 
 /* Appends the children of a window, and returns the new count. */
@@ -141,12 +162,44 @@ void desktop_find_window(struct desktop *desktop)
     int tops = count ? 0 : (count = add_children(desktop->x, desktop->root, windows, 0));
     for (int i = 0; i < tops; i++)
         count = add_children(desktop->x, windows[i], windows, count);
-    struct area largest = {0};
-    for (int i = 0; i < count; i++)
-        consider(desktop, windows[i], &largest);
-    if (largest.width > 0) {
-        desktop->window = largest;
+    /* Some full-screen windows bypass the manager, and take the focus themselves. */
+    if (count < CLIENTS_MAX && desktop_focus(desktop) == FOCUS_GAME)
+        windows[count++] = desktop->focus_id;
+    int64_t most_pixels = 0;
+    for (int i = 0; i < count; i++) {
+        struct area area =
+            is_game_window(desktop, windows[i]) ? area_of(desktop, windows[i]) : (struct area){0};
+        if ((int64_t)area.width * area.height <= most_pixels)
+            continue;
+        most_pixels = (int64_t)area.width * area.height;
+        desktop->window = area;
+        desktop->window_id = windows[i];
         desktop->has_had_window = true;
+    }
+}
+
+bool desktop_follow_window(struct desktop *desktop)
+{
+    if (!desktop->window_id)
+        return false;
+    if (desktop->followed_id != desktop->window_id)
+        xcb_change_window_attributes(desktop->x, desktop->window_id, XCB_CW_EVENT_MASK,
+                                     &(uint32_t){XCB_EVENT_MASK_STRUCTURE_NOTIFY});
+    desktop->followed_id = desktop->window_id;
+    struct area area = area_of(desktop, desktop->window_id);
+    if (area.width > 0)
+        desktop->window = area;
+    return area.width > 0;
+}
+
+xcb_window_t desktop_top_level(const struct desktop *desktop)
+{
+    for (xcb_window_t window = desktop->window_id;;) {
+        g_autofree xcb_query_tree_reply_t *tree =
+            xcb_query_tree_reply(desktop->x, xcb_query_tree(desktop->x, window), NULL);
+        if (!tree || tree->parent == desktop->root)
+            return tree ? window : XCB_NONE;
+        window = tree->parent;
     }
 }
 
@@ -158,8 +211,11 @@ enum focus desktop_focus(struct desktop *desktop)
     if (!reply)
         return FOCUS_NO_WINDOW;
     xcb_window_t focus = reply->focus;
-    if (is_game_window(desktop, focus) ||
-        is_game_window(desktop, read_number(desktop, desktop->root, desktop->active_atom))) {
+    bool has_focus = is_game_window(desktop, focus);
+    xcb_window_t active =
+        has_focus ? focus : read_number(desktop, desktop->root, desktop->active_atom);
+    if (has_focus || is_game_window(desktop, active)) {
+        desktop->focus_id = active;
         desktop->has_had_window = true;
         return FOCUS_GAME;
     }

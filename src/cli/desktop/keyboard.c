@@ -59,13 +59,21 @@ static uint32_t keysym_at(const struct keyboard *keyboard, int keycode, int colu
 }
 
 /* The first four columns are two layouts, each without and with Shift. */
-static bool has_keysym(const struct keyboard *keyboard, int keycode, uint32_t keysym)
+bool keyboard_has_keysym(const struct keyboard *keyboard, int keycode, uint32_t keysym)
 {
+    if (!keyboard->map)
+        return false;
     for (int column = 0; column < min64(keyboard->map->keysyms_per_keycode, 4); column++) {
         if (keysym && keysym_at(keyboard, keycode, column) == keysym)
             return true;
     }
     return false;
+}
+
+/* Shift counts for less than the others, since some symbols need it. */
+static int weight_of(unsigned modifiers)
+{
+    return 2 * __builtin_popcount(modifiers) - (modifiers & MODIFIER_SHIFT ? 1 : 0);
 }
 
 int keyboard_match(const struct keyboard *keyboard, int keycode, const struct key_combo *combos,
@@ -80,9 +88,11 @@ int keyboard_match(const struct keyboard *keyboard, int keycode, const struct ke
     }
     int found = -1;
     for (int i = 0; i < count; i++) {
-        bool fits = combos[i].modifiers == held ||
-                    (found < 0 && (combos[i].modifiers | MODIFIER_SHIFT) == held);
-        if (fits && has_keysym(keyboard, keycode, combos[i].keysym))
+        if (!key_combo_is_held(&combos[i], held) ||
+            !keyboard_has_keysym(keyboard, keycode, combos[i].keysym))
+            continue;
+        if (found < 0 || combos[i].modifiers == held ||
+            weight_of(combos[i].modifiers) > weight_of(combos[found].modifiers))
             found = i;
     }
     return found;

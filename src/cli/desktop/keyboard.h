@@ -21,8 +21,11 @@ bool keyboard_listen(struct keyboard *keyboard, const struct desktop *desktop);
 /* Accepts any event of the connection. Returns the keycode that the event pressed, or 0. */
 int keyboard_handle_event(struct keyboard *keyboard, const xcb_generic_event_t *event);
 
+bool keyboard_has_keysym(const struct keyboard *keyboard, int keycode, uint32_t keysym);
+
 /* Returns the index of the combination that this key makes with the modifiers that are down, or -1.
- * An extra Shift is allowed, since some symbols need it and players hold it to run. */
+ * Players hold modifiers to run or crouch, so extra ones are allowed, and the combination that
+ * names the most of them wins. */
 int keyboard_match(const struct keyboard *keyboard, int keycode, const struct key_combo *combos,
                    int count);
 

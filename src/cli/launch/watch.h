@@ -10,6 +10,6 @@
 void watch_prepare(struct page *page, const char *page_name, const struct options *options,
                    struct game_profile *game_profile);
 
-/* These start and stop the thread. */
+/* These start and stop the thread, and the one that draws over the game. */
 void watch_start(void);
 void watch_stop(void);

@@ -18,5 +18,11 @@ struct key_combo {
 
 bool key_combo_parse(struct key_combo *key_combo, const char *text);
 
+/* Whether all its modifiers are among those that are down. */
+static inline bool key_combo_is_held(const struct key_combo *key_combo, unsigned held)
+{
+    return (key_combo->modifiers & ~held) == 0;
+}
+
 /* Returns the modifier that a key is, or 0. */
 unsigned key_modifier_of(uint32_t keysym);

@@ -13,6 +13,7 @@
 static atomic_flag busy = ATOMIC_FLAG_INIT;
 static struct options current;
 static uint32_t current_serial;
+static bool current_knew_vsync;
 static struct real_time first_frame;
 static uint32_t log_path_hash;
 static uint32_t log_requests;
@@ -27,6 +28,8 @@ static void mention_missing_launcher(const struct options *options)
     const char *what = NULL;
     if (options_use_keys(options))
         what = "hotkeys";
+    if (options->hud > HUD_OFF)
+        what = "hud";
     if (rate_is_set(options->background_fps))
         what = "background-fps";
     if (options_use_refresh(options))
@@ -50,13 +53,21 @@ static void follow_log(const struct options *options)
     log_requests = requests;
 }
 
+static void adopt(struct options *options)
+{
+    options->lifts_vsync =
+        options_outrun_vsync(options, page_circumstances(session_page(), clock_now()));
+    session_adopt(options);
+}
+
 void steering_begin(void)
 {
     current = session.options;
+    adopt(&current);
     first_frame = clock_now();
     follow_log(&current);
     if ((current.log_delay_ns || current.log_duration_ns) && !current.log &&
-        !current.keys[HOTKEY_LOG])
+        !options_key(&current, HOTKEY_LOG))
         message(MESSAGE_NOTICE,
                 "log-delay and log-duration have no effect until there is a log: add --log FILE");
     mention_missing_launcher(&current);
@@ -83,7 +94,7 @@ static bool reload(void)
         return false;
     if (options.audio != current.audio)
         page_set_audio(session_page(), options.audio);
-    session_adopt(&options);
+    adopt(&options);
     follow_log(&options);
     current = options;
     current_serial = serial;
@@ -93,15 +104,18 @@ static bool reload(void)
 void steering_follow(struct live_options *live)
 {
     uint32_t serial = page_overrides(session_page())->serial;
-    if (live->is_loaded && live->serial == serial)
+    bool knows_vsync = page_vsync_rate(session_page()) != 0;
+    if (live->is_loaded && live->serial == serial && live->knew_vsync == knows_vsync)
         return;
     if (!live->is_loaded)
         live->options = session.options;
     if (atomic_flag_test_and_set(&busy))
         return;
-    if (current_serial != serial && reload())
+    if ((current_serial != serial || current_knew_vsync != knows_vsync) && reload()) {
+        current_knew_vsync = knows_vsync;
         page_set_applied_serial(session_page(), current_serial);
-    *live = (struct live_options){current, current_serial, true};
+    }
+    *live = (struct live_options){current, current_serial, current_knew_vsync, true};
     atomic_flag_clear(&busy);
 }
 

@@ -8,6 +8,7 @@
 struct live_options {
     struct options options;
     uint32_t serial; /* of the overrides that are in them */
+    bool knew_vsync; /* The rate that vsync holds was known when they were loaded. */
     bool is_loaded;
 };
 

@@ -11,6 +11,7 @@
 #include "shim/frame/film_player.h"
 #include "shim/frame/hold.h"
 #include "shim/frame/holdup_watch.h"
+#include "shim/frame/pinning_watch.h"
 #include "shim/frame/round.h"
 #include "shim/frame/stalls.h"
 #include "shim/frame/vsync.h"
@@ -157,6 +158,7 @@ static void record(const struct frame *frame, struct moment now)
                frame->leads_round) {
         readings_add(options_of(frame)->disable, row.frametime_ns, now.real);
         pause_point_note_dt(row.game_dt_ns);
+        pinning_watch_frame(frame, &row);
     }
     if (frame->leads_round) {
         holdup_watch_frame(frame, now.real, row.was_paused);

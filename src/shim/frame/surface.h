@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "shim/control/steering.h"
+#include "time/pinning.h"
 #include "time/timeline.h"
 
 struct surface {
@@ -15,6 +16,7 @@ struct surface {
     int64_t waited_after_ns; /* how long the cap or a pause held the game after that present */
     int64_t last_frametime_ns;
     struct live_options live;
+    struct pinning pinning;
 
     /* The rest says which vsync mode was last applied, and under which conditions. */
     bool holds_vsync;

@@ -28,6 +28,14 @@ bool vsync_overrides(int interval)
     return true;
 }
 
+int vsync_interval(const struct options *options)
+{
+    int vsync = options_asked_vsync(options);
+    if (vsync == VSYNC_UNSET)
+        vsync = (int)max64(own_interval, VSYNC_ADAPTIVE);
+    return vsync == VSYNC_ADAPTIVE ? 1 : (int)max64(vsync, 0);
+}
+
 void vsync_hold(struct frame *frame)
 {
     struct surface *surface = frame->surface;

@@ -20,6 +20,10 @@ static inline bool vsync_is_forced(const struct frame *frame)
  * own interval. It must follow the API's `prepare`. */
 void vsync_hold(struct frame *frame);
 
+/* Returns how many refreshes each frame is meant to last, or 0 without vsync, as if
+ * `cap-follows-speed` did not lift it. A Vulkan game's own choice is taken to be 1. */
+int vsync_interval(const struct options *options);
+
 /* The game asks for this swap interval. Returns true if the call is to be dropped, and reported as
  * a success. */
 bool vsync_overrides(int interval);
