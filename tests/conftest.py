@@ -5,6 +5,7 @@ import pytest
 
 pytest.register_assert_rewrite("harness", "rates", "time_checks")
 
+import desktop  # noqa: E402
 import harness  # noqa: E402
 import rates  # noqa: E402
 
@@ -51,6 +52,12 @@ def display():
     """An X server with no window manager. Each worker has its own, for one test at a time."""
     with harness.xvfb() as name:
         yield name
+
+
+@pytest.fixture
+def desk(box):
+    with desktop.managed_desktop(box) as managed:
+        yield managed
 
 
 @pytest.fixture

@@ -1,19 +1,12 @@
 """Focus, hotkeys and the refresh rate, under a real window manager."""
 import pytest
 
-from desktop import managed_desktop
 from harness import GAME, TICKER, read_log, wait_until
 from running import running, runs_of
 
 GEARS = ["glxgears", "-geometry", "100x100"]
 KEYS = {"key_cycle": "F1", "key_faster": "ctrl+plus", "key_slower": "Ctrl + -", "key_normal": "F3",
         "key_fast_forward": "tab", "key_pause": "F4", "key_step": "Shift+F4", "key_log": "Super+L"}
-
-
-@pytest.fixture
-def desk(box):
-    with managed_desktop(box) as desktop:
-        yield desktop
 
 
 def test_the_cap_follows_the_focus_and_lifts_when_the_launcher_dies(box, desk):
@@ -51,7 +44,7 @@ def test_each_hotkey(box, desk):
         desk.run("xdotool", "keyup", "Tab")
         game.becomes(speed=0.75)
         game.draw(2)
-        desk.key("alt+F1", "F4")
+        desk.key("l", "F4")
         game.becomes(paused=True, fps=0, cap=50)
         frames = game.status()["frames"]
         desk.key("shift+F4", "shift+F4")

@@ -21,6 +21,7 @@ units = [
   'options',
   'overrides',
   'pacer',
+  'pinning',
   'stats',
   'stepper',
   'tape',
