@@ -52,7 +52,10 @@ _name_=_value_
 	to that option.
 
 *faster*, *slower*
-	Move the speed up or down a notch.
+	Move the speed up or down a notch of *--speed-list*.
+
+*toggle-speed*[=_factor_]
+	Switch between this speed and 1. The default is 0.5.
 
 *higher*, *lower*
 	Move the cap to the next common rate.

@@ -88,6 +88,10 @@ anti-cheat sees it as a speed hack.
 	Run the game's clocks and waits at this speed, from 0.01 to 100. A percentage
 	such as 50% works too.
 
+*--cap-follows-speed*
+	Scale the cap, or the rate that vsync holds, by the speed. A frame-locked game
+	then slows down or hurries too. Above speed 1 this turns vsync off.
+
 *--dt* _time_
 	Advance the game's clock by exactly this much in each frame, such as 1/30 or
 	16ms. This makes any game frame-locked.
@@ -124,6 +128,14 @@ anti-cheat sees it as a speed hack.
 *--only* _names_, *--except* _names_
 	Affect only these programs, or all but these. Put commas between the names.
 
+*--hud*[=notices|fps|graph|off]
+	Choose what is shown over an X11 or XWayland game. notices, the default, shows
+	each change for two seconds. fps, or a bare *--hud*, adds a line of figures.
+	graph adds the frame times too.
+
+*--hud-corner* top-left|top-right|bottom-left|bottom-right
+	Choose where it is shown.
+
 *--quiet*
 	Print errors only.
 
@@ -139,7 +151,15 @@ anti-cheat sees it as a speed hack.
 # HOTKEYS
 
 Hotkeys are off until you set them, and they need an X11 or XWayland window. Write
-a _key_ as F9 or Shift+F9.
+a _key_ as F9 or Shift+F9. It also fires while other modifiers are held, unless
+another hotkey matches better.
+
+*--hotkeys*
+	Bind Alt and a digit to each hotkey that is not set: 1 slow motion, 2 slower,
+	3 faster, 4 fast-forward, 5 pause, 6 step, 7 cycle, 8 hud, 9 log and 0 normal.
+
+*--grab-keys*
+	Keep the hotkeys from the game. This is the default with *--hotkeys*.
 
 *--key-cycle* _key_, *--fps-list* _rates_
 	The key goes to the next cap in the list. The default list is 30,60,120,off.
@@ -147,11 +167,21 @@ a _key_ as F9 or Shift+F9.
 *--key-faster* _key_, *--key-slower* _key_, *--key-normal* _key_
 	These keys raise the speed a notch, lower it a notch, and set it to 1.
 
+*--speed-list* _speeds_
+	Use these notches, such as 0.25,0.5,1,2. *ctl* and *top* use them too.
+
+*--key-slow-motion* _key_, *--slow-motion* _factor_
+	The key switches between this speed and 1. The default is 0.5.
+
 *--key-fast-forward* _key_, *--fast-forward* _factor_
 	The game runs at this speed while you hold the key. The default is 4.
 
 *--key-pause* _key_, *--key-step* _key_
-	The first key pauses or resumes the game. The second shows one more frame.
+	The first key pauses or resumes the game. The second shows one more frame,
+	and repeats while you hold it.
+
+*--key-hud* _key_
+	The key goes to the next mode of *--hud*.
 
 *--key-log* _key_, *--log-to* _path_
 	The key starts or ends a log at _path_. Without *--log-to*, the log goes where
@@ -161,7 +191,8 @@ a _key_ as F9 or Shift+F9.
 
 Each option *--some-name* is also the variable *TICKWARP_SOME_NAME*. A flag beats
 a variable. With *LD_PRELOAD=libtickwarp.so*, the variables work without the
-*tickwarp* command, except for hotkeys, the background cap and refresh rates.
+*tickwarp* command, except for hotkeys, *--hud*, the background cap and refresh
+rates.
 
 libstrangle's *STRANGLE_FPS*, *STRANGLE_FPS_BATTERY*, *STRANGLE_VSYNC* and
 *STRANGLE_GLFINISH* work too. tickwarp's own flags and variables beat them.

@@ -58,7 +58,7 @@ def limited(limiter, cap):
     if limiter in RESTATED:
         return [], {"LD_PRELOAD": str(HELPERS / "libpeer-limiter.so"), "PEER_FPS": str(cap),
                     "PEER_METHOD": RESTATED[limiter]}
-    return [TICKWARP, "--fps", cap, "--pace", limiter], {}
+    return [TICKWARP, "--fps", cap, "--hud" if limiter == "graph" else "--pace", limiter], {}
 
 
 def work_cpu_ns(box, presents):

@@ -91,5 +91,7 @@ def test_the_debian_package(box, display):
     box.run("dpkg-deb", "-x", package, "root")
     assert "libcjson1" in box.run("dpkg-deb", "-f", package, "Depends").stdout
     names = {path.name for path in files_under(box.path / "root")}
+    assert "libpango" in box.run("dpkg-deb", "-f", package, "Depends").stdout
+    assert "libtickwarp-hud.so" in names
     assert {"tickwarp.1.gz", "_tickwarp", "tickwarp-i386.json", "copyright"} <= names
     assert_works(box, display, box.path / "root/usr/bin/tickwarp")
