@@ -13,6 +13,9 @@
 #define GRAPH_HEIGHT 4
 #define LABEL_HEIGHT 0.75
 
+/* A frame this many times the usual one is marked. Switching to half speed must not count. */
+#define SPIKE 2.5
+
 struct colour {
     double red, green, blue, alpha;
 };
@@ -109,7 +112,7 @@ static void draw_graph(cairo_t *cairo, const struct panel *panel, PangoRectangle
         int left = box.width * i / PANEL_COLUMNS;
         int right = box.width * (i + 1) / PANEL_COLUMNS;
         double height = ceil(box.height * fmin(ms / top_ms, 1));
-        use(cairo, ms > 2 * usual_ms ? spike_ink : bar_ink);
+        use(cairo, ms > SPIKE * usual_ms ? spike_ink : bar_ink);
         cairo_rectangle(cairo, box.x + left, box.y + box.height - height, right - left, height);
         cairo_fill(cairo);
     }

@@ -1,5 +1,7 @@
 #include "shim/frame/pinning_watch.h"
 
+#include <unistd.h>
+
 #include "ipc/page_steering.h"
 #include "shim/frame/vsync.h"
 #include "shim/session/message.h"
@@ -27,7 +29,7 @@ void pinning_watch_frame(const struct frame *frame, const struct log_row *row)
     struct page *page = session_page();
     struct circumstances now = page_circumstances(page, frame->entered);
     int interval = vsync_interval(options);
-    if (interval == 0 && now.vsync_uhz) {
+    if (interval == 0 && pinning->vsync_fps > 0) {
         pinning->vsync_fps = 0;
         page_set_vsync_rate(page, 0);
     }
@@ -46,8 +48,8 @@ void pinning_watch_frame(const struct frame *frame, const struct log_row *row)
     };
     if (!pinning_add(pinning, &evidence))
         return;
-    if (options->cap_follows_speed)
-        page_set_vsync_rate(page, (uint32_t)(pinning->vsync_fps * MICROHERTZ + 0.5));
-    else
+    if (!options->cap_follows_speed)
         say_pinned(pinning);
+    else if (page_presenter(page) == getpid())
+        page_set_vsync_rate(page, (uint32_t)(pinning->vsync_fps * MICROHERTZ + 0.5));
 }
