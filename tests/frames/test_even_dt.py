@@ -17,7 +17,7 @@ THREADS = pytest.mark.parametrize("threads", ["render=none", "render=cond queue=
 
 
 def settled(box, words, seconds=2.2, **options):
-    frames = play(box, f"{WOBBLING} {words}", seconds, **options).frames
+    frames = play(box, f"{words} {WOBBLING}", seconds, **options).frames
     assert min(dt for _, dt in frames) >= 0
     assert_above(len(frames), SETTLING_FRAMES + 12)
     return frames[SETTLING_FRAMES:]
@@ -131,14 +131,27 @@ def test_switched_on_and_off_while_the_game_runs(box, threads):
     assert_keeps_up(frames)
 
 
-@pytest.mark.parametrize("threads", ["render=none", "render=cond queue=2",
-                                     "render=cond queue=3 slot=early"])
-@pytest.mark.parametrize("options", [{}, {"pace": "latency"}, {"speed": 0.5},
-                                     {"even_dt": 1, "load": "31ms"}])
+def share_of_logged(box, frames, shift=0):
+    """How many of the game's dts the log has, that many rows early."""
+    rows = box.log()[SETTLING_FRAMES - shift:]
+    assert len(rows) == len(frames) + shift
+    return statistics.mean(abs(row["game_dt"] - dt / MS) < 0.001
+                           for row, (_, dt) in zip(rows, frames))
+
+
+@pytest.mark.parametrize("threads", ["render=none", "render=cond queue=2", "render=spin queue=2",
+                                     "render=cond queue=3 slot=early", "render=cond input=0",
+                                     "render=sem input=0 limiter=sleep"])
+@pytest.mark.parametrize("options", [{}, {"speed": 0.5}])
 def test_the_log_has_the_dt_of_the_frame_that_was_shown(box, threads, options):
+    share = share_of_logged(box, settled(box, threads, 2.5, fps=FPS, log="log.csv", **options))
+    assert_unless_loaded(share > 0.9, f"only {share:.0%} of the rows had the game's own dt")
+
+
+@THREADS
+@pytest.mark.parametrize("options", [{"pace": "latency"}, {"even_dt": 1, "load": "31ms"}])
+def test_the_log_may_have_it_early_if_the_queue_stays_full(box, threads, options):
     frames = settled(box, threads, 2.5, fps=FPS, log="log.csv", **options)
-    rows = box.log()[SETTLING_FRAMES:]
-    assert len(rows) == len(frames)
-    share = statistics.mean(abs(row["game_dt"] - dt / MS) < 0.001
-                            for row, (_, dt) in zip(rows, frames))
+    shifts = [0, 1, 2] if "queue" in threads else [0]
+    share = max(share_of_logged(box, frames, shift) for shift in shifts)
     assert_unless_loaded(share > 0.9, f"only {share:.0%} of the rows had the game's own dt")

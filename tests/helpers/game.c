@@ -5,7 +5,7 @@
  * work_us=N (spent on the processor)  sleep_us=N (spent in a sleep that the shim cannot see)
  * midway=fork|fork-draw|load|closefds|idle|stall|nap|[worker-]spin|worker-nap|slow-poll
  *  chdir=DIR  each=job|nap|profile|timer  idler=1  signals=1  locale=1  end=HOW
- *  quits=handler|signalfd  heartbeat=sleep|timer  readers=N */
+ *  quits=handler|signalfd  heartbeat=sleep|timer  readers=N  clock=none */
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -236,15 +236,16 @@ static void *play(void *first_window)
     int64_t last_ns = 0;
     int64_t least_dt_ns = INT64_MAX;
     int64_t most_dt_ns = 0;
+    bool reads_clock = !is("clock", "none");
     for (long frame = 0; frame < frames && !should_quit(); frame++) {
-        int64_t dt_ns = seen_ns(CLOCK_MONOTONIC) - last_ns;
+        int64_t dt_ns = reads_clock ? seen_ns(CLOCK_MONOTONIC) - last_ns : 0;
         last_ns += dt_ns;
         least_dt_ns = frame > 1 && dt_ns < least_dt_ns ? dt_ns : least_dt_ns;
         most_dt_ns = frame > 1 && dt_ns > most_dt_ns ? dt_ns : most_dt_ns;
         if (frame == frames / 2) {
             act_midway();
             real_ns = raw_ns();
-            game_ns = seen_ns(CLOCK_MONOTONIC);
+            game_ns = reads_clock ? seen_ns(CLOCK_MONOTONIC) : 0;
         }
         for (long window = 0; window < windows; window++) {
             raw_work(work_ns);

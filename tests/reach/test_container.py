@@ -13,6 +13,8 @@ from rates import assert_capped, mean_fps
 DEVELOPMENT_FILES = ["libGL.so", "libGLX.so", "libEGL.so", "libX11.so", "libvulkan.so"]
 # The sysroot of glibc 2.28, which scripts/fetch-old-glibc puts here.
 OLD_GLIBC = Path(os.environ.get("OLD_GLIBC", BUILD / "old-glibc/x86_64-conda-linux-gnu/sysroot"))
+# A speed under a cap brings this hint, once the rate has been even for a second.
+PINNED = r"(tickwarp: the cap holds .*\n)?"
 
 
 def can_contain():
@@ -49,7 +51,7 @@ def test_cap_log_and_page_work_in_the_container(box, display):
                         f"{check}; exec /game frames=100",
                         env={"DISPLAY": display, "TICKER_TRACE": "frames"})
     assert done.stdout == ""
-    assert re.fullmatch(r"tickwarp: 100 frames.*game speed x2.00, log: .*\n", done.stderr)
+    assert re.fullmatch(PINNED + r"tickwarp: 100 frames.*game speed x2.00, log: .*\n", done.stderr)
     times = [real for real, _ in read_frames(box)]
     print(f"in the container at 50: {mean_fps(times[10:]):.3f} FPS")
     assert_capped(times, 50)
@@ -106,6 +108,6 @@ def test_the_shim_works_on_an_old_glibc(box):
     seen = values(done.stdout)
     times = box.swap_times()
     print(f"old glibc at 100: {mean_fps(times[20:]):.3f} FPS")
-    assert done.stderr == "" and len(box.log()) == 200
+    assert re.fullmatch(PINNED, done.stderr) and len(box.log()) == 200
     assert_capped(times, 100)
     assert seen["game_ns"] / seen["real_ns"] == pytest.approx(2, rel=0.1)

@@ -4,6 +4,8 @@
 
 /* The log gives game_dt and speed to four decimals. This is a little over what that loses. */
 #define ROUNDING 6e-5
+/* A copied dt comes from clock reads that are this near to those of the frame time. */
+#define READS_APART_MS 4e-4
 /* A dt may equal its frame time by chance, but not this many times in a row. */
 #define COPIES_MIN 8
 
@@ -17,7 +19,8 @@ enum animation animation_of_row(const struct frame_parts *parts, double previous
     if (parts->speed != previous_speed || parts->speed < ROUNDING)
         return ANIMATION_NONE;
     double rounding_ms = ROUNDING * (parts->speed == 1 ? 1 : 1 + parts->frametime);
-    bool is_copy = fabs(parts->game_dt - parts->frametime * parts->speed) <= rounding_ms;
+    bool is_copy = fabs(parts->game_dt - parts->frametime * parts->speed) <=
+                   rounding_ms + READS_APART_MS * parts->speed;
     return is_copy ? ANIMATION_COPIED : ANIMATION_KNOWN;
 }
 

@@ -102,7 +102,6 @@ void beat_note_moment(struct call_site site)
 
 static void note(struct voter *voter, uint32_t key)
 {
-
     if (election_act(&simulation_election, voter, key))
         beat_run();
 }
@@ -139,5 +138,7 @@ void beat_note_wake(struct call_site site)
         mode_uncapped_handover();
         mode_probe_handover();
     }
+    if (simulation_is_apart() && simulation_is_here())
+        simulation_hand_over();
     note(voter, key);
 }

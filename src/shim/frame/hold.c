@@ -86,6 +86,9 @@ void hold_at_input(void)
     bool waits = this_frame.waits_at_input;
     this_frame.has_looked = true;
     this_frame.waits_at_input = clock_now().ns - this_frame.beat.ns > SAME_PLACE_NS;
+    /* A queue that is polled shows no handover, but input mostly comes after it. */
+    if (waits && thread_record()->voter.habits.wakes == 0)
+        simulation_hand_over();
     if (waits)
         wait_at(gate_try);
     errno = saved_errno;

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "shim/session/message.h"
+#include "shim/time/game_clock.h"
 
 struct election simulation_election;
 
@@ -24,6 +25,7 @@ static struct {
 } queue;
 
 static THREAD_LOCAL int64_t own_dt_ns;
+static THREAD_LOCAL bool is_queued;
 
 int32_t simulation_thread(void)
 {
@@ -70,16 +72,45 @@ struct real_time simulation_last_present(void)
     return (struct real_time){last_present_ns};
 }
 
+static void queue_dt(struct game_time read)
+{
+    struct game_time last = thread_record()->last_dt_read;
+    own_dt_ns = read.ns && last.ns ? read.ns - last.ns : -1;
+    /* The queue starts with a known dt, since the frames before it may have been shown already. */
+    if (simulation_is_apart() && !is_queued && (queue.made > 0 || own_dt_ns >= 0)) {
+        queue.dt_ns[queue.made % QUEUE_LENGTH] = own_dt_ns;
+        queue.made++;
+    }
+}
+
+void simulation_hand_over(void)
+{
+    const struct dt_read *search = &thread_record()->dt_read;
+    if (search->usual_site_reads != 1)
+        return;
+    queue_dt(search->at_usual_site);
+    is_queued = true;
+}
+
+/* Returns the time that the next dt counts from, if this frame had no known read. The log has
+ * counted such a frame up to now. The first frame's read was not watched, and came before its
+ * present. */
+static struct game_time stand_in_for_read(struct game_time last, struct real_time work_end)
+{
+    struct moment now = game_clock_now();
+    if (last.ns == 0)
+        now.game.ns -= (int64_t)((double)(now.real.ns - work_end.ns) * now.speed);
+    return now.game;
+}
+
 struct game_time simulation_end_frame(struct real_time work_end)
 {
     struct thread_record *record = thread_record();
     struct game_time read = dt_read_end_frame(&record->dt_read, work_end);
-    own_dt_ns = read.ns && record->last_dt_read.ns ? read.ns - record->last_dt_read.ns : -1;
-    record->last_dt_read = read;
-    if (simulation_is_apart()) {
-        queue.dt_ns[queue.made % QUEUE_LENGTH] = own_dt_ns;
-        queue.made++;
-    }
+    queue_dt(read);
+    is_queued = false;
+    record->last_dt_read =
+        read.ns || simulation_is_apart() ? read : stand_in_for_read(record->last_dt_read, work_end);
     return read;
 }
 

@@ -52,6 +52,9 @@ struct real_time simulation_last_present(void);
  * the clock for its dt, or 0 if it made no read or was not watched. */
 struct game_time simulation_end_frame(struct real_time work_end);
 
+/* The frame may be presented before the thread comes to its end, so its dt is needed now. */
+void simulation_hand_over(void);
+
 /* Returns the dt that the game got for the frame that is being presented, or -1 if that is not
  * known. */
 int64_t simulation_take_dt(void);
