@@ -25,9 +25,10 @@ end_to_end = {
   'timeout': 3600,
 }
 workers = ['--numprocesses=4', '--dist=loadgroup']
-audio = 'runtimes/test_audio.py'
+audio = ['runtimes/test_audio.py', 'runtimes/test_practising.py']
 test('quick', pytest, args: workers + ['-m', 'not long'], suite: 'end-to-end', kwargs: end_to_end)
-test('long', pytest, args: workers + ['-m', 'long', '--ignore', audio], suite: 'long', kwargs: end_to_end)
+test('long', pytest, args: workers + ['-m', 'long', '--ignore', audio[0], '--ignore', audio[1]],
+     suite: 'long', kwargs: end_to_end)
 # A busy processor causes gaps in sound, so these run alone.
 test('audio', pytest, args: audio, suite: 'long', kwargs: end_to_end)
 

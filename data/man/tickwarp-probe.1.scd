@@ -64,7 +64,7 @@ they do not count for the verdict and are never suggested.
 	Also write the evidence as one self-contained web page.
 
 *--save*
-	Write the suggested cap, and its uncap method, into the game's section of your
+	Write the options of the launch line into the game's section of your
 	profile. The rest of the file stays as it is.
 
 *--json*

@@ -18,10 +18,12 @@
 /* Each read of a spin moves the clock by this much. */
 #define PROBE_SPIN_STEP_NS (25 * NS_PER_US)
 
-/* A frame's `wait_kinds` has the bit 1 << kind for each kind of wait that held it back. It has this
- * bit if the driver was blocked until a timer or another thread's wait ended. */
+/* A frame's `wait_kinds` has the bit 1 << kind for each kind of wait that held it back. It has the
+ * first bit here if the driver was blocked until a timer or another thread's wait ended, and the
+ * next if the game waited for its sound, in real time. */
 enum {
     WAITED_ELSEWHERE = 1 << WAIT_KIND_COUNT,
+    WAITED_FOR_SOUND = WAITED_ELSEWHERE << 1,
 };
 
 struct probe_clock_sleeper {

@@ -8,7 +8,9 @@ from bench.pacing import PEER
 from harness import Box, xvfb
 
 MAIN_CAP = 60
-USUAL_PARTS = ["pacing", "baselines", "threaded", "animation", "rate", "overhead", "report"]
+# A game can reach the cap if it has this share of that rate under some limiter.
+REACHED = 0.99
+USUAL_PARTS = ["pacing", "baselines", "hud", "threaded", "animation", "rate", "overhead", "report"]
 PARTS = [*USUAL_PARTS, "direct3d", "games", "probe"]
 
 
@@ -26,10 +28,12 @@ def pacing_targets(table):
             (f"{workload}: picture age, ms", ours.age_ms, age_limit, f"{PEER} {peer.age_ms:.2f}"),
             (f"{workload}: CPU points above {PEER}'s", ours.cpu_points - peer.cpu_points, 0.5, ""),
         ]
-    for share in (0.9, 0.99):
-        worse = [f"{workload} at {cap}" for (workload, cap), cell in table.items()
+    reached = {case: cell for case, cell in table.items()
+               if max(result.fps for result in cell.values()) > REACHED * case[1]}
+    for share, cases, kind in [(0.9, table, ""), (0.99, reached, " that reach the cap,")]:
+        worse = [f"{workload} at {cap}" for (workload, cap), cell in cases.items()
                  if cell["auto"].error_us(share) > cell[PEER].error_us(share)]
-        rows.append((f"Cases of {len(table)} with p{share * 100:.0f} error above {PEER}'s",
+        rows.append((f"Cases of {len(cases)}{kind} with p{share * 100:.0f} error above {PEER}'s",
                      len(worse), 0, ", ".join(worse)))
     return rows
 
@@ -70,6 +74,20 @@ def run_baselines(box, display, settings):
                   f"{ours.age_ms:.2f} ms against {peer.age_ms:.2f}") for name, peer in cell.items()]
     print()
     return rows
+
+
+def run_hud(box, display, settings):
+    """Two rows without the graph show how much p99 differs by chance."""
+    print(pacing.HEADING)
+    cell = pacing.measure(box, display, "random", MAIN_CAP, ["auto", pacing.GRAPH, pacing.AGAIN],
+                          2 * settings.rounds, 2 * settings.seconds)
+    for limiter, result in cell.items():
+        print(pacing.row("random", limiter, result), flush=True)
+    print()
+    plain_us, graph_us, again_us = (result.error_us(0.99) for result in cell.values())
+    return [("random: p99 error with the graph on, times that without",
+             graph_us / max(plain_us, again_us), 2,
+             f"{graph_us:.0f} µs against {plain_us:.0f} and {again_us:.0f}")]
 
 
 def run_threaded(box, display, settings):
@@ -126,6 +144,8 @@ def main():
             targets += run_pacing(Box(home), display, settings)
         if "baselines" in settings.parts:
             targets += run_baselines(Box(home), display, settings)
+        if "hud" in settings.parts:
+            targets += run_hud(Box(home), display, settings)
         if {"threaded", "animation", "direct3d"} & set(settings.parts):
             targets += run_threaded(Box(home), display, settings)
         if "rate" in settings.parts:

@@ -9,6 +9,7 @@ from real_games import COMMANDS, watch
 
 PEER = "MangoHud"
 LIMITERS = ["auto", "smooth", "latency", PEER]
+GRAPH, AGAIN = "auto, with the graph", "auto, again"
 # helpers/peer_limiter.c restates these two, and this is its name for each.
 RESTATED = {"libstrangle (restated)": "libstrangle", "MangoHud early (restated)": "early"}
 SCRIPTED = ["steady", "random", "alternating", "spikes", "scenes", "neighbour"]
@@ -58,7 +59,8 @@ def limited(limiter, cap):
     if limiter in RESTATED:
         return [], {"LD_PRELOAD": str(HELPERS / "libpeer-limiter.so"), "PEER_FPS": str(cap),
                     "PEER_METHOD": RESTATED[limiter]}
-    return [TICKWARP, "--fps", cap, "--hud" if limiter == "graph" else "--pace", limiter], {}
+    flag = {GRAPH: "--hud=graph", AGAIN: "--pace=auto"}.get(limiter, f"--pace={limiter}")
+    return [TICKWARP, "--fps", cap, flag], {}
 
 
 def work_cpu_ns(box, presents):

@@ -1,6 +1,6 @@
 /* For the benchmark. Prints "name value" lines.
  *
- * costs reads N    picoseconds a clock read, while two threads make N each
+ * costs reads N    picoseconds a clock read, while two threads make N each, after some frames
  * costs frames N   picoseconds a swap on the fake GL, and resident KiB after N/10 and N of them
  * costs starts N VARIABLE=VALUE...   median nanoseconds to run `costs` with that environment */
 #include <dlfcn.h>
@@ -14,6 +14,8 @@
 
 #include "raw.h"
 
+#define OPENING_FRAMES 3
+
 static long count;
 
 static void *read_clock(void *cost_ps)
@@ -26,8 +28,17 @@ static void *read_clock(void *cost_ps)
     return NULL;
 }
 
+static void *find_swap(void)
+{
+    return dlsym(dlopen("libfakegl.so", RTLD_NOW), "glXSwapBuffers");
+}
+
+/* The shim watches a game's threads from its first frame, which adds to the cost of a read. */
 static void time_reads(void)
 {
+    void (*swap)(void *, unsigned long) = find_swap();
+    for (int i = 0; i < OPENING_FRAMES; i++)
+        swap(NULL, 1);
     int64_t cost_ps[2];
     pthread_t other;
     pthread_create(&other, NULL, read_clock, &cost_ps[0]);
@@ -60,7 +71,7 @@ static int64_t swap_and_rest(void (*swap)(void *, unsigned long), long frames, c
 
 static void time_frames(void)
 {
-    void *swap = dlsym(dlopen("libfakegl.so", RTLD_NOW), "glXSwapBuffers");
+    void *swap = find_swap();
     int64_t took_ns = swap_and_rest(swap, count / 10, "early_kib");
     took_ns += swap_and_rest(swap, count - count / 10, "late_kib");
     printf("ps %lld\n", (long long)(took_ns * 1000 / count));

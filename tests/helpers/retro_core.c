@@ -1,5 +1,5 @@
-/* A libretro core that shows 60 blank frames for each second of a 1,000 Hz tone. It needs no game.
- */
+/* A libretro core that shows 60 frames for each second of a 1,000 Hz tone. A ramp of blue moves a
+ * little in each frame. It needs no game. */
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -55,7 +55,11 @@ void retro_run(void)
     static double x = 1;
     static double y;
     int16_t samples[FRAME_SAMPLES][2];
+    static int frame;
     poll_input();
+    frame++;
+    for (int i = 0; i < SIDE * SIDE; i++)
+        pixels[i] = (uint16_t)((i * 3 + frame) % (3 * SIDE) * 32 / (3 * SIDE));
     for (int i = 0; i < FRAME_SAMPLES; i++) {
         samples[i][0] = samples[i][1] = (int16_t)(16000 + 4000 * y);
         double next_x = x * 0.99144486137381 - y * 0.13052619222005;

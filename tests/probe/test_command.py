@@ -30,7 +30,7 @@ def test_text_ends_with_the_launch_line_and_a_warning_comes_first(box, display):
     done = box.tickwarp("probe", *QUICK, TICKER, "tick=locked", env={"DISPLAY": display})
     assert done.stdout.startswith("ticker: frame-locked\n")
     assert "30  x0.50  slow motion" in done.stdout
-    assert done.stdout.endswith("tickwarp --fps 60 %command%\n")
+    assert done.stdout.endswith("tickwarp --fps 60 --cap-follows-speed %command%\n")
     assert "several times" in done.stderr and "saves" in done.stderr and "\r" not in done.stderr
 
 

@@ -33,7 +33,8 @@ def test_a_time_based_game_keeps_its_speed_and_shows_its_limit(box, display, sha
 @pytest.mark.parametrize("shape", SHAPES[1:6:2] + SHAPES[2:3])
 def test_a_frame_locked_game_follows_the_rate(box, display, shape):
     result = box.probe(display, *QUICK, TICKER, "tick=locked", "fps=30", *shape.split())
-    assert (result["verdict"], result["suggest"]) == ("frame-locked", "tickwarp --fps 30 %command%")
+    assert result["verdict"] == "frame-locked"
+    assert result["suggest"] == "tickwarp --fps 30 --cap-follows-speed %command%"
     assert speeds(result) == pytest.approx({20: 2 / 3, 120: 4}, rel=0.03)
 
 

@@ -20,7 +20,7 @@ def test_a_frame_locked_game_behind_its_own_lock(box, display):
     assert result["verdict"] == "frame-locked"
     assert (result["own_limit_fps"], result["limiter"]) == (30, "sleep")
     assert speeds(result) == pytest.approx({20: 2 / 3, 30: 1, 60: 2, 120: 4, 240: 8}, rel=0.03)
-    assert result["suggest"] == "tickwarp --fps 30 %command%"
+    assert result["suggest"] == "tickwarp --fps 30 --cap-follows-speed %command%"
 
 
 def test_a_time_based_game_with_no_limit(box, display):

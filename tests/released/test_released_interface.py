@@ -208,7 +208,8 @@ def test_the_flags_and_keys_of_probe(box, display):
     assert [(rate["fps"], rate["speed"], rate["reached_fps"]) for rate in result["rates"]] == [
         (30, 1, 30), (60, pytest.approx(2, rel=0.03), 60)]
     assert (box.path / "page.html").exists()
-    assert (box.path / ".config/tickwarp/tickwarp.ini").read_text() == "[ticker]\nfps = 30\n"
+    profile = (box.path / ".config/tickwarp/tickwarp.ini").read_text()
+    assert profile.startswith("[ticker]\nfps = 30\n")
 
 
 @pytest.mark.parametrize("verdict", ["frame-locked", "time-based", "mixed", "inconclusive"])

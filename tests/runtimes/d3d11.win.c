@@ -8,6 +8,8 @@
  * frames=N          the same, in frames
  * queue=N           how many frames may wait to be shown; without this Direct3D chooses
  * sim_us=0          the work of each frame, and sim_more_us=0 up to this much more, at random
+ * side=64           the window's size
+ * sound=FILE        a WAV file to play meanwhile
  * trace=FILE        gets "real_ns dt_ns input_ns" for each frame, on Linux's real monotonic clock
  *
  * Each frame prints "dt SECONDS", which is how far the world moved. */
@@ -107,10 +109,11 @@ static void make_box(ID3D11Device *device)
 
 static void open_window(void)
 {
+    int side = (int)number("side", SIDE);
     HWND window =
-        CreateWindowA("STATIC", "game", WS_POPUP | WS_VISIBLE, 0, 0, SIDE, SIDE, 0, 0, 0, 0);
+        CreateWindowA("STATIC", "game", WS_POPUP | WS_VISIBLE, 0, 0, side, side, 0, 0, 0, 0);
     DXGI_SWAP_CHAIN_DESC chain = {
-        .BufferDesc = {.Width = SIDE, .Height = SIDE, .Format = DXGI_FORMAT_R8G8B8A8_UNORM},
+        .BufferDesc = {.Width = side, .Height = side, .Format = DXGI_FORMAT_R8G8B8A8_UNORM},
         .SampleDesc.Count = 1,
         .BufferUsage = DXGI_USAGE_RENDER_TARGET_OUTPUT,
         .BufferCount = 1,
@@ -216,6 +219,8 @@ int main(int argc, char **argv)
     long more_us = number("sim_more_us", 0);
     FILE *trace = text("trace", NULL) ? fopen(text("trace", NULL), "wb") : NULL;
     open_window();
+    if (text("sound", NULL))
+        PlaySoundA(text("sound", NULL), NULL, SND_FILENAME | SND_ASYNC | SND_LOOP);
     event = CreateEventA(NULL, FALSE, FALSE, NULL);
     timer = CreateWaitableTimerA(NULL, FALSE, NULL);
     if (limiter == PERIODIC)

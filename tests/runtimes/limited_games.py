@@ -60,7 +60,7 @@ def direct3d(layer, arguments, box, fps):
         make_wine_prefix(box)
     (box.path / layer).mkdir(exist_ok=True)
     box.run("x86_64-w64-mingw32-gcc", "-O2", "-o", f"{layer}/game.exe", HERE / "d3d11.win.c",
-            HERE.parent / "helpers" / "arguments.c", "-ld3d11", "-ldxguid")
+            HERE.parent / "helpers" / "arguments.c", "-ld3d11", "-ldxguid", "-lwinmm")
     if layer == "DXVK":
         box.env |= {"WINEDLLOVERRIDES": "mscoree,mshtml=;d3d11,dxgi=n"}
         for name in ("d3d11.dll", "dxgi.dll"):

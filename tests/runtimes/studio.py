@@ -91,6 +91,13 @@ class Sound:
         return f"{self.hz:.1f} Hz for {self.seconds:.2f} s, {self.gaps} gaps, {self.clicks} clicks"
 
 
+def listen(samples, skip=0.5, seconds=0.6):
+    """Waits for what the server has buffered to pass, and returns the sound after it."""
+    start = len(samples()) + int(skip * RATE)
+    wait_until(lambda: len(samples()) > start + seconds * RATE)
+    return Sound(samples()[start:])
+
+
 @contextlib.contextmanager
 def pulseaudio(path):
     studio = Studio(path)

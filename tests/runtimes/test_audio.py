@@ -9,7 +9,8 @@ import pytest
 import studio as studios
 from harness import GAME, HELPERS, TICKWARP, wait_until
 from running import running
-from studio import HZ, RATE, Sound
+from sounding_games import GAMES
+from studio import HZ, Sound, listen
 
 pytestmark = [pytest.mark.long, pytest.mark.xdist_group("sound")]
 HERE = Path(__file__).parent
@@ -109,13 +110,6 @@ def test_silent_sound_keeps_step(request, player, audio, speed):
     assert_keeps_step(done)
 
 
-def listen(samples, skip=0.5, seconds=0.6):
-    """Waits for what the server has buffered to pass, and returns the sound after it."""
-    start = len(samples()) + int(skip * RATE)
-    wait_until(lambda: len(samples()) > start + seconds * RATE)
-    return Sound(samples()[start:])
-
-
 @pytest.mark.parametrize("player", ["PulseAudio", "ALSA", "PipeWire", "SDL2", "OpenAL"])
 def test_sound_follows_live_changes_and_a_pause(request, player):
     studio, words = prepare(request, player, 60)
@@ -152,31 +146,11 @@ def test_wines_sound_is_unbroken(request, wine, audio, speed):
         assert sound.seconds == pytest.approx(SECONDS, rel=0.15)
 
 
-RETROARCH_CONF = """
-video_driver = gl
-video_vsync = false
-video_scale = 1
-video_font_enable = false
-menu_driver = rgui
-menu_enable_widgets = false
-audio_sync = true
-audio_latency = 128
-pause_nonactive = false
-gamemode_enable = false
-"""
-
-
 def paced_program(request, program, driver):
     """The studio, the command and the frame rate of a program that is paced by its sound."""
     studio = request.getfixturevalue("pipewire" if driver == "pipewire" else "pulseaudio")
     studio.env |= {"DISPLAY": request.getfixturevalue("display"), "LP_NUM_THREADS": "0"}
-    if program == "mpv":
-        studio.write_tone(60)
-        return studio, ["mpv", "--no-config", "--quiet", f"--ao={driver}", "--vo=gpu", "--gpu-sw",
-                        "--gpu-context=x11egl", "--gpu-dumb-mode=yes", "--audio-file=tone.wav",
-                        "av://lavfi:testsrc=size=64x64:rate=30"], 30
-    (studio.path / "retroarch.cfg").write_text(f"{RETROARCH_CONF}audio_driver = {driver}\n")
-    return studio, ["retroarch", "-c", "retroarch.cfg", "-L", HELPERS / "libretro-core.so"], 60
+    return studio, GAMES[program](studio, driver), {"mpv": 30, "RetroArch": 60}[program]
 
 
 def assert_rate_becomes(request, game, fps):
@@ -190,8 +164,8 @@ def assert_rate_becomes(request, game, fps):
     wait_until(has_become, 12)
 
 
-PACED = [("mpv", "pulse"), ("mpv", "alsa"), ("mpv", "pipewire"), ("retroarch", "pulse"),
-         ("retroarch", "alsa")]
+PACED = [("mpv", "pulse"), ("mpv", "alsa"), ("mpv", "pipewire"), ("RetroArch", "pulse"),
+         ("RetroArch", "alsa")]
 
 
 @pytest.mark.parametrize("program, driver", PACED)
@@ -221,6 +195,15 @@ def test_real_sound_that_paces_a_program_is_named(request, program, driver):
             game.becomes(paced_by_sound=True)
             game.process.terminate()
             wait_until(lambda: "but paced by its sound" in game.said())
+
+
+@pytest.mark.parametrize("driver", ["pulse", "alsa"])
+def test_the_probe_names_sound_as_the_limiter(request, driver):
+    studio, words, fps = paced_program(request, "RetroArch", driver)
+    result = studio.probe(studio.env["DISPLAY"], "--rates", "30,120", *words)
+    assert (result["verdict"], result["limiter"]) == ("frame-locked", "sound")
+    assert result["own_limit_fps"] == pytest.approx(fps, rel=0.05)
+    assert result["suggest"].endswith("--cap-follows-speed --audio follow %command%")
 
 
 @pytest.mark.parametrize("audio, is_hooked", [("real", False), ("follow", True)])

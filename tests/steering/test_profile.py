@@ -128,10 +128,12 @@ LOCKED = [TICKER, "tick=locked", "limiter=sleep-once", "fps=30"]
 
 
 @pytest.mark.parametrize("before, after", [
-    (None, "[ticker]\nfps = 30\n"),
+    (None, "[ticker]\nfps = 30\ncap-follows-speed = on\n"),
     ("\ufeff# mine\r\nfps = 1\r\n[Ticker] ; it\r\n  FPS = '99:20'  # why\r\n\r\n# next\r\n[b]",
-     "\ufeff# mine\r\nfps = 1\r\n[Ticker] ; it\r\n  FPS = 30:20  # why\r\n\r\n# next\r\n[b]"),
-    ("[ticker]\nquiet\n\n# next\n[b]\nfps=2", "[ticker]\nquiet\nfps = 30\n\n# next\n[b]\nfps=2")])
+     "\ufeff# mine\r\nfps = 1\r\n[Ticker] ; it\r\n  FPS = 30:20  # why\r\n"
+     "cap-follows-speed = on\r\n\r\n# next\r\n[b]"),
+    ("[ticker]\nquiet\n\n# next\n[b]\nfps=2",
+     "[ticker]\nquiet\nfps = 30\ncap-follows-speed = on\n\n# next\n[b]\nfps=2")])
 def test_the_probe_saves_its_cap_and_keeps_the_rest(box, display, before, after):
     path = box.path / ".config" / "tickwarp" / "tickwarp.ini"
     if before:

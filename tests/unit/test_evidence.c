@@ -139,9 +139,25 @@ static void a_limit_is_the_slower_of_waits_and_a_swap_interval(void **state)
     assert_true(limit_find(held, held, 0).rechecks && !limit_find(held, unheld, 0).rechecks);
 }
 
+static void sound_that_lets_frames_through_in_bursts_is_a_limit(void **state)
+{
+    struct footage bursts = shoot(0, waves, 1000, 240, 0, 0);
+    for (size_t i = 0; i < bursts.count; i++) {
+        films[0][i].real_ns = (int64_t)(i / 3) * 50 * MS;
+        films[0][i].wait_kinds = i % 3 ? 0 : WAITED_FOR_SOUND;
+    }
+    struct limit limit = limit_find(bursts, bursts, 1);
+    assert_int_equal(limit.kind, LIMIT_SOUND);
+    assert_between(limit.fps, 59.9, 60.1);
+    for (size_t i = 0; i < bursts.count; i++)
+        films[0][i].wait_kinds = i % 20 ? 0 : WAITED_FOR_SOUND;
+    assert_int_equal(limit_find(bursts, bursts, 0).kind, LIMIT_NONE);
+}
+
 RUN_TESTS(TEST(any_speed_is_found_also_in_a_scene_that_repeats),
           TEST(a_game_that_lost_time_while_it_settled_has_the_right_speed),
           TEST(unrelated_runs_have_no_speed), TEST(only_a_scene_that_ticks_has_a_tick_rate),
           TEST(motion_gives_the_speed_within_one_run),
           TEST(the_opening_ends_after_loading_but_not_after_each_blink),
-          TEST(a_limit_is_the_slower_of_waits_and_a_swap_interval))
+          TEST(a_limit_is_the_slower_of_waits_and_a_swap_interval),
+          TEST(sound_that_lets_frames_through_in_bursts_is_a_limit))

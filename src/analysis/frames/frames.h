@@ -15,7 +15,8 @@ enum bottleneck {
 
 /* Whether a frame has an animation error, or why not. */
 enum animation {
-    ANIMATION_NONE, /* The log gives none, or the frame is a first one, paused, or at a new speed. */
+    ANIMATION_NONE, /* The log gives none, or the frame is a first one, paused, or at a new speed.
+                     */
     ANIMATION_KNOWN,
     ANIMATION_COPIED, /* Its game_dt only repeats its frame time. */
     ANIMATION_BENT,   /* The game's clock did not keep to its speed. */

@@ -4,13 +4,20 @@
 
 /* A limiter that counts milliseconds repeats its pattern within this many frames. */
 #define PATTERN 6
+/* A sound card makes room for up to this many frames' sound at a time. */
+#define FRAMES_PER_SOUND_WAIT 5
 
-static bool is_usual(struct footage footage, unsigned hold)
+static size_t count_with(struct footage footage, unsigned hold)
 {
     size_t count = 0;
     for (size_t i = 0; i < footage.count; i++)
         count += (footage.shots[i].wait_kinds & hold) != 0;
-    return 2 * count > footage.count;
+    return count;
+}
+
+static bool is_usual(struct footage footage, unsigned hold)
+{
+    return 2 * count_with(footage, hold) > footage.count;
 }
 
 static enum limit_kind kind_of(struct footage footage)
@@ -41,11 +48,31 @@ static bool is_held(struct footage footage)
     return 2 * count > footage.count;
 }
 
+/* Frames come in bursts, so the rate is that of a line fitted to all their times. */
+double limit_sound_fps(struct footage footage)
+{
+    footage = last_half(footage);
+    if (footage.count < 2 ||
+        FRAMES_PER_SOUND_WAIT * count_with(footage, WAITED_FOR_SOUND) < footage.count)
+        return NAN;
+    double squares = 0;
+    double products_ns = 0;
+    for (size_t i = 0; i < footage.count; i++) {
+        double from_middle = (double)i - (double)(footage.count - 1) / 2;
+        squares += from_middle * from_middle;
+        products_ns += from_middle * (double)(footage.shots[i].real_ns - footage.shots[0].real_ns);
+    }
+    return 1e9 * squares / products_ns;
+}
+
 struct limit limit_find(struct footage heeded, struct footage skipped, int swap_interval)
 {
+    double sound_fps = limit_sound_fps(heeded);
     heeded = last_half(heeded);
     if (heeded.count < 2)
         return (struct limit){.kind = LIMIT_UNKNOWN, .fps = NAN};
+    if (!isnan(sound_fps))
+        return (struct limit){.kind = LIMIT_SOUND, .fps = sound_fps};
     double vsync_fps = swap_interval > 1 ? (double)USUAL_FPS / swap_interval : NAN;
     if (is_held(heeded) && !(vsync_fps < footage_fps(heeded))) {
         /* A limiter that sleeps once and then spins shows its spin only when the sleep is

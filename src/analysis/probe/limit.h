@@ -6,6 +6,7 @@
 enum limit_kind {
     LIMIT_UNKNOWN,
     LIMIT_NONE,
+    LIMIT_SOUND,
     LIMIT_VSYNC,
     LIMIT_SLEEP,
     LIMIT_DESCRIPTOR,
@@ -27,10 +28,15 @@ struct limit {
  * moved the clock, and in `skipped` they did not. Either may be empty. */
 struct limit limit_find(struct footage heeded, struct footage skipped, int swap_interval);
 
+/* Returns the real frame rate of footage in which the game kept waiting for its sound, or else
+ * NAN. */
+double limit_sound_fps(struct footage footage);
+
 /* Returns the reference rate, which all speeds are relative to. */
 double limit_reference_fps(struct limit limit);
 
-/* Whether the game limits itself by waiting, which follows the probe's clock, and not by vsync. */
+/* Whether the game limits itself by waiting, which follows the probe's clock, and not by vsync or
+ * its sound. */
 static inline bool limit_waits(struct limit limit)
 {
     return limit.kind > LIMIT_VSYNC;

@@ -54,7 +54,7 @@ static bool is_above_rechecking_limit(const struct findings *findings, double fp
 enum uncap findings_uncap_at(const struct findings *findings, double fps)
 {
     struct limit limit = findings->limit;
-    if (isnan(limit.fps) || log_ratio(findings, fps) < SAME_RATE)
+    if (isnan(limit.fps) || limit.kind == LIMIT_SOUND || log_ratio(findings, fps) < SAME_RATE)
         return UNCAP_OFF;
     if (!limit.rechecks)
         return UNCAP_SKIP;
@@ -245,6 +245,11 @@ static double meant_rate(struct limit limit, double fps)
 static void suggest(struct findings *findings)
 {
     double reference = limit_reference_fps(findings->limit);
+    /* No method lifts a wait for sound. */
+    if (findings->limit.kind == LIMIT_SOUND) {
+        findings->suggest_fps = round_rate(reference);
+        return;
+    }
     double fps = findings->drift ? reference : findings->right_to_fps;
     if (findings->tick_fps < fps)
         fps = fmax(findings->tick_fps, reference);
@@ -273,6 +278,9 @@ void verdict_reach(struct findings *findings)
     findings->is_split = false;
     if (findings->verdict == VERDICT_INCONCLUSIVE) {
         findings->doubt = findings->doubt ? findings->doubt : DOUBT_UNCLEAR;
+        /* A program that sets its sound against its clock drops frames under the probe's clock. */
+        if (findings->limit.kind == LIMIT_SOUND && findings->doubt != DOUBT_STATIC)
+            findings->limit.fps = NAN;
         return;
     }
     if (findings->verdict != VERDICT_TIME_BASED)

@@ -132,7 +132,8 @@ static struct limit read_limit(const struct first_run *first_run, struct footage
 {
     const struct runner *runner = first_run->runner;
     int swap_interval = page_swap_interval(runner->page);
-    if (runner->film->state == FILM_DONE)
+    /* Sound keeps real time, so the longest take gives its rate best. */
+    if (runner->film->state == FILM_DONE && isnan(limit_sound_fps(footage)))
         return script_read_limit(runner->film, first_run->take + 1, swap_interval);
     return limit_find(footage, (struct footage){0}, swap_interval);
 }

@@ -1,4 +1,3 @@
-#include <math.h>
 #include <stdlib.h>
 
 #include "cli/probe/methods.h"
@@ -17,15 +16,13 @@ static void put_page(const void *result, FILE *out)
 
 static bool save(const struct result *result)
 {
-    const struct findings *findings = &result->findings;
-    if (isnan(findings->suggest_fps)) {
+    struct setting settings[WORDS_SETTINGS_MAX];
+    int count = words_settings(&result->findings, settings);
+    if (count == 0) {
         say("there is no cap to suggest, so the profile stays as it is");
         return true;
     }
-    const struct setting request[] = {
-        {&option_specs[OPTION_FPS], words_fps(findings->suggest_fps)},
-        {&option_specs[OPTION_UNCAP], words_uncap(findings->suggest_uncap)}};
-    return profile_save(&result->names, request, findings->suggest_uncap != UNCAP_OFF ? 2 : 1);
+    return profile_save(&result->names, settings, count);
 }
 
 static int present(const struct probe_request *request, const struct result *result)

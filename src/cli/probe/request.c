@@ -23,7 +23,7 @@
     "  --timeout SECONDS  Give up when no frame comes for this long; by default 20.\n"             \
     "  --expect VERDICT   Exit 1 on any other: frame-locked, time-based, mixed, inconclusive.\n"   \
     "  --html FILE        Also write the evidence as one page.\n"                                  \
-    "  --save             Write the suggested cap into your profile.\n"                            \
+    "  --save             Write the suggested options into your profile.\n"                        \
     "  --json             Print one JSON object instead of text.\n"                                \
     "  --quiet            Print no warning and no progress bar.\n"                                 \
     "\n"                                                                                           \

@@ -13,6 +13,7 @@ static const struct {
 } limiters[] = {
     [LIMIT_UNKNOWN] = {NULL, NULL},
     [LIMIT_NONE] = {"none", NULL},
+    [LIMIT_SOUND] = {"sound", NULL},
     [LIMIT_VSYNC] = {"vsync", NULL},
     [LIMIT_SLEEP] = {"sleep", "sleeping"},
     [LIMIT_DESCRIPTOR] = {"select", "a timeout in select or poll"},
@@ -65,6 +66,10 @@ static const char *limit_words(struct limit limit)
         return "not known";
     if (limit.kind == LIMIT_NONE)
         return "none";
+    if (limit.kind == LIMIT_SOUND)
+        return isnan(limit.fps)
+                   ? "not known, but it waits for its sound"
+                   : format("about %s FPS, by waiting for its sound", words_fps(limit.fps));
     if (limit.kind == LIMIT_VSYNC)
         return isnan(limit.fps)
                    ? "none but vsync"
@@ -191,6 +196,9 @@ static const char *recheck_words(const struct findings *findings)
 static void add_notes(const struct result *result, const char **note)
 {
     const struct findings *findings = &result->findings;
+    if (findings->limit.kind == LIMIT_SOUND)
+        *note++ =
+            "The game is paced by its sound, so --speed needs --audio follow or --audio mute.";
     if (findings->doubt == DOUBT_FAILED || findings->doubt == DOUBT_SHORT)
         return;
     if (findings->drift)
@@ -222,15 +230,48 @@ static void add_notes(const struct result *result, const char **note)
     *note = scene_words(result);
 }
 
+int words_settings(const struct findings *findings, struct setting settings[WORDS_SETTINGS_MAX])
+{
+    int count = 0;
+    if (isnan(findings->suggest_fps))
+        return count;
+    if (findings->suggest_uncap != UNCAP_OFF)
+        settings[count++] =
+            (struct setting){&option_specs[OPTION_UNCAP], words_uncap(findings->suggest_uncap)};
+    settings[count++] =
+        (struct setting){&option_specs[OPTION_FPS], words_fps(findings->suggest_fps)};
+    if (findings->verdict != VERDICT_TIME_BASED)
+        settings[count++] = (struct setting){&option_specs[OPTION_CAP_FOLLOWS_SPEED], "on"};
+    if (findings->limit.kind == LIMIT_SOUND)
+        settings[count++] = (struct setting){&option_specs[OPTION_AUDIO], "follow"};
+    return count;
+}
+
+static const char *flag_words(struct setting setting)
+{
+    if (setting.spec == &option_specs[OPTION_CAP_FOLLOWS_SPEED])
+        return format("--%s", setting.spec->name);
+    /* A bare --uncap is a flag too, so its value needs the sign. */
+    return format(setting.spec == &option_specs[OPTION_UNCAP] ? "--%s=%s" : "--%s %s",
+                  setting.spec->name, setting.value);
+}
+
+static const char *launch_line(const struct findings *findings)
+{
+    struct setting settings[WORDS_SETTINGS_MAX];
+    int count = words_settings(findings, settings);
+    const char *line = "tickwarp";
+    for (int i = 0; i < count; i++)
+        line = format("%s %s", line, flag_words(settings[i]));
+    return count ? format("%s %%command%%", line) : NULL;
+}
+
 struct words words_for(const struct result *result)
 {
     const struct findings *findings = &result->findings;
-    struct words words = {.reason = reason_words(result), .limit = limit_words(findings->limit)};
+    struct words words = {.reason = reason_words(result),
+                          .limit = limit_words(findings->limit),
+                          .suggest = launch_line(findings)};
     add_notes(result, words.notes);
-    const char *method = words_uncap(findings->suggest_uncap);
-    if (!isnan(findings->suggest_fps))
-        words.suggest =
-            format("tickwarp %s--fps %s %%command%%", method ? format("--uncap=%s ", method) : "",
-                   words_fps(findings->suggest_fps));
     return words;
 }

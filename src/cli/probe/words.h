@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cli/probe/result.h"
+#include "cli/settings/profile_save.h"
 
 #define NOTES_MAX 7
 
@@ -29,3 +30,8 @@ const char *words_limiter_key(enum limit_kind kind);
 
 /* Returns the value of --uncap for a method that the probe can use, and otherwise NULL. */
 const char *words_uncap(enum uncap method);
+
+#define WORDS_SETTINGS_MAX 4
+
+/* Fills in the options that the probe suggests, and returns how many there are. */
+int words_settings(const struct findings *findings, struct setting settings[WORDS_SETTINGS_MAX]);

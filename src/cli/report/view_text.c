@@ -242,9 +242,9 @@ static void put_error_graph(const struct screen *screen, const struct run_summar
     double values[WIDTH_MAX];
     bool is_bad[WIDTH_MAX] = {0};
     int columns = screen->width - CHART_MARGIN;
-    double largest = plot_fill_error_columns(
-        (struct plot_axis){summary->from_s, summary->to_s, columns}, summary->errors,
-        summary->error_count, values);
+    double largest =
+        plot_fill_error_columns((struct plot_axis){summary->from_s, summary->to_s, columns},
+                                summary->errors, summary->error_count, values);
     fprintf(screen->out, "\n%s: the largest animation error of each moment, in ms%s\n",
             summary->label, largest > top ? "; cut at the top" : "");
     chart_draw(screen->out, screen->look,

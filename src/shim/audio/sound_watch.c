@@ -1,5 +1,8 @@
 #include "shim/audio/sound_watch.h"
 
+#include <sys/resource.h>
+
+#include "base/clock.h"
 #include "base/text.h"
 #include "ipc/page_steering.h"
 #include "shim/host/callers.h"
@@ -8,6 +11,8 @@
 #include "shim/session/message.h"
 #include "shim/session/session.h"
 #include "time/sound_pace.h"
+
+#define WAIT_MIN_NS (2 * NS_PER_MS)
 
 static int wait_for_pulse(pthread_cond_t *condition, pthread_mutex_t *mutex)
 {
@@ -18,11 +23,18 @@ static int wait_for_pulse(pthread_cond_t *condition, pthread_mutex_t *mutex)
 
 /* PulseAudio's wait for room has no timeout, so none of our hooks would see it. Its libraries are
  * never unloaded. */
-static bool watch_pulse(const struct object *object, void *data)
+static bool hook_pulse(const struct object *object, void *data)
 {
     if (text_starts_with(object->name, "libpulsecommon"))
         imports_replace(object, "pthread_cond_wait", wait_for_pulse);
     return false;
+}
+
+static void watch_pulse(void)
+{
+    static atomic_flag is_hooked = ATOMIC_FLAG_INIT;
+    if (sound_calls.by_any && !atomic_flag_test_and_set(&is_hooked))
+        objects_each(hook_pulse, NULL);
 }
 
 static void say(enum sound_pace pace, const struct options *options)
@@ -45,11 +57,7 @@ static void judge(const struct options *options, struct real_time now)
 {
     static struct sound_pace_judge judge;
     static enum sound_pace last;
-    static bool watches_pulse;
-    if (!watches_pulse && sound_calls.by_any) {
-        watches_pulse = true;
-        objects_each(watch_pulse, NULL);
-    }
+    watch_pulse();
     enum sound_pace pace = sound_pace_frame(
         &judge, now, (struct sound_evidence){sound_calls.by_any, sound_calls.by_loop});
     if (pace == SOUND_UNKNOWN)
@@ -72,4 +80,22 @@ void sound_watch_frame(const struct options *options, struct real_time now)
         judge(options, now);
         atomic_flag_clear(&busy);
     }
+}
+
+struct sound_mark sound_watch_mark(void)
+{
+    struct rusage usage;
+    watch_pulse();
+    getrusage(RUSAGE_THREAD, &usage);
+    return (struct sound_mark){sound_calls.by_loop, usage.ru_nvcsw,
+                               clock_now().ns - clock_read_ns(CLOCK_PROCESS_CPUTIME_ID)};
+}
+
+/* A game that only feeds its sound is never idle, and one that other programs crowd out has not
+ * blocked. */
+bool sound_watch_has_waited(struct sound_mark since)
+{
+    struct sound_mark now = sound_watch_mark();
+    return since.blocks && now.calls != since.calls && now.blocks != since.blocks &&
+           now.idle_ns - since.idle_ns >= WAIT_MIN_NS;
 }

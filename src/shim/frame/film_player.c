@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "ipc/film_file.h"
-
 #include "ipc/page_probe.h"
+#include "shim/audio/sound_watch.h"
 #include "shim/host/callers.h"
 #include "shim/host/delay.h"
 #include "shim/host/next.h"
@@ -32,6 +32,8 @@ static bool is_followed;  /* The film follows a window of this process. */
 static bool is_for_other; /* Another thread has made the frame that is being presented. */
 static int32_t likely_driver;
 static int presents; /* It stops counting after the prelude. */
+static struct sound_mark frame_start;
+static bool waited_for_sound;
 
 bool film_player_is_asked(void)
 {
@@ -137,6 +139,7 @@ static void count_frame(struct probe_clock_frame drawn)
     const struct take *take = film_take(film);
     int64_t real_ns = take ? clamp64(take->real_ns, 0, NS_PER_S) : 0;
     last_present = delay_roughly((struct real_time){last_present.ns + real_ns}, clock_now());
+    drawn.wait_kinds |= waited_for_sound ? WAITED_FOR_SOUND : 0;
     step_ns = film_frame(film, drawn, last_present);
 }
 
@@ -173,6 +176,7 @@ bool film_player_before_present(struct frame *frame)
     if (load_film() && !atomic_exchange(&film->busy, 1)) {
         if (film_follows(film, getpid(), frame->window)) {
             int32_t driver = find_driver();
+            waited_for_sound = sound_watch_has_waited(frame_start);
             is_followed = true;
             is_for_other = driver;
             if (driver ? present_for(driver, frame) : present_own(frame))
@@ -233,6 +237,7 @@ void film_player_after_present(void)
         film->busy = 0;
     else
         step();
+    frame_start = sound_watch_mark();
     atomic_flag_clear(&presenting);
     if (has_waiter)
         mode_probe_presented();
