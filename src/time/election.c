@@ -72,9 +72,11 @@ bool election_present(struct election *election, struct voter *voter)
     uint32_t frames = presents - voter->since;
     bool is_new = !election_is_presenter(election, voter);
     bool is_due = !is_new && frames >= ELECTION_FRAMES;
+    habits_note_present(&voter->habits);
     /* The score is out before the count that makes other threads stand. */
     if (is_due)
-        election->presenter_score = presenter_score(&voter->habits, frames);
+        election->presenter_score = (int)max64(presenter_score(&voter->habits, frames),
+                                               election->is_paused ? election->presenter_score : 0);
     else if (is_new)
         election->presenter_score = presenter_score(&voter->habits, ELECTION_FRAMES);
     if (is_due || is_new)

@@ -34,6 +34,7 @@ struct election {
     _Atomic uint32_t last_beat; /* The count of presents at the winner's latest beat. */
     _Atomic int presenter_score;
     _Atomic enum presenter_load presenter_load;
+    _Atomic bool is_paused;   /* A presenter that is stepped seldom has to wait for its frames. */
     _Atomic int64_t frame_ns; /* the mean time between the latest presents */
     /* Until the first election is over, these are one more than the count of presents when the
      * process's first thread, and any thread, was last active without being a presenter. */

@@ -80,6 +80,7 @@ uint32_t habits_note_wait(struct habits *habits, uint32_t place, enum wait_kind 
                           int64_t span_ns)
 {
     habits->waits++;
+    habits->last.timed_out = false;
     habits->blind_waits += habits->last.act == ACT_WAIT;
     if (kind == WAIT_SLEEP)
         habits->waited_ns += min64(span_ns, NS_PER_S);
@@ -94,6 +95,13 @@ void habits_note_timeout(struct habits *habits, enum wait_kind kind, int64_t spa
         return;
     habits->open_waits -= habits->open_waits > 0;
     habits->waited_ns += min64(span_ns, NS_PER_S);
+    habits->last.timed_out = true;
+}
+
+void habits_note_present(struct habits *habits)
+{
+    habits->timed_presents += habits->last.timed_out;
+    habits->last.timed_out = false;
 }
 
 void habits_take_back(struct habits *habits, uint32_t key)
@@ -135,7 +143,7 @@ uint32_t habits_find_beat(const struct habits *habits, uint32_t frames)
 bool habits_keep_time(const struct habits *habits, uint32_t frames)
 {
     bool polls = habits->waits > 2 * frames && 2 * habits->blind_waits > habits->waits;
-    bool is_woken = 2 * habits->open_waits > frames;
+    bool is_woken = 2 * habits->open_waits > frames && 2 * habits->timed_presents <= frames;
     return habits->reads >= KEEPS_TIME_READS * frames ||
            (habits->waited_ns >= KEEPS_TIME_NS * frames && !polls && !is_woken);
 }

@@ -39,7 +39,8 @@ struct habits {
     uint32_t waits;
     uint32_t blind_waits; /* These followed another wait, with no look at the clock in between. */
     uint32_t open_waits;  /* These could end early, and were not seen to time out. */
-    int64_t waited_ns;    /* the spans of all sleeps, and of other waits that timed out */
+    uint32_t timed_presents; /* These of its own presents came after such a wait had timed out. */
+    int64_t waited_ns;       /* the spans of all sleeps, and of other waits that timed out */
 
     /* These outlast habits_forget. */
     struct last_act {
@@ -48,6 +49,7 @@ struct habits {
         uint32_t key_before; /* the last that differed */
         uint32_t repeats;
         bool spins;
+        bool timed_out; /* its latest wait, which could have ended early */
         bool has_woken; /* The owner clears this. */
         int64_t read_ns;
     } last;
@@ -78,6 +80,8 @@ static inline uint32_t habits_note_time(struct habits *habits, int64_t read_ns)
 /* A wait of this kind and span has timed out. */
 void habits_note_timeout(struct habits *habits, enum wait_kind kind, int64_t span_ns);
 
+void habits_note_present(struct habits *habits);
+
 /* The act that was last noted under this key is not to count. */
 void habits_take_back(struct habits *habits, uint32_t key);
 
@@ -94,5 +98,6 @@ bool habits_is_by_wait(const struct habits *habits, uint32_t key);
 uint32_t habits_find_beat(const struct habits *habits, uint32_t frames);
 
 /* Whether the thread paced itself by the clock, as a limiter does. An idle worker's last wait ends
- * early, and a thread that polls a queue does not look at the clock. */
+ * early, and a thread that polls a queue does not look at the clock. A presenter may be woken for
+ * each frame, and then wait until that frame is due, as a video player's does. */
 bool habits_keep_time(const struct habits *habits, uint32_t frames);

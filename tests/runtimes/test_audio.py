@@ -178,8 +178,7 @@ def test_a_program_that_its_sound_paces_follows_the_speed(request, program, driv
         game.ctl("speed=1", "pause")
         frames = game.status()["frames"]
         game.ctl("step", 5)
-        # mpv drops a frame if its sound has run ahead, so it may show fewer.
-        wait_until(lambda: frames < game.status()["frames"] <= frames + 6)
+        game.becomes(frames=frames + 5)
         game.ctl("resume")
         assert_rate_becomes(request, game, fps)
         assert not game.status()["paced_by_sound"] and "--audio" not in game.said()

@@ -122,6 +122,31 @@ static void a_game_of_one_thread_keeps_the_role(void **state)
     }
 }
 
+static void play_video(bool waits_until_due)
+{
+    for (int i = 0; i < 4 * ELECTION_FRAMES; i++) {
+        simulates(MAIN, false);
+        reads(RENDER, 8);
+        waits(RENDER, WAIT_SYNC, 20 * MS, !waits_until_due);
+        reads(RENDER, 9);
+        waits(RENDER, WAIT_SYNC, 20 * MS, waits_until_due);
+        presents(RENDER);
+    }
+}
+
+static void a_presenter_that_waits_until_each_frame_is_due_keeps_the_role(void **state)
+{
+    start(PRESENTER_IDLE);
+    play_video(true);
+    assert_true(election_simulates(&election, &voters[RENDER]));
+    election.is_paused = true;
+    play_video(false);
+    assert_true(election_simulates(&election, &voters[RENDER]));
+    election.is_paused = false;
+    play_video(false);
+    assert_true(election_simulates(&election, &voters[MAIN]));
+}
+
 static void the_role_moves_between_menu_and_level(void **state)
 {
     start(PRESENTER_IDLE);
@@ -211,6 +236,7 @@ static void a_holdup_is_named_only_when_the_rate_stays_down(void **state)
 }
 
 RUN_TESTS(TEST(the_thread_that_feeds_the_presenter_wins), TEST(a_game_of_one_thread_keeps_the_role),
+          TEST(a_presenter_that_waits_until_each_frame_is_due_keeps_the_role),
           TEST(the_role_moves_between_menu_and_level),
           TEST(a_thread_that_drifts_from_the_presents_is_barred_ever_longer),
           TEST(a_thread_whose_cut_waits_gain_nothing_is_barred),

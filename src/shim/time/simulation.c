@@ -1,6 +1,7 @@
 #include "shim/time/simulation.h"
 
 #include "base/clock.h"
+#include "ipc/page_steering.h"
 #include "shim/session/message.h"
 #include "shim/time/game_clock.h"
 
@@ -56,6 +57,7 @@ void simulation_presented(struct real_time now, int64_t held_ns)
         weigh_load(now);
     else
         spent.held_ns += held_ns;
+    simulation_election.is_paused = pause_is_on(page_pause(session_page()));
     if (election_present(&simulation_election, &thread_record()->voter))
         simulation_election.presenter_load = weigh_load(now);
     int32_t winner = simulation_election.winner;
