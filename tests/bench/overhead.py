@@ -30,7 +30,7 @@ def measure(box):
     def shim(**options):
         return {"LD_PRELOAD": str(SHIM), **variables(**options)}
 
-    timed = {"native": {}, "capped": shim(fps=60), "dilated": shim(speed=2),
+    timed = {"native": {}, "capped": shim(fps=1000), "dilated": shim(speed=2),
              "faketime": {"LD_PRELOAD": peer_library("faketime/libfaketimeMT.so.1"),
                           "FAKETIME": "+0 x2"}}
     reads = interleave(box, timed, lambda name, env: (

@@ -22,7 +22,7 @@ LAYERS = ["wined3d", *["DXVK"] * bool(DXVK_DIR)]
 LIGHT = "sim_us=3000 draw_us=1000"
 VARYING = "sim_us=1000 sim_more_us=6000 draw_us=1000"
 HEAVY = "sim_us=12000 draw_us=12000"
-WOBBLING = "before_us=4000 sim_us=1000 draw_us=1000"
+WOBBLING = "before_us=4000 sim_us=1000 sim_more_us=3000 draw_us=1000"
 
 
 @dataclasses.dataclass

@@ -14,7 +14,7 @@
 
 #include "raw.h"
 
-#define OPENING_FRAMES 3
+#define OPENING_FRAMES 40
 
 static long count;
 

@@ -3,12 +3,14 @@
  * then for each present the real time, the process's CPU time, the game's clock, and when the
  * frame began: at its first glClear, in a program that links that. */
 #include <dlfcn.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <pwd.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -110,7 +112,8 @@ unsigned xcb_put_image(void *connection, uint8_t format, uint32_t drawable, uint
     static __typeof__(xcb_put_image) *put;
     if (!put)
         put = real("libxcb.so.1", "xcb_put_image");
-    if (y == 0) /* a large picture goes in strips */
+    /* A large picture goes in strips. The launcher's pictures are its notices. */
+    if (y == 0 && strcmp(program_invocation_short_name, "tickwarp") != 0)
         stamp();
     return put(connection, format, drawable, gc, width, height, x, y, pad, depth, size, data);
 }

@@ -43,9 +43,8 @@ static int64_t read_in_mode(clockid_t clock, enum epoch epoch, struct call_site 
                : ns;
 }
 
-/* Games read the clock in tight loops, so a dilated read is to cost at most 1.4 native ones. It
- * costs 1.5 as separate calls, 1.36 with everything inlined here, and 1.28 without the division
- * above. */
+/* Games read the clock in tight loops. A dilated read costs 0.14 native ones less with everything
+ * inlined here, and 0.08 less without the division above. */
 __attribute__((flatten)) int clocks_read(clockid_t clock, struct timespec *out, const void *caller)
 {
     enum epoch epoch = clock_epoch(clock);
