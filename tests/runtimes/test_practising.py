@@ -40,6 +40,7 @@ def test_half_speed_fast_forward_pause_and_step(studio, name):
         with running(studio, *GAMES[name](studio), hotkeys=1, audio="follow",
                      fast_forward=FAST) as game:
             assert_plays_at(1)
+            desk.key("Return")  # This starts a game's level.
             press("key", 1, speed=0.5)
             assert_plays_at(0.5)
             press("keydown", 4, speed=FAST)

@@ -173,12 +173,30 @@ static void the_dt_read_is_the_one_before_the_work(void **state)
         /* Now and then the stretch after a library's read is the longer one. */
         note(&search, 7, i % 5 == 4 ? MS : 3 * MS);
         real_ns += 2 * MS;
-        assert_int_equal(dt_read_end_frame(&search, fake_clock()).ns, read_ns);
+        assert_int_equal(dt_read_end_frame(&search, fake_clock()).time.ns, read_ns);
     }
-    assert_int_equal(dt_read_end_frame(&search, fake_clock()).ns, 0);
+    assert_int_equal(dt_read_end_frame(&search, fake_clock()).time.ns, 0);
 }
 
-RUN_TESTS(TEST(ten_minutes_at_the_cap_give_one_period_each),
+static void a_gap_in_a_spin_is_no_work_and_its_end_is_marked(void **state)
+{
+    for (int64_t work_ns = 10 * US; work_ns <= MS; work_ns *= 100) {
+        struct dt_read search = {0};
+        note(&search, 1, MS);
+        int64_t first_ns = real_ns;
+        note(&search, 1, work_ns);
+        for (int spin = 0; spin < 500; spin++)
+            note(&search, 1, spin == 300 ? 4 * MS : US);
+        int64_t spun_ns = real_ns;
+        real_ns += 100 * US;
+        struct found_read found = dt_read_end_frame(&search, fake_clock());
+        assert_int_equal(found.time.ns, work_ns == MS ? first_ns : spun_ns);
+        assert_int_equal(found.before_spin.ns, first_ns);
+    }
+}
+
+RUN_TESTS(TEST(a_gap_in_a_spin_is_no_work_and_its_end_is_marked),
+          TEST(ten_minutes_at_the_cap_give_one_period_each),
           TEST(a_game_that_misses_the_cap_keeps_its_speed),
           TEST(the_clock_follows_through_a_long_frame), TEST(quick_frames_cannot_run_ahead),
           TEST(max_dt_still_limits_a_hitch), TEST(vsync_gives_the_period_where_no_cap_does),

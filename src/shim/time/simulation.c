@@ -108,12 +108,16 @@ static struct game_time stand_in_for_read(struct game_time last, struct real_tim
 struct game_time simulation_end_frame(struct real_time work_end)
 {
     struct thread_record *record = thread_record();
-    struct game_time read = dt_read_end_frame(&record->dt_read, work_end);
+    struct found_read found = dt_read_end_frame(&record->dt_read, work_end);
+    struct game_time read = found.time;
     queue_dt(read);
     is_queued = false;
     record->last_dt_read =
         read.ns || simulation_is_apart() ? read : stand_in_for_read(record->last_dt_read, work_end);
-    return read;
+    /* A beat may come between a limiter and the game's own read. A step that counted from the
+     * limiter's last read would then be given twice, while one that falls short is made up for by
+     * the limiter. */
+    return simulation_is_apart() ? found.before_spin : read;
 }
 
 int64_t simulation_take_dt(void)

@@ -48,8 +48,8 @@ void simulation_presented(struct real_time now, int64_t held_ns);
 /* Returns when the latest frame of this process was presented. */
 struct real_time simulation_last_present(void);
 
-/* Ends a frame of the simulation thread, on which it worked until `work_end`. Returns when it read
- * the clock for its dt, or 0 if it made no read or was not watched. */
+/* Ends a frame of the simulation thread, on which it worked until `work_end`. Returns the clock
+ * read that its next step is to count from, or 0 if it made no read or was not watched. */
 struct game_time simulation_end_frame(struct real_time work_end);
 
 /* The frame may be presented before the thread comes to its end, so its dt is needed now. */
