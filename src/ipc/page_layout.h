@@ -65,6 +65,7 @@ struct page {
     double speed;
     struct speed_list speed_list;
     uint32_t cap_follows_speed;
+    uint32_t hooks_sound;
     _Atomic uint32_t vsync_uhz;
     uint32_t battery_source;
     _Atomic int32_t presenter;

@@ -57,6 +57,7 @@ void page_become_presenter(struct page *page, const char *api, const struct opti
     page->speed = options->speed;
     page->speed_list = options->speed_list;
     page->cap_follows_speed = options->cap_follows_speed;
+    page->hooks_sound = options->audio != AUDIO_REAL;
     page->presenter = getpid();
 }
 
@@ -139,6 +140,7 @@ struct readings page_readings(const struct page *page)
         .is_logging = page->is_logging,
         .is_left_alone = page->is_left_alone,
         .is_sound_paced = page->is_sound_paced,
+        .hooks_sound = page->hooks_sound,
     };
     text_copy_printable(readings.api, page->api, sizeof(readings.api));
     for (char *letter = readings.api; *letter; letter++)

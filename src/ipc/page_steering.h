@@ -69,6 +69,7 @@ struct readings {
     bool is_left_alone; /* `disable`, `only` or `except` has since left the presenter out. */
     /* When the speed was last not 1, the game seemed to be paced by sound that kept real time. */
     bool is_sound_paced;
+    bool hooks_sound; /* The game started with `audio` not `real`. */
 };
 
 struct readings page_readings(const struct page *page);

@@ -174,11 +174,15 @@ const struct option_spec *option_nearest(const char *name, size_t length)
 {
     const struct option_spec *nearest = option_specs;
     size_t least = SIZE_MAX;
-    /* These words mean `fps`, although "cap" is spelt more like `uncap`. */
-    static const char *const caps[] = {"cap", "limit", "fps-limit", "fps-cap"};
-    for (size_t i = 0; i < COUNT_OF(caps); i++) {
-        if (text_distance(name, length, caps[i]) == 0)
-            return &option_specs[OPTION_FPS];
+    /* These words are spelt more like another option than like the one that they mean. */
+    static const struct {
+        const char *word;
+        enum option_id id;
+    } synonyms[] = {{"cap", OPTION_FPS},     {"limit", OPTION_FPS},   {"fps-limit", OPTION_FPS},
+                    {"fps-cap", OPTION_FPS}, {"sound", OPTION_AUDIO}, {"mute", OPTION_AUDIO}};
+    for (size_t i = 0; i < COUNT_OF(synonyms); i++) {
+        if (text_distance(name, length, synonyms[i].word) == 0)
+            return &option_specs[synonyms[i].id];
     }
     for (const struct option_spec *spec = option_specs; spec->name; spec++) {
         /* Extra letters cost little, so that "fps-limit" and "verb" find their option. */

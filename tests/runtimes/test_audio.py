@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy
 import pytest
 
+import awkward_play
 import studio as studios
 from harness import GAME, HELPERS, TICKWARP, wait_until
 from running import running
@@ -121,6 +122,31 @@ def test_sound_follows_live_changes_and_a_pause(request, player):
                               ("audio=mute", 0), ("speed=1", 1), ("audio=real speed=3", 1)]:
             game.ctl(*orders.split())
             wait_until(lambda: abs(listen(samples).hz - HZ * speed) <= 0.005 * HZ * speed, 5)
+
+
+@pytest.mark.parametrize("audio, speed", [("real", 1), ("follow", 0.5), ("follow", 1),
+                                          ("follow", 4)])
+@pytest.mark.parametrize("habit", [name for name in vars(awkward_play)
+                                   if name.startswith(("alsa_", "pulse_", "pipewire_"))])
+def test_a_rare_use_of_a_library_works_as_without_a_tape(request, habit, audio, speed):
+    studio = request.getfixturevalue("pipewire" if "pipewire" in habit else "pulseaudio")
+    done = studio.tickwarp("--audio", audio, "--speed", speed, "/usr/bin/python3",
+                           awkward_play.__file__, habit)
+    assert "real speed" not in done.stderr
+
+
+def test_a_player_that_drains_is_not_said_to_keep_its_speed(request):
+    studio, words = prepare(request, "PipeWire", 0.3)
+    assert "real speed" not in studio.tickwarp("--audio=follow", "--speed=2", *words).stderr
+
+
+def test_a_live_change_of_speed_names_the_option(request):
+    studio, words, _ = paced_program(request, "RetroArch", "sdl2")
+    with running(studio, *words) as game:
+        game.draw(60)
+        assert "start the game with" in game.ctl("audio=follow", status=1).stderr
+        game.ctl("speed=0.5")
+        wait_until(lambda: "--audio follow" in game.said())
 
 
 @pytest.fixture(scope="module", name="wine")

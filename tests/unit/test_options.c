@@ -158,6 +158,7 @@ static void unknown_variables_get_the_nearest_name(void **state)
         {"TICKWARP_speed=1", "TICKWARP_SPEED?"},    {"TICKWARP_VERB=1", "TICKWARP_VERBOSE?"},
         {"TICKWARP_LOGFILE=1", "TICKWARP_LOG?"},    {"TICKWARP_SPED=1", "TICKWARP_SPEED?"},
         {"TICKWARP_UNCAPPED=1", "TICKWARP_UNCAP?"}, {"TICKWARP_V_SYNC=1", "TICKWARP_VSYNC?"},
+        {"TICKWARP_SOUND=1", "TICKWARP_AUDIO?"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_int_equal(apply(cases[i][0]), VARIABLE_UNKNOWN);

@@ -57,6 +57,10 @@ static char *set(struct live_options *live, const struct option_spec *spec, cons
                       spec->name);
     if (!live_options_set(live, AUTHOR_COMMAND, spec, value))
         return format("there is no room for so long a value of %s", spec->name);
+    if (option_id(spec) == OPTION_AUDIO && live->options.audio != AUDIO_REAL &&
+        !page_readings(live->page).hooks_sound)
+        return format("sound that already plays cannot be taken over; start the game with "
+                      "--audio follow");
     return NULL;
 }
 

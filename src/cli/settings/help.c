@@ -52,6 +52,5 @@ void flags_print_help(void)
          "The exit status is the game's, or 2 for a bad option, 126 if the game cannot be\n"
          "run, and 127 if it is not found.\n"
          "\n"
-         "Sound keeps its real speed. Do not use tickwarp in online games: to anti-cheat\n"
-         "it is a speed hack.");
+         "Do not use tickwarp in online games: to anti-cheat it is a speed hack.");
 }

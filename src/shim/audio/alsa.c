@@ -47,6 +47,7 @@ struct library {
     int (*hw_params_get_rate)(const void *params, unsigned *rate, int *direction);
     int (*get_params)(void *pcm, unsigned long *size, unsigned long *period);
     int (*state)(void *pcm);
+    int (*drain)(void *pcm);
     long (*avail)(void *pcm);
     int (*delay)(void *pcm, long *frames);
     long (*writei)(void *pcm, const void *data, unsigned long frames);
@@ -61,8 +62,11 @@ struct deck {
     void *pcm;
     _Atomic bool is_nonblocking;
     bool is_mapped;
+    bool awaits_start; /* A commit to a mapped buffer must not start the device. */
+    bool is_draining;  /* The feeder is to drain the device once the tape has run out. */
     struct tape tape;
     struct tape_device device;
+    int64_t promised_end; /* the frame up to which the game was last told that it has room */
     /* A game that maps the device gets this buffer in its place. */
     void *mapping;
     void *mapped_planes[PCM_CHANNELS_MAX];
@@ -130,7 +134,8 @@ static long feed(struct deck *deck)
     size_t most = sizeof(chunk) / (pcm_stride(format) * pcm_planes(format));
     split_planes(format, chunk, most, planes);
     /* The silence of a pause keeps a device running, but must not start one. */
-    bool plays = state == STATE_RUNNING || (state == STATE_PREPARED && motion.speed > 0);
+    bool plays = state == STATE_RUNNING ||
+                 (state == STATE_PREPARED && motion.speed > 0 && !deck->awaits_start);
     while (plays && room > 0) {
         size_t count = tape_play(&deck->tape, motion, planes, (size_t)min64(room, (int64_t)most));
         long written = count ? write_device(deck, planes, count) : 0;
@@ -155,6 +160,10 @@ static bool feed_each(void)
         has_any |= deck != NULL;
         if (deck && (tape_waiting(&deck->tape) > 0 || deck_motion().speed == 0))
             feed(deck);
+        if (deck && deck->is_draining && tape_waiting(&deck->tape) == 0) {
+            deck->is_draining = false;
+            deck->snd.drain(deck->pcm);
+        }
         unlock(deck);
     }
     return has_any;
@@ -180,8 +189,16 @@ void alsa_after_fork(void)
     }
 }
 
+static void discard(struct deck *deck)
+{
+    tape_discard(&deck->tape, 0);
+    deck->awaits_start = deck->is_draining = false;
+    deck->promised_end = 0;
+}
+
 static void close_tape(struct deck *deck)
 {
+    discard(deck);
     tape_close(&deck->tape);
     free(deck->mapping);
     deck->mapping = NULL;
@@ -256,6 +273,7 @@ static void adopt(void *pcm, int mode, const void *sibling)
                                           IMPORT(hw_params_get_rate),
                                           IMPORT(get_params),
                                           IMPORT(state),
+                                          IMPORT(drain),
                                           IMPORT(avail),
                                           IMPORT(delay),
                                           IMPORT(writei),
@@ -351,7 +369,7 @@ SOUND_HOOK(int, snd_pcm_hw_free, (void *pcm), (pcm))
     {                                                                                              \
         struct deck *deck = lock(pcm);                                                             \
         if (deck)                                                                                  \
-            tape_discard(&deck->tape, 0);                                                          \
+            discard(deck);                                                                         \
         unlock(deck);                                                                              \
         return real(pcm);                                                                          \
     }
@@ -359,6 +377,19 @@ SOUND_HOOK(int, snd_pcm_hw_free, (void *pcm), (pcm))
 DISCARDING_HOOK(snd_pcm_drop)
 DISCARDING_HOOK(snd_pcm_prepare)
 DISCARDING_HOOK(snd_pcm_reset)
+
+/* In slow motion the tape may have started the device before the game has written enough to. */
+SOUND_HOOK(int, snd_pcm_start, (void *pcm), (pcm))
+{
+    struct deck *deck = lock(pcm);
+    if (!deck)
+        return real(pcm);
+    deck->awaits_start = false;
+    feed(deck);
+    int result = deck->snd.state(pcm) == STATE_RUNNING ? 0 : real(pcm);
+    unlock(deck);
+    return result;
+}
 
 /* Lets go of the lock for a moment. Returns NULL if the device lost its tape meanwhile. */
 static struct deck *wait_a_little(struct deck *deck)
@@ -435,9 +466,8 @@ SOUND_HOOK(int, snd_pcm_mmap_begin,
     *areas = deck->areas;
     *offset = (unsigned long)(deck->tape.added % deck->device.size);
     /* The speed may have changed since the game was told of room, and some insist on filling it. */
-    unsigned long most = (unsigned long)deck->device.size - *offset;
-    if (room >= 0 && (unsigned long)max64(room, deck->device.period) < most)
-        most = (unsigned long)max64(room, deck->device.period);
+    room = room < 0 ? room : (long)max64(room, deck->promised_end - deck->tape.added);
+    unsigned long most = (unsigned long)clamp64(room, 0, deck->device.size - (int64_t)*offset);
     *count = *count < most ? *count : most;
     unlock(deck);
     return room < 0 ? (int)room : 0;
@@ -452,6 +482,7 @@ SOUND_HOOK(long, snd_pcm_mmap_commit, (void *pcm, unsigned long offset, unsigned
         return real(pcm, offset, count);
     }
     background_ensure(&feeder);
+    deck->awaits_start = deck->snd.state(pcm) == STATE_PREPARED;
     unsigned long size = (unsigned long)deck->device.size;
     bool is_added = offset <= size && count <= size - offset &&
                     tape_add(&deck->tape, deck->mapped_planes, offset, count);
@@ -471,12 +502,15 @@ SOUND_HOOK(long, snd_pcm_rewind, (void *pcm, unsigned long count), (pcm, count))
 SOUND_HOOK(int, snd_pcm_drain, (void *pcm), (pcm))
 {
     struct deck *deck = lock(pcm);
+    if (deck)
+        deck->awaits_start = false;
     if (deck && tape_waiting(&deck->tape) == 0 && !deck->is_nonblocking)
         tape_finish(&deck->tape);
     /* A device that is not running makes no room, so the rest of the tape is lost. */
     while (deck && feed(deck) >= 0 && tape_waiting(&deck->tape) > 0 &&
            deck->snd.state(pcm) == STATE_RUNNING) {
         if (deck->is_nonblocking) {
+            deck->is_draining = true;
             unlock(deck);
             return -EAGAIN;
         }
@@ -486,6 +520,14 @@ SOUND_HOOK(int, snd_pcm_drain, (void *pcm), (pcm))
     return real(pcm);
 }
 
+/* Feeds the device for a game that asks how much room it has. */
+static long promise_room(struct deck *deck)
+{
+    long room = feed(deck);
+    deck->promised_end = deck->tape.added + room;
+    return room;
+}
+
 SOUND_HOOK(int, snd_pcm_wait, (void *pcm, int timeout_ms), (pcm, timeout_ms))
 {
     struct deck *deck = lock(pcm);
@@ -493,7 +535,7 @@ SOUND_HOOK(int, snd_pcm_wait, (void *pcm, int timeout_ms), (pcm, timeout_ms))
         return real(pcm, timeout_ms);
     int64_t end_ns = game_clock_now().game.ns + timeout_ms * NS_PER_MS;
     for (; deck; deck = wait_a_little(deck)) {
-        long room = feed(deck);
+        long room = promise_room(deck);
         int result = room < 0 ? (int)room : refusal(deck);
         if (result == 0)
             result = room >= deck->device.period;
@@ -508,7 +550,7 @@ SOUND_HOOK(int, snd_pcm_wait, (void *pcm, int timeout_ms), (pcm, timeout_ms))
 /* Finds the game's room and delay, either of which may be NULL, and unlocks the deck. */
 static int measure(struct deck *deck, long *room, long *delay)
 {
-    long result = feed(deck);
+    long result = room ? promise_room(deck) : feed(deck);
     if (result >= 0 && room)
         *room = result;
     if (result >= 0 && delay)
@@ -523,7 +565,7 @@ static int measure(struct deck *deck, long *room, long *delay)
     SOUND_HOOK(long, name, (void *pcm), (pcm))                                                     \
     {                                                                                              \
         struct deck *deck = lock(pcm);                                                             \
-        long room = deck ? feed(deck) : real(pcm);                                                 \
+        long room = deck ? promise_room(deck) : real(pcm);                                         \
         unlock(deck);                                                                              \
         return room;                                                                               \
     }

@@ -66,7 +66,8 @@ struct events {
     void (*destroy)(void *data);
     void *state_changed, *control_info, *io_changed;
     void (*param_changed)(void *data, uint32_t id, const uint32_t *pod);
-    void *add_buffer, *remove_buffer;
+    void *add_buffer;
+    void (*remove_buffer)(void *data, struct pw_buffer *buffer);
     void (*process)(void *data);
     void *drained;
     void *command, *trigger_done; /* Versions 1 and 2 each added one. */
@@ -98,12 +99,13 @@ struct deck {
     struct pcm_format format;
     _Atomic bool has_new_format;
     _Atomic bool is_flushed;
+    _Atomic bool is_draining;
     /* It leaves these for them. */
     _Atomic double position_s;
     _Atomic int64_t waiting;
 
     struct tape tape;
-    struct pw_buffer *buffer;
+    struct pw_buffer *_Atomic buffer; /* the one being filled, if it is still ours */
     _Atomic enum loan loan;
     _Atomic bool is_processing;
     _Atomic bool has_processed; /* Until then, a game may fill buffers ahead. */
@@ -159,9 +161,18 @@ static void on_param_changed(void *data, uint32_t id, const uint32_t *pod)
         deck_say_left_alone("its sample format is unusual");
 }
 
+/* The game may disconnect its stream from within `process`. */
+static void on_remove_buffer(void *data, struct pw_buffer *buffer)
+{
+    struct deck *deck = data;
+    if (buffer == deck->buffer)
+        deck->buffer = NULL;
+}
+
 static void on_destroy(void *data)
 {
     struct deck *deck = data;
+    deck->buffer = NULL;
     deck->is_playback = false;
     deck_release(&table, (int)(deck - decks));
 }
@@ -202,8 +213,13 @@ static bool borrow_sound(struct deck *deck, void *const *planes, size_t capacity
     chunk->size = 0;
     deck->buffer->requested = (uint64_t)min64(lack, (int64_t)capacity);
     deck->loan = LOAN_OFFERED;
+    deck->is_draining = false;
     call_game(deck);
-    if (atomic_exchange(&deck->loan, LOAN_NONE) == LOAN_TAKEN) {
+    bool is_kept = atomic_exchange(&deck->loan, LOAN_NONE) == LOAN_TAKEN;
+    /* A game that has come to the end of its sound need not hand its last buffer back. */
+    if (!deck->buffer || (is_kept && deck->is_draining))
+        return false;
+    if (is_kept) {
         deck->buffer = NULL;
         give_up(deck);
         return false;
@@ -213,7 +229,7 @@ static bool borrow_sound(struct deck *deck, void *const *planes, size_t capacity
     size_t count = chunk->size / stride < capacity - from ? chunk->size / stride : capacity - from;
     bool is_added = count > 0 && tape_add(&deck->tape, planes, from, count);
     deck->waiting = tape_waiting(&deck->tape);
-    return is_added;
+    return is_added && !deck->is_draining;
 }
 
 static void fill_buffer(struct deck *deck)
@@ -263,6 +279,16 @@ static void on_process(void *data)
     deck->is_processing = false;
 }
 
+static void take_events(struct deck *deck, const struct events *events, void *data)
+{
+    uint32_t version = events->version < EVENTS_VERSION ? events->version : EVENTS_VERSION;
+    memcpy(&deck->game_events, events, offsetof(struct events, command) + version * sizeof(void *));
+    deck->game_events.version = version;
+    deck->game_events.process = NULL;
+    deck->game_data = data;
+    deck->game_process = events->process;
+}
+
 /* Returns a deck that has taken `process` out of the game's events, or NULL. Until the stream
  * exists, any other unique address stands for it. */
 static struct deck *adopt(const void *handle, const struct events *events, void *data,
@@ -285,18 +311,17 @@ static struct deck *adopt(const void *handle, const struct events *events, void 
     struct deck *deck = &decks[index];
     /* The last stream's thread may have run until that stream was gone, so its tape ends here. */
     tape_close(&deck->tape);
-    *deck = (struct deck){.pw = pw, .game_process = events->process, .game_data = data};
-    uint32_t version = events->version < EVENTS_VERSION ? events->version : EVENTS_VERSION;
-    memcpy(&deck->game_events, events, offsetof(struct events, command) + version * sizeof(void *));
-    deck->game_events.version = version;
-    deck->game_events.process = NULL;
+    *deck = (struct deck){.pw = pw};
+    take_events(deck, events, data);
     return deck;
 }
 
 static void listen_to(struct deck *deck, void *stream)
 {
-    static const struct events events = {
-        .destroy = on_destroy, .param_changed = on_param_changed, .process = on_process};
+    static const struct events events = {.destroy = on_destroy,
+                                         .param_changed = on_param_changed,
+                                         .remove_buffer = on_remove_buffer,
+                                         .process = on_process};
     table.handles[deck - decks] = deck->stream = stream;
     if (stream)
         deck->pw.add_listener(stream, &deck->listener, &events, deck);
@@ -312,13 +337,18 @@ SOUND_HOOK(void, pw_stream_add_listener,
            (void *stream, struct spa_hook *hook, const struct events *events, void *data),
            (stream, hook, events, data))
 {
-    struct deck *deck = adopt(stream, events, data, real);
+    int index = deck_find(&table, stream);
+    bool is_replacement = index >= 0 && !decks[index].game_process && events && events->process;
+    struct deck *deck = is_replacement ? &decks[index] : adopt(stream, events, data, real);
+    if (is_replacement)
+        take_events(deck, events, data);
     real(stream, hook, deck ? &deck->game_events : events, data);
     if (!deck)
         return;
     hook->removed = on_game_listener_removed;
     hook->owner = deck;
-    listen_to(deck, stream);
+    if (!is_replacement)
+        listen_to(deck, stream);
 }
 
 SOUND_HOOK(void *, pw_stream_new_simple,
@@ -368,6 +398,8 @@ SOUND_HOOK(int, pw_stream_queue_buffer, (void *stream, struct pw_buffer *buffer)
 SOUND_HOOK(int, pw_stream_flush, (void *stream, bool drains), (stream, drains))
 {
     struct deck *deck = deck_of(stream);
+    if (deck && drains)
+        deck->is_draining = true;
     if (deck && !drains)
         deck->is_flushed = true;
     return real(stream, drains);

@@ -59,6 +59,8 @@ struct library {
     int (*write)(void *stream, const void *data, size_t size, free_callback release, int64_t offset,
                  int seek);
     int (*get_latency)(void *stream, uint64_t *usec, int *is_negative);
+    void *(*trigger)(void *stream, void *callback, void *data);
+    void (*unref_operation)(void *operation);
     void *(*get_context)(void *stream);
     void *(*new_timer)(void *context, uint64_t usec, timer_callback callback, void *data);
 };
@@ -229,6 +231,8 @@ static struct deck *adopt(void *stream, const void *sibling)
                                           IMPORT(write),
                                           IMPORT(get_latency),
                                           IMPORT(get_context),
+                                          IMPORT(trigger),
+                                          {"pa_operation_unref", &pa.unref_operation},
                                           {"pa_context_rttime_new", &pa.new_timer}};
 #undef IMPORT
     if (!stream || !deck_import(sibling, imports, COUNT_OF(imports)))
@@ -267,6 +271,16 @@ SOUND_HOOK(int, pa_stream_connect_playback,
     return result;
 }
 
+/* The stream stays ready until the server answers, but the game may already have freed its data. */
+SOUND_HOOK(int, pa_stream_disconnect, (void *stream), (stream))
+{
+    int index = deck_find(&table, stream);
+    int result = real(stream);
+    if (index >= 0 && result == 0)
+        decks[index].on_request = NULL;
+    return result;
+}
+
 SOUND_HOOK(size_t, pa_stream_writable_size, (void *stream), (stream))
 {
     struct deck *deck = deck_of(stream);
@@ -295,13 +309,29 @@ SOUND_HOOK(int, pa_stream_cancel_write, (void *stream), (stream))
     return deck_of(stream) ? 0 : real(stream);
 }
 
+/* Above normal speed, the frames that should start a stream become too few for the server. */
+static bool needs_trigger(const struct deck *deck, int64_t adding)
+{
+    const struct buffer_attr *attr = deck->pa.get_buffer_attr(deck->stream);
+    struct tape_device device = device_of(deck);
+    double speed = deck_motion().speed;
+    int64_t queued =
+        (int64_t)(speed * (double)(device.size - device.room)) + tape_waiting(&deck->tape);
+    int64_t lack = frames_in(deck, attr ? attr->prebuf : 0) - queued;
+    return speed > 1 && lack > 0 && lack <= adding;
+}
+
 /* A tape cannot seek, so every write goes to its end. */
 static int record(struct deck *deck, const void *data, size_t size, free_callback release,
                   void *release_data)
 {
+    bool triggers = needs_trigger(deck, frames_in(deck, size));
     if (!tape_add(&deck->tape, (void *[]){(void *)data}, 0, (size_t)frames_in(deck, size)))
         return -ERROR_TOO_LARGE;
     feed(deck);
+    void *operation = triggers ? deck->pa.trigger(deck->stream, NULL, NULL) : NULL;
+    if (operation)
+        deck->pa.unref_operation(operation);
     ask_again_if_short(deck);
     if (release)
         release(release_data);

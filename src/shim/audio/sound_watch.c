@@ -37,6 +37,11 @@ static void watch_pulse(void)
         objects_each(hook_pulse, NULL);
 }
 
+static bool is_sound_library(const struct object *object, void *data)
+{
+    return caller_is_sound_library(object->name);
+}
+
 static void say(enum sound_pace pace, const struct options *options)
 {
     const char *cure = session_hooks_sound() ? "Try audio=follow" : "Start it with --audio follow";
@@ -60,6 +65,11 @@ static void judge(const struct options *options, struct real_time now)
     watch_pulse();
     enum sound_pace pace = sound_pace_frame(
         &judge, now, (struct sound_evidence){sound_calls.by_any, sound_calls.by_loop});
+    /* A library that was set up at speed 1 may play on without a call that we would see. */
+    if (pace == SOUND_ABSENT && objects_each(is_sound_library, NULL)) {
+        sound_calls.by_any = true;
+        pace = SOUND_PLAYS;
+    }
     if (pace == SOUND_UNKNOWN)
         return;
     page_set_sound_paced(session_page(), pace == SOUND_PACES);

@@ -32,13 +32,17 @@ static bool starts_with_any(const char *name, const char *const *prefixes, size_
     return false;
 }
 
+bool caller_is_sound_library(const char *name)
+{
+    return starts_with_any(name, sound_prefixes, COUNT_OF(sound_prefixes));
+}
+
 static enum caller_class class_of_library(const char *name)
 {
     if (starts_with_any(name, driver_prefixes, COUNT_OF(driver_prefixes)) ||
         strstr(name, "_dri.so"))
         return CALLER_DRIVER;
-    return starts_with_any(name, sound_prefixes, COUNT_OF(sound_prefixes)) ? CALLER_SOUND
-                                                                           : CALLER_LIBRARY;
+    return caller_is_sound_library(name) ? CALLER_SOUND : CALLER_LIBRARY;
 }
 
 const char *caller_path(const void *address)

@@ -28,6 +28,8 @@ extern struct sound_calls {
     _Atomic uint32_t by_loop;
 } sound_calls;
 
+bool caller_is_sound_library(const char *name);
+
 static inline void caller_note_sound(void)
 {
     this_thread.called_sound = true;
