@@ -56,7 +56,8 @@ def test_the_simulation_may_move_to_another_thread(box, words):
     assert_sane_dts(sim_frames(box))
 
 
-@pytest.mark.parametrize("words", shaped(["deadline-recheck", "deadline-sleep", "hybrid", "own-last"]))
+@pytest.mark.parametrize("words",
+                         shaped(["deadline-recheck", "deadline-sleep", "hybrid", "own-last"]))
 def test_uncapping_can_be_turned_off_and_on(box, words):
     with running(box, *endless(words), uncap="nudge", fps=120) as game:
         for _ in range(2):

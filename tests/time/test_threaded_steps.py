@@ -50,5 +50,6 @@ def test_each_step_is_one_frame_with_the_dt_from_before(box, words, options, dt_
     dts = [dt / MS for _, dt in sim_frames(box)]
     assert all(0 < dt < 190 for dt in dts[simulated:simulated + 4])
     usual = statistics.median(dts[simulated - 15:simulated])
-    assert_unless_loaded([usual, *dts[simulated:simulated + 3]] == pytest.approx([dt_ms] * 4, rel=0.1),
+    seen = [usual, *dts[simulated:simulated + 3]]
+    assert_unless_loaded(seen == pytest.approx([dt_ms] * 4, rel=0.1),
                          dts[simulated - 15:simulated + 3])
