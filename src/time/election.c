@@ -95,6 +95,9 @@ static void stand(struct election *election, struct voter *voter, uint32_t frame
     uint32_t beat = habits_find_beat(&voter->habits, frames);
     int score = challenger_score(election, voter, frames);
     int32_t winner = election->winner;
+    if (beat && voter->is_first && 2 * voter->habits.reads > frames &&
+        2 * voter->habits.wakes > frames)
+        election->fed_until = election->presents + 2 * ELECTION_FRAMES;
     if (!beat || election->presents < voter->barred_until ||
         score <= (winner ? election->winner_score : election->presenter_score))
         return;

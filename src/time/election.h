@@ -41,6 +41,9 @@ struct election {
     _Atomic uint32_t first_active;
     _Atomic uint32_t any_active;
     _Atomic int32_t any_active_id;
+    /* Until this count of presents, the first thread is known to read the clock and to wake another
+     * thread for each frame, although it has not won. */
+    _Atomic uint32_t fed_until;
 };
 
 struct voter {
@@ -99,6 +102,13 @@ static inline bool election_simulates(const struct election *election, const str
 {
     int32_t winner = election->winner;
     return winner ? winner == voter->id : election_is_presenter(election, voter);
+}
+
+/* Whether this thread has the role for its limiter's sake, and presents frames that another thread
+ * makes. The game's dt may then come from there. */
+static inline bool election_is_fed(const struct election *election, const struct voter *voter)
+{
+    return election_is_presenter(election, voter) && election->presents < election->fed_until;
 }
 
 /* Whether it is too early to say who simulates, and this presenter most likely does not. */

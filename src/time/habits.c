@@ -144,6 +144,6 @@ bool habits_keep_time(const struct habits *habits, uint32_t frames)
 {
     bool polls = habits->waits > 2 * frames && 2 * habits->blind_waits > habits->waits;
     bool is_woken = 2 * habits->open_waits > frames && 2 * habits->timed_presents <= frames;
-    return habits->reads >= KEEPS_TIME_READS * frames ||
+    return habits->reads >= KEEPS_TIME_READS * frames || 2 * habits->cut_loops > frames ||
            (habits->waited_ns >= KEEPS_TIME_NS * frames && !polls && !is_woken);
 }

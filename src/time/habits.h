@@ -41,6 +41,7 @@ struct habits {
     uint32_t open_waits;  /* These could end early, and were not seen to time out. */
     uint32_t timed_presents; /* These of its own presents came after such a wait had timed out. */
     int64_t waited_ns;       /* the spans of all sleeps, and of other waits that timed out */
+    uint32_t cut_loops;      /* frames in which a nudge or a warp ended its limiter's loop */
 
     /* These outlast habits_forget. */
     struct last_act {

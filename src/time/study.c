@@ -197,8 +197,8 @@ static enum verdict_on_loop conclude(struct study *study)
     if (loop->anchor == ANCHOR_DEADLINE && usual_witness(study) >= WITNESS_OWN)
         return LOOP_CAN_BE_NUDGED;
     enum witness needed = loop->anchor == ANCHOR_EXIT ? WITNESS_NEAR : WITNESS_WEAK;
-    return usual_witness(study) >= needed && !study->shares_sites ? LOOP_MAY_GIVE_DT
-                                                                  : LOOP_GIVES_DT;
+    bool has_other_read = usual_witness(study) >= needed || study->is_fed;
+    return has_other_read && !study->shares_sites ? LOOP_MAY_GIVE_DT : LOOP_GIVES_DT;
 }
 
 enum verdict_on_loop study_end_frame(struct study *study)

@@ -68,6 +68,7 @@ struct study {
     struct wait_loop loop;
     int witnesses[WITNESS_NEAR + 1]; /* how many frames had each as their best */
     bool shares_sites;               /* A read outside the loop came from one of its sites. */
+    bool is_fed; /* The caller sets this if another thread reads the clock for each frame. */
 };
 
 /* Begins with the next frame. Frames have lately been `frame_ns` long, of which the loop took

@@ -29,6 +29,14 @@ def test_a_game_that_reads_the_clock_afresh_keeps_its_speed(box, words):
     assert_rate_and_speed(run.late, 60)
 
 
+@pytest.mark.parametrize("anchor", ["fresh", "own-last", "deadline"])
+def test_a_limiter_that_spins_on_the_render_thread_is_nudged(box, anchor):
+    run = play(box, f"render=cond queue=2 render_limiter={anchor}", uncap="auto", fps=60)
+    assert_sane_dts(run.frames)
+    assert_unless_loaded("Warping" not in run.said and "stays at" not in run.said, run.said)
+    assert_rate_and_speed(run.late, 60)
+
+
 @pytest.mark.parametrize("words", shaped(KEPT))
 def test_a_game_that_takes_its_dt_from_the_limiter_is_said_to_run_fast(box, words):
     run = play(box, words, uncap="auto", fps=60)

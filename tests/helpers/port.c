@@ -14,6 +14,8 @@
  * lock=none|draw|present  the input and the clock are read under a mutex, which the renderer
  *                   holds while it draws, or until it has presented
  * limiter=none|...  a main loop of port_loops.c, which has more arguments
+ * render_limiter=none|fresh|own-last|deadline  the render thread spins after each present, and
+ *                   counts from there
  * limit_at=end|before-present
  * extra_read=0|1    a library reads the clock once a frame, as SDL's event pump does
  * beside=0|1        the threads of port_beside.c run too

@@ -17,6 +17,13 @@ static enum {
     LOCK_DRAW,
     LOCK_PRESENT
 } lock;
+static enum {
+    LIMITER_NONE,
+    LIMITER_FRESH,
+    LIMITER_OWN_LAST,
+    LIMITER_DEADLINE
+} limiter;
+static int64_t period_ns;
 
 void render_lock_world(void)
 {
@@ -28,6 +35,20 @@ void render_unlock_world(void)
 {
     if (lock != LOCK_NONE)
         pthread_mutex_unlock(&world);
+}
+
+static void spin_to_next_frame(void)
+{
+    static int64_t start_ns;
+    int64_t deadline_ns = start_ns + period_ns;
+    int64_t now_ns = 0;
+    while (limiter != LIMITER_NONE && (now_ns = seen_ns(CLOCK_MONOTONIC)) < deadline_ns)
+        continue;
+    if (limiter == LIMITER_FRESH)
+        start_ns = seen_ns(CLOCK_MONOTONIC);
+    else
+        start_ns = limiter == LIMITER_DEADLINE && now_ns < deadline_ns + 4 * period_ns ? deadline_ns
+                                                                                       : now_ns;
 }
 
 static void draw(void)
@@ -54,6 +75,8 @@ bool render_set_up(void)
     draw_ns = number("draw_us", 1000) * INT64_C(1000);
     reads_clock = CHOICE("render_reads", "0", "1");
     lock = CHOICE("lock", "none", "draw", "present");
+    limiter = CHOICE("render_limiter", "none", "fresh", "own-last", "deadline");
+    period_ns = number("period_us", 33333) * INT64_C(1000);
     return feed != FEED_NONE;
 }
 
@@ -62,6 +85,7 @@ void *render_run(void *unused)
     report("render_tid", raw_call(SYS_gettid, 0, 0, 0));
     for (channel_take(&frames); presented < submitted; channel_take(&frames)) {
         draw();
+        spin_to_next_frame();
         channel_raise(&free_slots);
     }
     return NULL;

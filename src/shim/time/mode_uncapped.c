@@ -123,9 +123,11 @@ static void frame_begin(const struct frame_timing *timing)
     static THREAD_LOCAL enum uncap last_method;
     struct thread_record *record = thread_record();
     bool studies = record->limiter.stage == STAGE_STUDY;
+    record->limiter.study.is_fed = election_is_fed(&simulation_election, &record->voter);
     struct limiter_report report =
         limiter_frame(&record->limiter, timing->uncap, game_clock_now(), timing->work_ns);
     record->voter.is_hurried = timing->uncap != UNCAP_OFF;
+    record->voter.habits.cut_loops += report.method == UNCAP_NUDGE || report.method == UNCAP_WARP;
     catch_up(report.catch_up_ns);
     if (studies && record->limiter.verdict != LOOP_UNDECIDED)
         describe_study(&record->limiter);
