@@ -102,7 +102,8 @@ static void stand(struct election *election, struct voter *voter, uint32_t frame
         score <= (winner ? election->winner_score : election->presenter_score))
         return;
     voter->beat = beat;
-    voter->won_at = election->last_beat = election->presents;
+    voter->won_at = election->presents;
+    election->last_beat = voter->won_at;
     voter->drift = 0;
     voter->frame_ns_then = election->frame_ns;
     election->winner_score = score;

@@ -100,7 +100,7 @@ struct stretch {
 static struct stretch play(int frames)
 {
     int first = rig.shown;
-    int64_t give_up_ns = rig.now_ns + 4 * frames * (int64_t)PERIOD;
+    int64_t give_up_ns = rig.now_ns + 4 * (int64_t)PERIOD * frames;
     for (; rig.shown < first + frames; rig.now_ns += TICK) {
         assert_true(rig.now_ns < give_up_ns);
         run_presenter();

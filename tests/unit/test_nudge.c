@@ -115,7 +115,7 @@ static void a_game_that_reads_afresh_keeps_its_speed(void **state)
         start_variant(i % 3 ? UNCAP_AUTO : UNCAP_NUDGE, (int)(i % VARIANTS));
         play(afresh[i / VARIANTS], 19);
         struct pace_seen seen = play(afresh[i / VARIANTS], 2000);
-        assert_between(seen.frame_ns, PERIOD / 2 - 20 * US, PERIOD / 2 + 20 * US);
+        assert_between(seen.frame_ns, PERIOD * 0.5 - 20 * US, PERIOD * 0.5 + 20 * US);
         assert_between(seen.speed, 0.999, 1.001);
         assert_int_equal(sim.warped_ns, 0);
         assert_int_equal(sim.method, UNCAP_NUDGE);
@@ -170,7 +170,7 @@ static void a_profiler_does_not_hide_the_limiter(void **state)
 {
     start_variant(UNCAP_AUTO, 0);
     play(profiles_then_spins, 16);
-    assert_between(play(profiles_then_spins, 100).frame_ns, PERIOD / 2 - MS, PERIOD / 2 + MS);
+    assert_between(play(profiles_then_spins, 100).frame_ns, PERIOD * 0.5 - MS, PERIOD * 0.5 + MS);
     assert_int_equal(sim.method, UNCAP_NUDGE);
 }
 
@@ -185,7 +185,8 @@ static void switching_on_and_off_never_spoils_a_dt(void **state)
         }
         sim.mode = UNCAP_OFF;
         play(afresh[i / VARIANTS], 20);
-        assert_between(play(afresh[i / VARIANTS], 20).frame_ns, PERIOD - MS, PERIOD + 2 * MS);
+        struct pace_seen seen = play(afresh[i / VARIANTS], 20);
+        assert_between(seen.frame_ns, PERIOD - MS, PERIOD + 2 * MS);
         assert_int_equal(sim.warped_ns, 0);
         assert_dts_are_sane();
     }
