@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "shim/audio/alsa.h"
+#include "shim/audio/alsa_deck.h"
 #include "shim/control/steering.h"
 #include "shim/frame/surface.h"
 #include "shim/host/callers.h"

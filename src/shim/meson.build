@@ -1,5 +1,6 @@
 shim_sources = files(
   'audio/alsa.c',
+  'audio/alsa_deck.c',
   'audio/deck.c',
   'audio/pcm.c',
   'audio/pipewire.c',

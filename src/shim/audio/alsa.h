@@ -1,3 +1,0 @@
-#pragma once
-
-void alsa_after_fork(void);
