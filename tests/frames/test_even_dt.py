@@ -141,7 +141,8 @@ def share_of_logged(box, frames, shift=0):
 
 @pytest.mark.parametrize("threads", ["render=none", "render=cond queue=2", "render=spin queue=2",
                                      "render=cond queue=3 slot=early", "render=cond input=0",
-                                     "render=sem input=0 limiter=sleep period_us=14000"])
+                                     "render=sem input=0 limiter=sleep period_us=14000 "
+                                     "sim_us=7000"])
 @pytest.mark.parametrize("options", [{}, {"speed": 0.5}])
 def test_the_log_has_the_dt_of_the_frame_that_was_shown(box, threads, options):
     share = share_of_logged(box, settled(box, threads, 2.5, fps=FPS, log="log.csv", **options))

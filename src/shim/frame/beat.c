@@ -57,7 +57,7 @@ static void turn_frame(struct real_time now)
                                   .max_dt_ns = max_dt_ns,
                                   .uncap = uncap,
                                   .work_ns = last_beat.ns ? now.ns - last_beat.ns : 0,
-                                  .dt_read = simulation_end_frame(now),
+                                  .dt_read = simulation_end_frame(now, dt_ns != 0),
                                   .even = {even_ns, even_is_estimate}};
     if (film_player_is_asked())
         film_player_beat();

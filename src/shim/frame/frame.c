@@ -195,7 +195,7 @@ static bool count_present(struct frame *frame)
     simulation_presented(now, frame->surface->waited_after_ns + now.ns - frame->entered.ns);
     if (simulation_is_apart())
         return false;
-    frame->dt_read = simulation_end_frame(frame->entered);
+    frame->dt_read = simulation_end_frame(frame->entered, timing.dt_ns != 0);
     return true;
 }
 

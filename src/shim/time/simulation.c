@@ -96,7 +96,7 @@ void simulation_hand_over(void)
 
 /* Returns the time that the next dt counts from, if this frame had no known read. The log has
  * counted such a frame up to now. The first frame's read was not watched, and came before its
- * present. */
+ * present. A fixed step needs no such guess. */
 static struct game_time stand_in_for_read(struct game_time last, struct real_time work_end)
 {
     struct moment now = game_clock_now();
@@ -105,15 +105,16 @@ static struct game_time stand_in_for_read(struct game_time last, struct real_tim
     return now.game;
 }
 
-struct game_time simulation_end_frame(struct real_time work_end)
+struct game_time simulation_end_frame(struct real_time work_end, bool has_fixed_step)
 {
     struct thread_record *record = thread_record();
     struct found_read found = dt_read_end_frame(&record->dt_read, work_end);
     struct game_time read = found.time;
     queue_dt(read);
     is_queued = false;
+    bool needs_stand_in = read.ns == 0 && !has_fixed_step && !simulation_is_apart();
     record->last_dt_read =
-        read.ns || simulation_is_apart() ? read : stand_in_for_read(record->last_dt_read, work_end);
+        needs_stand_in ? stand_in_for_read(record->last_dt_read, work_end) : read;
     /* A beat may come between a limiter and the game's own read. A step that counted from the
      * limiter's last read would then be given twice, while one that falls short is made up for by
      * the limiter. */

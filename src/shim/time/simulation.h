@@ -50,7 +50,7 @@ struct real_time simulation_last_present(void);
 
 /* Ends a frame of the simulation thread, on which it worked until `work_end`. Returns the clock
  * read that its next step is to count from, or 0 if it made no read or was not watched. */
-struct game_time simulation_end_frame(struct real_time work_end);
+struct game_time simulation_end_frame(struct real_time work_end, bool has_fixed_step);
 
 /* The frame may be presented before the thread comes to its end, so its dt is needed now. */
 void simulation_hand_over(void);
