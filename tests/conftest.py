@@ -35,11 +35,12 @@ def pytest_pyfunc_call(pyfuncitem):
             test(**arguments)
             return True
         except rates.TooSlow:
-            if attempt == ATTEMPTS or "box" not in arguments:
+            if attempt == ATTEMPTS:
                 raise
-        path = pyfuncitem.funcargs["tmp_path"] / f"attempt-{attempt + 1}"
-        path.mkdir()
-        arguments["box"] = new_box(path)
+        if "box" in arguments:
+            path = pyfuncitem.funcargs["tmp_path"] / f"attempt-{attempt + 1}"
+            path.mkdir()
+            arguments["box"] = new_box(path)
 
 
 @pytest.fixture

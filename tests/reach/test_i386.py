@@ -58,7 +58,7 @@ def test_without_the_32_bit_shim_the_launcher_says_so(box):
 
 @pytest.mark.long
 def test_a_game_on_32_bit_mesa_holds_a_cap_and_can_be_probed(box, display):
-    names = ("ticker.c", "arguments.c", "seeds.c", "limiters.c")
+    names = ("ticker.c", "channel.c", "arguments.c", "seeds.c", "limiters.c")
     sources = [ROOT / "tests" / "helpers" / name for name in names]
     box.run("gcc", "-m32", "-D_GNU_SOURCE", "-I", ROOT / "src", *sources,
             ROOT / "src/demo/window.c", "-o", "game32", "-l:libGL.so.1", "-l:libX11.so.6", "-lm")

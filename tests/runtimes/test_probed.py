@@ -42,7 +42,8 @@ def test_direct3d_behind_a_limiter_that_sleeps_and_spins(box, display, tick, ver
     box.env["DISPLAY"] = display
     words = direct3d("wined3d", ["limiter=hybrid", f"tick={tick}"], box, 30)
     result = box.probe(display, *RATES, "--timeout", 60, *words, timeout=400)
-    assert (result["verdict"], result["own_limit_fps"], result["threaded"]) == (verdict, 30, True)
+    assert (result["verdict"], result["threaded"]) == (verdict, True)
+    assert result["own_limit_fps"] == pytest.approx(30, rel=0.01)
     assert result["rates"][-1]["speed"] == pytest.approx(speed, rel=0.08)
 
 

@@ -44,5 +44,8 @@ def test_a_game_survives_random_speeds(box, display):
     assert (times[-1] - times[0]) / 1e9 > SECONDS - 10
     assert longest_s < 10
     assert len(speeds) > SECONDS
-    for row in rows:
-        assert 0.009 * row["frametime"] <= row["game_dt"] <= 101 * row["frametime"]
+    # A dt runs from a clock read in one frame to a read in the next.
+    for before, row in zip(rows, rows[1:]):
+        assert 0 < row["game_dt"] <= 101 * (before["frametime"] + row["frametime"])
+    at_speeds_ms = sum(row["frametime"] * row["speed"] for row in rows)
+    assert sum(row["game_dt"] for row in rows) == pytest.approx(at_speeds_ms, rel=0.5)

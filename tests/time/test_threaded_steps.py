@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+from harness import EMULATOR
 from ports import MS, endless, more_frames, play, sim_frames
 from rates import assert_capped, assert_unless_loaded
 from running import running
@@ -28,6 +29,7 @@ def test_max_dt_clamps_the_simulations_dt(box):
     assert_unless_loaded(max(dt for _, dt in run.late) <= 41 * MS, run.late)
 
 
+@pytest.mark.skipif(EMULATOR, reason="the command is not built for the other processor")
 @pytest.mark.parametrize("words, options, dt_ms", [
     ("limiter=hybrid period_us=8000", {}, 8),
     ("limiter=spin period_us=20000 limit_at=before-present", {}, 20),
