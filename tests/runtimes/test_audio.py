@@ -111,6 +111,11 @@ def test_silent_sound_keeps_step(request, player, audio, speed):
     assert_keeps_step(done)
 
 
+def test_a_stream_may_be_destroyed_while_the_tape_still_asks_for_its_sound(pipewire):
+    for _ in range(40):
+        pipewire.tickwarp("--audio", "follow", "--speed", 100, TONE, "pipewire", 0.5)
+
+
 @pytest.mark.parametrize("player", ["PulseAudio", "ALSA", "PipeWire", "SDL2", "OpenAL"])
 def test_sound_follows_live_changes_and_a_pause(request, player):
     studio, words = prepare(request, player, 60)

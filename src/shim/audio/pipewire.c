@@ -193,9 +193,8 @@ static void give_up(struct deck *deck)
 }
 
 /* Returns how many frames the buffer holds, or 0 if it does not suit the tape. */
-static size_t find_planes(const struct deck *deck, void **planes)
+static size_t find_planes(const struct deck *deck, const struct spa_buffer *buffer, void **planes)
 {
-    const struct spa_buffer *buffer = deck->buffer->buffer;
     size_t size = SIZE_MAX;
     for (unsigned i = 0; i < pcm_planes(&deck->tape.format); i++) {
         if (i >= buffer->n_datas || !buffer->datas[i].data)
@@ -207,11 +206,12 @@ static size_t find_planes(const struct deck *deck, void **planes)
 }
 
 /* Has the game fill the buffer once, and adds that to the tape. Returns whether it gave any. */
-static bool borrow_sound(struct deck *deck, void *const *planes, size_t capacity, int64_t lack)
+static bool borrow_sound(struct deck *deck, struct pw_buffer *buffer, void *const *planes,
+                         size_t capacity, int64_t lack)
 {
-    struct spa_chunk *chunk = deck->buffer->buffer->datas[0].chunk;
+    struct spa_chunk *chunk = buffer->buffer->datas[0].chunk;
     chunk->size = 0;
-    deck->buffer->requested = (uint64_t)min64(lack, (int64_t)capacity);
+    buffer->requested = (uint64_t)min64(lack, (int64_t)capacity);
     deck->loan = LOAN_OFFERED;
     deck->is_draining = false;
     call_game(deck);
@@ -232,11 +232,12 @@ static bool borrow_sound(struct deck *deck, void *const *planes, size_t capacity
     return is_added && !deck->is_draining;
 }
 
-static void fill_buffer(struct deck *deck)
+/* Another thread may destroy the stream, and so clear `deck->buffer`, at any time. It frees the
+ * buffer only after `process` has returned. */
+static void fill_buffer(struct deck *deck, struct pw_buffer *buffer)
 {
-    struct pw_buffer *buffer = deck->buffer;
     void *planes[PCM_CHANNELS_MAX];
-    size_t capacity = find_planes(deck, planes);
+    size_t capacity = find_planes(deck, buffer->buffer, planes);
     if (capacity == 0) {
         give_up(deck);
         deck->pw.queue_buffer(deck->stream, buffer);
@@ -247,7 +248,7 @@ static void fill_buffer(struct deck *deck)
         min64(buffer->requested ? (int64_t)buffer->requested : USUAL_FRAMES, (int64_t)capacity);
     int64_t lack;
     while ((lack = tape_lack(&deck->tape, motion.speed, wanted)) > 0 &&
-           borrow_sound(deck, planes, capacity, lack))
+           borrow_sound(deck, buffer, planes, capacity, lack))
         continue;
     if (!deck->buffer)
         return;
@@ -273,9 +274,10 @@ static void on_process(void *data)
         return;
     }
     deck->has_processed = deck->is_processing = true;
-    deck->buffer = deck->pw.dequeue_buffer(deck->stream);
-    if (deck->buffer)
-        fill_buffer(deck);
+    struct pw_buffer *buffer = deck->pw.dequeue_buffer(deck->stream);
+    deck->buffer = buffer;
+    if (buffer)
+        fill_buffer(deck, buffer);
     deck->is_processing = false;
 }
 
