@@ -90,6 +90,12 @@ bool election_present(struct election *election, struct voter *voter)
     return is_due;
 }
 
+static void take_beat(struct voter *voter, uint32_t beat)
+{
+    voter->beat = beat;
+    voter->beat_is_makeshift = voter->habits.is_crowded;
+}
+
 static void stand(struct election *election, struct voter *voter, uint32_t frames)
 {
     uint32_t beat = habits_find_beat(&voter->habits, frames);
@@ -101,7 +107,7 @@ static void stand(struct election *election, struct voter *voter, uint32_t frame
     if (!beat || election->presents < voter->barred_until ||
         score <= (winner ? election->winner_score : election->presenter_score))
         return;
-    voter->beat = beat;
+    take_beat(voter, beat);
     voter->won_at = election->presents;
     election->last_beat = voter->won_at;
     voter->drift = 0;
@@ -121,7 +127,7 @@ static bool change_beat(struct voter *voter, uint32_t frames)
     uint32_t other = habits_find_beat(&voter->habits, frames);
     if (other == 0)
         return false;
-    voter->beat = other;
+    take_beat(voter, other);
     return true;
 }
 
@@ -140,6 +146,11 @@ static void defend(struct election *election, struct voter *voter, uint32_t fram
     int excess = (int)habits_count(&voter->habits, voter->beat) - (int)frames;
     if (change_beat(voter, frames))
         return;
+    if (voter->beat_is_makeshift && !voter->habits.is_crowded) {
+        uint32_t best = habits_find_beat(&voter->habits, frames);
+        if (best)
+            take_beat(voter, best);
+    }
     voter->drift += 8 * excess - voter->drift / 8;
     election->winner_score =
         (int)max64(election->winner_score, challenger_score(election, voter, frames));

@@ -55,9 +55,10 @@ struct voter {
     uint32_t held_back; /* how often since it was judged it had to be kept from running away */
 
     struct habits habits;
-    uint32_t since;             /* the count of presents at which its habits were last forgotten */
-    uint32_t last_present;      /* the count after its own latest present, or 0 */
-    uint32_t beat;              /* a habit's key, if it has won */
+    uint32_t since;         /* the count of presents at which its habits were last forgotten */
+    uint32_t last_present;  /* the count after its own latest present, or 0 */
+    uint32_t beat;          /* a habit's key, if it has won */
+    bool beat_is_makeshift; /* It came from a crowded table, which may have lacked a better one. */
     struct real_time last_turn; /* when it last came to its beat, or out of a wait */
     bool works;                 /* Its last frame took long enough to tell from a turn of a loop. */
     uint32_t won_at;

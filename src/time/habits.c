@@ -9,6 +9,9 @@
 #define KEEPS_TIME_NS NS_PER_MS
 #define KEEPS_TIME_READS 500
 
+/* A thread usually reads the clock between its looks for input if it has done so this often. */
+#define TIMED_LOOKS 4
+
 static int index_of(const struct habits *habits, uint32_t key)
 {
     for (uint32_t i = 0; i < PROBES; i++) {
@@ -63,9 +66,11 @@ uint32_t habits_note(struct habits *habits, enum act act, uint32_t place)
         habit->count += habit->count < UINT16_MAX;
     }
 
+    habits->is_crowded |= index < 0;
     habits->inputs += act == ACT_INPUT;
     habits->wakes += act == ACT_WAKE;
     habits->last.has_woken |= act == ACT_WAKE;
+    habits->last.has_read |= act == ACT_READ || act == ACT_NEW_SPIN;
     if (key != habits->last.key)
         habits->last.key_before = habits->last.key;
     habits->last.repeats = key == habits->last.key ? habits->last.repeats + 1 : 0;
@@ -87,6 +92,19 @@ uint32_t habits_note_wait(struct habits *habits, uint32_t place, enum wait_kind 
     else
         habits->open_waits++;
     return habits_note(habits, ACT_WAIT, place);
+}
+
+/* A loop over the pending events may wake another thread, if only by dropping a lock. */
+uint32_t habits_note_input(struct habits *habits, uint32_t place)
+{
+    struct last_act *last = &habits->last;
+    if (last->act == ACT_INPUT)
+        return 0;
+    bool is_same_look = !last->has_read && last->timed_looks >= TIMED_LOOKS;
+    last->timed_looks =
+        (int)clamp64(last->timed_looks + (last->has_read ? 1 : -1), 0, INT64_C(2) * TIMED_LOOKS);
+    last->has_read = false;
+    return is_same_look ? 0 : habits_note(habits, ACT_INPUT, place);
 }
 
 void habits_note_timeout(struct habits *habits, enum wait_kind kind, int64_t span_ns)

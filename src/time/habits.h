@@ -32,6 +32,7 @@ struct habit {
 
 struct habits {
     struct habit table[HABITS_MAX];
+    bool is_crowded; /* An act has found no room in the table. */
 
     uint32_t reads;
     uint32_t inputs;
@@ -50,8 +51,10 @@ struct habits {
         uint32_t key_before; /* the last that differed */
         uint32_t repeats;
         bool spins;
-        bool timed_out; /* its latest wait, which could have ended early */
-        bool has_woken; /* The owner clears this. */
+        bool timed_out;  /* its latest wait, which could have ended early */
+        bool has_woken;  /* The owner clears this. */
+        bool has_read;   /* since its latest look for input */
+        int timed_looks; /* a fading count of the looks that came after a read */
         int64_t read_ns;
     } last;
 };
@@ -62,6 +65,9 @@ uint32_t habits_note(struct habits *habits, enum act act, uint32_t place);
 
 uint32_t habits_note_wait(struct habits *habits, uint32_t place, enum wait_kind kind,
                           int64_t span_ns);
+
+/* This returns 0 if the thread is only going on with its latest look for input. */
+uint32_t habits_note_input(struct habits *habits, uint32_t place);
 
 static inline uint32_t habits_note_read(struct habits *habits, uint32_t place)
 {

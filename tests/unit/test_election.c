@@ -235,7 +235,54 @@ static void a_holdup_is_named_only_when_the_rate_stays_down(void **state)
     }
 }
 
-RUN_TESTS(TEST(the_thread_that_feeds_the_presenter_wins), TEST(a_game_of_one_thread_keeps_the_role),
+static void looks(int thread)
+{
+    uint32_t key = habits_note_input(&voters[thread].habits, 0x3301);
+    if (key)
+        act(thread, key);
+}
+
+/* It reads the clock twice at one place, so its look for input is its best beat. */
+static void looks_and_simulates(void)
+{
+    looks(MAIN);
+    reads(MAIN, 1);
+    simulates(MAIN, false);
+    presents(RENDER);
+}
+
+static void a_wake_inside_a_look_for_input_begins_no_frame(void **state)
+{
+    start(PRESENTER_HELD);
+    for (int i = 0; i < 40; i++)
+        looks_and_simulates();
+    beats[MAIN] = 0;
+    for (int i = 0; i < 4; i++) {
+        looks(MAIN);
+        act(MAIN, habits_note(&voters[MAIN].habits, ACT_WAKE, 0x9901));
+        looks_and_simulates();
+    }
+    assert_int_equal(beats[MAIN], 4);
+}
+
+static void a_beat_from_a_crowded_start_gives_way_to_the_best(void **state)
+{
+    start(PRESENTER_HELD);
+    presents(RENDER);
+    simulates(MAIN, false);
+    for (uint32_t site = 100; site < 300; site++)
+        reads(MAIN, site);
+    for (int i = 0; i < ELECTION_FRAMES + 1; i++)
+        looks_and_simulates();
+    assert_int_equal(voters[MAIN].beat, 0x7701 + 2 * ACT_WAKE);
+    for (int i = 0; i < 2 * ELECTION_FRAMES; i++)
+        looks_and_simulates();
+    assert_int_equal(voters[MAIN].beat, 0x3301 + 2 * ACT_INPUT);
+}
+
+RUN_TESTS(TEST(a_wake_inside_a_look_for_input_begins_no_frame),
+          TEST(a_beat_from_a_crowded_start_gives_way_to_the_best),
+          TEST(the_thread_that_feeds_the_presenter_wins), TEST(a_game_of_one_thread_keeps_the_role),
           TEST(a_presenter_that_waits_until_each_frame_is_due_keeps_the_role),
           TEST(the_role_moves_between_menu_and_level),
           TEST(a_thread_that_drifts_from_the_presents_is_barred_ever_longer),

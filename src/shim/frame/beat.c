@@ -124,8 +124,9 @@ void beat_note_timeout(enum wait_kind kind, int64_t span_ns)
 void beat_note_input(struct call_site site)
 {
     struct voter *voter = &thread_record()->voter;
-    if (voter->habits.last.act != ACT_INPUT)
-        note(voter, habits_note(&voter->habits, ACT_INPUT, call_site_key(site)));
+    uint32_t key = habits_note_input(&voter->habits, call_site_key(site));
+    if (key)
+        note(voter, key);
     hold_at_input();
 }
 
