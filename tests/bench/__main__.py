@@ -1,6 +1,8 @@
 """Measures tickwarp beside MangoHud and libfaketime, and prints Markdown tables."""
 import argparse
+import os
 import tempfile
+import time
 from pathlib import Path
 
 from bench import games, overhead, pacing, plot, report, threaded, verdicts
@@ -132,8 +134,15 @@ def read_settings():
     return parser.parse_args()
 
 
+def stolen_s():
+    """How long a virtual machine's processors have had to wait for its host, on average."""
+    ticks = int(Path("/proc/stat").read_text().split()[8])
+    return ticks / os.sysconf("SC_CLK_TCK") / os.cpu_count()
+
+
 def main():
     settings = read_settings()
+    start_s, stolen_before_s = time.monotonic(), stolen_s()
     targets = []
     with xvfb() as display, tempfile.TemporaryDirectory() as home:
         if "games" in settings.parts:
@@ -159,6 +168,8 @@ def main():
     for what, measured, limit, beside in targets:
         met = "yes" if measured <= limit else "**no**"
         print(f"| {what} | {measured:.3g} | {limit:.4g} | {met} | {beside} |")
+    share = (stolen_s() - stolen_before_s) / (time.monotonic() - start_s)
+    print(f"\nThe machine's host withheld {share:.1%} of its processor time.")
 
 
 main()
