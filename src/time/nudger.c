@@ -122,13 +122,23 @@ void nudger_skipped(struct nudger *nudger, struct real_time now)
     spin_bridge(&nudger->spin, now);
 }
 
+/* Returns how much of the lead to pay back after a frame that was not lifted. */
+static int64_t instalment_ns(const struct nudger *nudger, struct game_time now)
+{
+    int64_t period_ns = nudger->loop.period_ns;
+    /* A small lead is paid back, after which the limiter needs no more help. */
+    if (nudger->lead_ns <= LIMITER_PERIOD_MAX_NS)
+        return period_ns / RISE_PARTS;
+    /* After a hitch a limiter may count from a true read. Under its lead it then never waits. */
+    int64_t frame_ns = now.ns - (nudger->anchor.ns - nudger->lead_ns);
+    return frame_ns < period_ns * 3 / 4 ? max64(frame_ns / 2, 0) : 0;
+}
+
 void nudger_end_frame(struct nudger *nudger, bool lifts, struct game_time now)
 {
     int64_t period_ns = nudger->loop.period_ns;
     if (!nudger->lifts) {
-        /* A small lead is paid back, after which the limiter needs no more help. */
-        if (nudger->lead_ns <= LIMITER_PERIOD_MAX_NS)
-            nudger->lead_ns = max64(nudger->lead_ns - period_ns / RISE_PARTS, 0);
+        nudger->lead_ns = max64(nudger->lead_ns - instalment_ns(nudger, now), 0);
         nudger->anchor.ns = now.ns + (remembers(nudger) ? nudger->lead_ns : 0);
         nudger->span_ns = 0;
     } else if (nudger->nudges > 0 && !nudger->has_given_up) {

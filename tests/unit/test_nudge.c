@@ -192,6 +192,28 @@ static void switching_on_and_off_never_spoils_a_dt(void **state)
     }
 }
 
+static void starts_over_when_late(void)
+{
+    int64_t left_ns = sim.deadline_ns - read_at(SITE_BEFORE_LOOP);
+    for (int64_t rest_ns = left_ns; rest_ns > 0; rest_ns = sim.deadline_ns - read_at(SITE_LOOP))
+        wait_out(WAIT_SLEEP, rest_ns - 2 * MS);
+    sim.deadline_ns = (left_ns > 0 ? sim.deadline_ns : read_at(SITE_OTHER_LOOP)) + PERIOD;
+    tick(read_at(SITE_DT));
+}
+
+static void a_limiter_that_started_over_in_a_hitch_comes_back(void **state)
+{
+    start_variant(UNCAP_AUTO, 0);
+    play(starts_over_when_late, 200);
+    assert_true(sim.limiter.nudger.lead_ns > NS_PER_S);
+    sim.real_ns += PERIOD * 3 / 2;
+    play(starts_over_when_late, 10);
+    sim.mode = UNCAP_OFF;
+    play(starts_over_when_late, 500);
+    assert_between(play(starts_over_when_late, 20).frame_ns, PERIOD - MS, PERIOD + MS);
+    assert_dts_are_sane();
+}
+
 static void a_new_limiter_is_studied_before_it_is_nudged(void **state)
 {
     start_variant(UNCAP_AUTO, 0);
@@ -215,5 +237,6 @@ RUN_TESTS(TEST(a_game_that_reads_afresh_keeps_its_speed),
           TEST(a_librarys_reads_do_not_pass_for_the_games),
           TEST(a_read_that_may_be_kept_never_goes_back), TEST(a_profiler_does_not_hide_the_limiter),
           TEST(switching_on_and_off_never_spoils_a_dt),
+          TEST(a_limiter_that_started_over_in_a_hitch_comes_back),
           TEST(a_new_limiter_is_studied_before_it_is_nudged),
           TEST(the_skipping_games_need_no_study))
