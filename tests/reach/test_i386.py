@@ -71,6 +71,8 @@ def test_a_game_on_32_bit_mesa_holds_a_cap_and_can_be_probed(box, display):
     result = box.probe(display, "--rates", 30, "./game32", "tick=locked", "seed=getrandom")
     assert (result["verdict"], result["method"]) == ("frame-locked", "match")
     with running(box, "./game32", env={"DISPLAY": display}, fps=50) as game:
-        game.ctl("fps=+14", "pause")
+        game.ctl("fps=+14")
+        game.draw(15)
+        game.ctl("pause")
         game.ctl("log=log.csv", "step", 2)
         assert [(row["cap"], row["game_dt"]) for row in game.log()] == [(64, 15.625)] * 2

@@ -62,7 +62,8 @@ def test_each_process_of_a_launch_takes_each_step(box):
         game.ctl("log=off")
         wait_until(lambda: sum(path.read_text().count("\n") for path in folder.iterdir()) >= 14)
     logs = [[row["game_dt"] for row in read_log(path)] for path in folder.iterdir()]
-    assert [20] * 4 in logs and [len(log) for log in logs] == [4, 4]
+    # The first step counts from a clock read of only one of the two.
+    assert [20] * 3 in [log[1:] for log in logs] and [len(log) for log in logs] == [4, 4]
     assert all(60 <= sum(log) <= 100 for log in logs)
 
 
