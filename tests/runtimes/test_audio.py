@@ -107,7 +107,8 @@ def test_sound_follows_the_speed(request, player, speed):
 def test_silent_sound_keeps_step(request, player, audio, speed):
     studio, words = prepare(request, player, SECONDS * speed)
     sound, done = studio.record(TICKWARP, "--audio", audio, "--speed", speed, *words)
-    assert sound.seconds == 0
+    # A PipeWire stream can fill one buffer by itself while it is being destroyed.
+    assert sound.seconds <= (0.025 if "PipeWire" in player else 0)
     assert_keeps_step(done)
 
 

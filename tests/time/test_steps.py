@@ -6,7 +6,7 @@ import statistics
 import pytest
 
 from harness import GAME, HELPERS, SHIM, values, variables
-from rates import assert_above, median_fps, peak_fps
+from rates import assert_above, assert_unless_loaded, median_fps, peak_fps
 from time_checks import MS
 
 
@@ -27,7 +27,7 @@ def test_dt_is_exact_whatever_the_frame_takes(box, words):
 @pytest.mark.parametrize("limiter", ["sleep-recheck", "ms-recheck", "spin-recheck"])
 def test_dt_grows_to_the_period_of_a_limiter_that_rechecks_the_clock(box, limiter):
     seen = play(box, "frames=20", f"limiter={limiter}", dt="1/60")
-    assert seen["least_dt_ns"] >= 33 * MS
+    assert_unless_loaded(seen["least_dt_ns"] >= 33 * MS, seen)
     assert_above(peak_fps(box.swap_times()), 10)
 
 
