@@ -49,3 +49,9 @@ def assert_capped(times_ns, fps):
     assert len(times_ns) - 3 <= 1.01 * fps * (times_ns[-1] - times_ns[0]) / 1e9
     assert_above(peak_fps(times_ns), 0.97 * fps)
     assert_above(median_fps(times_ns), 0.6 * fps)
+
+
+def assert_logged_speed(rows, speed):
+    """A dt ends at a clock read and a frame time at a present, so only their sums agree."""
+    seen_ms, real_ms = (sum(row[key] for row in rows[2:-2]) for key in ("game_dt", "frametime"))
+    assert abs(seen_ms / speed - real_ms) <= max(row["frametime"] for row in rows)

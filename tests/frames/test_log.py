@@ -3,13 +3,12 @@ import os
 import re
 import resource
 import signal
-import statistics
 import time
 
 import pytest
 
 from harness import GAME, SHIM, TIMEOUT_S, read_log, variables, wait_until
-from rates import assert_capped
+from rates import assert_capped, assert_logged_speed
 from running import running
 
 
@@ -22,8 +21,7 @@ def test_the_columns_tell_where_the_time_went(box):
     rows = box.log()
     assert 4 <= min(row["work"] for row in rows[1:]) < 8
     assert max(row["wait"] for row in rows) > 10
-    assert statistics.median(row["game_dt"] / row["frametime"] for row in rows) == pytest.approx(
-        0.5, rel=0.01)
+    assert_logged_speed(rows, 0.5)
     assert_capped([row["elapsed"] for row in rows], 50)
     for before, row in zip(rows, rows[1:]):
         assert (row["cap"], row["speed"]) == (50, 0.5)

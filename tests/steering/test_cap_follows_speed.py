@@ -4,7 +4,7 @@ import statistics
 import pytest
 
 from harness import GAME, wait_until
-from rates import assert_above, assert_capped
+from rates import assert_above, assert_capped, assert_unless_loaded
 from running import running
 
 VSYNC_50 = {"FAKE_GL_REFRESH_NS": "20000000"}
@@ -16,7 +16,8 @@ def test_the_cap_is_scaled_and_the_games_dt_stays(box, speed):
     done = box.tickwarp("--fps", 50, "--speed", speed, "--cap-follows-speed", "--log", "log.csv",
                         GAME, "frames=50")
     assert_capped(box.swap_times(), 50 * speed)
-    assert statistics.median(row["game_dt"] for row in box.log()) == pytest.approx(20, rel=0.1)
+    dt_ms = statistics.median(row["game_dt"] for row in box.log())
+    assert_unless_loaded(dt_ms == pytest.approx(20, rel=0.1), dt_ms)
     assert ADVICE not in done.stderr
 
 

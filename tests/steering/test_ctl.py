@@ -9,7 +9,7 @@ import time
 import pytest
 
 from harness import TICKWARP, TIMEOUT_S, read_log, stop, wait_until
-from rates import assert_capped, gaps
+from rates import assert_capped, assert_logged_speed, gaps
 from running import ENDLESS, running, runs_of
 
 
@@ -32,8 +32,7 @@ def test_each_change_is_in_the_log_from_the_frame_after_it(box, bare):
     assert before <= [row["cap"] for row in rows].index(100) <= after
     slow = [row for row in rows if row["cap"] == 100]
     assert_capped([row["elapsed"] for row in slow], 100)
-    assert statistics.median(row["game_dt"] / row["frametime"] for row in slow) == pytest.approx(
-        0.5, rel=0.01)
+    assert_logged_speed(slow, 0.5)
 
 
 def test_a_game_with_no_option_at_all_can_be_steered(box):
