@@ -20,7 +20,7 @@ add_project_arguments(
   language: 'c',
 )
 
-foreach header : ['GL/glx.h', 'EGL/egl.h', 'vulkan/vk_layer.h']
+foreach header : ['GL/glx.h', 'X11/extensions/XInput2.h', 'EGL/egl.h', 'vulkan/vk_layer.h']
   if not cc.has_header(header)
     error(header, 'is missing. scripts/install-packages installs it on Debian and Ubuntu.')
   endif

@@ -11,8 +11,8 @@ PROGRAMS = [
      "shim/audio", "shim/frame", "shim", "shim/libc", "shim/wine", "shim/input", "shim/gl",
      "shim/vulkan"],
     ["analysis/frames", "analysis/probe", "cli/pages", "cli/util", "cli/logs", "cli/report",
-     "cli/settings", "cli/desktop", "cli/control", "cli/hud", "cli/launch", "cli/runner",
-     "cli/probe", "cli/demo", "cli/doctor", "cli"],
+     "cli/settings", "cli/desktop", "cli/control", "cli/hud", "cli/launch", "cli/input",
+     "cli/replay", "cli/runner", "cli/probe", "cli/demo", "cli/doctor", "cli"],
     ["entropy"],
     ["demo"],
 ]

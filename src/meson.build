@@ -5,6 +5,7 @@ common_sources = files(
   'base/objects.c',
   'base/power.c',
   'base/text.c',
+  'ipc/cue.c',
   'ipc/film.c',
   'ipc/film_file.c',
   'ipc/layer.c',

@@ -17,9 +17,9 @@ static const struct {
     const char *name;
     subcommand_main *run;
 } subcommands[] = {
-    {"ctl", ctl_main},     {"demo", demo_main},     {"doctor", doctor_main},
-    {"probe", probe_main}, {"report", report_main}, {"status", status_main},
-    {"top", top_main},
+    {"ctl", ctl_main},       {"demo", demo_main},     {"doctor", doctor_main},
+    {"probe", probe_main},   {"record", record_main}, {"replay", replay_main},
+    {"report", report_main}, {"status", status_main}, {"top", top_main},
 };
 
 static subcommand_main *find_subcommand(const char *word)

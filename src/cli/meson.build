@@ -12,6 +12,7 @@ foreach name : [
   'xcb-res',
   'xcb-shape',
   'xcb-xinput',
+  'xcb-xtest',
   'xkbcommon',
 ]
   cli_libraries += dependency(name, include_type: 'system')
@@ -45,6 +46,10 @@ cli_sources = files(
   'hud/hud.c',
   'hud/notices.c',
   'hud/overlay.c',
+  'input/playhead.c',
+  'input/script_reader.c',
+  'input/script_writer.c',
+  'input/seat.c',
   'launch/child.c',
   'launch/executable.c',
   'launch/group_signal.c',
@@ -68,6 +73,9 @@ cli_sources = files(
   'probe/result.c',
   'probe/script.c',
   'probe/words.c',
+  'replay/director.c',
+  'replay/record.c',
+  'replay/replay.c',
   'runner/descendants.c',
   'runner/restart.c',
   'runner/runner.c',

@@ -4,6 +4,7 @@
  * 64 bits. Any process of the launch can write here, so values are checked when they are read. */
 #pragma once
 
+#include "ipc/cue.h"
 #include "ipc/page_sizes.h"
 #include "ipc/pause.h"
 #include "ipc/recent.h"
@@ -48,6 +49,7 @@ struct page {
     _Atomic uint32_t film_serial;
     _Atomic int32_t swap_interval;
     char film_name[SHM_NAME_MAX];
+    _Alignas(64) struct cue cue;
 
     /* What the command tells the game. See ipc/page_steering.h. */
     _Alignas(64) struct pause pause;

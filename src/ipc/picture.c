@@ -47,6 +47,15 @@ void picture_to_thumb(const struct picture *picture, struct thumb *thumb)
     }
 }
 
+/* FNV-1a, with a cell in the place of a byte. */
+uint32_t thumb_checksum(const struct thumb *thumb)
+{
+    uint32_t sum = 2166136261U;
+    for (int i = 0; i < THUMB_CELLS; i++)
+        sum = (sum ^ (uint16_t)thumb->cells[i]) * 16777619U;
+    return sum;
+}
+
 void picture_to_still(const struct picture *picture, struct still *still)
 {
     int width = (int)clamp64(STILL_HEIGHT * picture->width / picture->height, 1, STILL_WIDTH);

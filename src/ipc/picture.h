@@ -33,5 +33,8 @@ struct still {
 
 void picture_to_thumb(const struct picture *picture, struct thumb *thumb);
 
+/* Recordings store this, so it must stay as it is, and so must a thumbnail. */
+uint32_t thumb_checksum(const struct thumb *thumb);
+
 /* Keeps the picture's shape. */
 void picture_to_still(const struct picture *picture, struct still *still);

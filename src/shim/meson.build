@@ -34,6 +34,7 @@ shim_sources = files(
   'host/identity.c',
   'host/next.c',
   'host/wine_stack.c',
+  'input/hearing.c',
   'input/xlib.c',
   'libc/clocks.c',
   'libc/conds.c',

@@ -14,6 +14,12 @@ static void read_map(struct keyboard *keyboard)
         keyboard->x, xcb_get_keyboard_mapping(keyboard->x, setup->min_keycode, count), NULL);
 }
 
+void keyboard_read_map(struct keyboard *keyboard, const struct desktop *desktop)
+{
+    keyboard->x = desktop->x;
+    read_map(keyboard);
+}
+
 bool keyboard_listen(struct keyboard *keyboard, const struct desktop *desktop)
 {
     xcb_connection_t *x = desktop->x;
@@ -29,9 +35,8 @@ bool keyboard_listen(struct keyboard *keyboard, const struct desktop *desktop)
     } events = {{XCB_INPUT_DEVICE_ALL_MASTER, 1},
                 XCB_INPUT_XI_EVENT_MASK_RAW_KEY_PRESS | XCB_INPUT_XI_EVENT_MASK_RAW_KEY_RELEASE};
     xcb_input_xi_select_events(x, desktop->root, 1, &events.head);
-    keyboard->x = x;
     keyboard->opcode = xcb_get_extension_data(x, &xcb_input_id)->major_opcode;
-    read_map(keyboard);
+    keyboard_read_map(keyboard, desktop);
     return true;
 }
 
@@ -68,6 +73,23 @@ bool keyboard_has_keysym(const struct keyboard *keyboard, int keycode, uint32_t 
             return true;
     }
     return false;
+}
+
+uint32_t keyboard_keysym(const struct keyboard *keyboard, int keycode)
+{
+    return keyboard->map ? keysym_at(keyboard, keycode, 0) : 0;
+}
+
+int keyboard_keycode(const struct keyboard *keyboard, uint32_t keysym)
+{
+    int found = 0;
+    for (int keycode = 0; keycode < KEYCODES; keycode++) {
+        if (keyboard_keysym(keyboard, keycode) == keysym)
+            return keycode;
+        if (!found && keyboard_has_keysym(keyboard, keycode, keysym))
+            found = keycode;
+    }
+    return found;
 }
 
 /* Shift counts for less than the others, since some symbols need it. */

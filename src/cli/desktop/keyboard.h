@@ -15,6 +15,9 @@ struct keyboard {
     bool is_down[KEYCODES];
 };
 
+/* Learns which key is which, without listening. */
+void keyboard_read_map(struct keyboard *keyboard, const struct desktop *desktop);
+
 /* Returns false if the server lacks XInput 2.1. */
 bool keyboard_listen(struct keyboard *keyboard, const struct desktop *desktop);
 
@@ -22,6 +25,11 @@ bool keyboard_listen(struct keyboard *keyboard, const struct desktop *desktop);
 int keyboard_handle_event(struct keyboard *keyboard, const xcb_generic_event_t *event);
 
 bool keyboard_has_keysym(const struct keyboard *keyboard, int keycode, uint32_t keysym);
+
+/* These return a key's plain symbol, and the key that has a symbol, with or without Shift. Both
+ * return 0 if there is none. */
+uint32_t keyboard_keysym(const struct keyboard *keyboard, int keycode);
+int keyboard_keycode(const struct keyboard *keyboard, uint32_t keysym);
 
 /* Returns the index of the combination that this key makes with the modifiers that are down, or -1.
  * Players hold modifiers to run or crouch, so extra ones are allowed, and the combination that

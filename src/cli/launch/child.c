@@ -15,12 +15,26 @@
 
 static volatile pid_t child;
 static volatile sig_atomic_t asked_to_stop;
+static atomic_bool asked_to_quit;
 static struct sigaction inherited[NSIG];
 static struct pause *volatile pause_state;
 
 void child_resume_on_quit(struct pause *pause)
 {
     pause_state = pause;
+}
+
+bool child_was_asked_to_quit(void)
+{
+    return asked_to_quit;
+}
+
+pid_t child_signal(int number)
+{
+    pid_t pid = child;
+    if (pid > 0)
+        kill(pid, number);
+    return pid;
 }
 
 static bool is_forwarded(int number)
@@ -43,9 +57,12 @@ static void forward(int number, siginfo_t *info, void *context)
         asked_to_stop = number == SIGTSTP;
     if (child > 0 && !has_it && info->si_pid != child)
         kill(child, number);
-    if (pause_state && inherited[number].sa_handler != SIG_IGN &&
-        (number == SIGTERM || number == SIGINT || number == SIGHUP))
-        pause_end(pause_state);
+    if (inherited[number].sa_handler != SIG_IGN &&
+        (number == SIGTERM || number == SIGINT || number == SIGHUP)) {
+        asked_to_quit = true;
+        if (pause_state)
+            pause_end(pause_state);
+    }
     errno = saved_errno;
 }
 

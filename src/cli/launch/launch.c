@@ -65,7 +65,7 @@ static void enable_layer(void)
 }
 
 /* Processes that are left running keep the page, so that they can still be steered. */
-static void clean_up(struct launch *launch)
+void launch_finish(struct launch *launch)
 {
     watch_stop();
     child_resume_on_quit(NULL);
@@ -78,32 +78,42 @@ static void clean_up(struct launch *launch)
         preload_clean_up();
 }
 
-int launch_start(struct launch *launch, char *const *words, int output)
+bool launch_prepare(struct launch *launch, char *const *words)
 {
     launch->program = words[0];
     launch->page = NULL;
     launch->left_running = false;
     if (!launch->options.disable) {
         if (!preload_add(SHIM_FILE))
-            return EXIT_NOT_RUNNABLE;
+            return false;
         share_page(launch);
         enable_layer();
         translation_configure(&launch->options, words);
         if (launch->options.verbose)
             say("running %s with LD_PRELOAD=%s", words[0], getenv("LD_PRELOAD"));
     }
+    return true;
+}
+
+int launch_run(struct launch *launch, char *const *words, int output)
+{
     child_resume_on_quit(launch->page ? page_pause(launch->page) : NULL);
     int failure = child_start(words, output);
     if (failure)
-        clean_up(launch);
+        launch_finish(launch);
     else if (launch->page)
         watch_start();
     return failure;
 }
 
+int launch_start(struct launch *launch, char *const *words, int output)
+{
+    return launch_prepare(launch, words) ? launch_run(launch, words, output) : EXIT_NOT_RUNNABLE;
+}
+
 int launch_wait(struct launch *launch)
 {
     int status = child_wait();
-    clean_up(launch);
+    launch_finish(launch);
     return status;
 }

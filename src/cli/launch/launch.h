@@ -17,3 +17,10 @@ int launch_start(struct launch *launch, char *const *words, int output);
 
 /* Waits for the game, cleans up, and returns its wait status. The page stays readable. */
 int launch_wait(struct launch *launch);
+
+/* These are the parts of those two, for a caller that has more to do in between. launch_prepare
+ * sets up the environment and the page, and returns false, having said why, on failure. If
+ * launch_run fails, it cleans up by itself. */
+bool launch_prepare(struct launch *launch, char *const *words);
+int launch_run(struct launch *launch, char *const *words, int output);
+void launch_finish(struct launch *launch);

@@ -101,8 +101,8 @@ bool lines_next(struct lines *lines, struct line *line)
     if (c == EOF && ferror(file))
         lines->failure = strerror(errno);
     else if (c != '\n' && c != '\r' && c != EOF)
-        lines->failure = "the line is longer than 64 KiB, as no log's is";
+        lines->failure = "the line is longer than 64 KiB";
     else if (line->number > LINES_MAX)
-        lines->failure = "the log is longer than 20000000 lines; split it";
+        lines->failure = "the file is longer than 20000000 lines; split it";
     return !lines->failure;
 }

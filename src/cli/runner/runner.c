@@ -24,9 +24,6 @@
 #include "ipc/page_steering.h"
 #include "options/variables.h"
 
-/* The game's clock starts early, so that a deadline which escapes to the kernel lies in the past
- * and cannot hang. */
-#define START_NS (100 * NS_PER_S)
 #define POLL_US 2000
 /* Looking for living processes reads all of /proc, so it is done only this often. */
 #define PROCESS_SCAN_NS (50 * NS_PER_MS)
@@ -95,15 +92,9 @@ void runner_close(struct runner *runner)
 
 static void reset_page(const struct runner *runner)
 {
-    struct page *page = runner->page;
-    int64_t epoch_ns[EPOCH_COUNT] = {0};
-    epoch_ns[EPOCH_REALTIME] = epoch_ns[EPOCH_TAI] = runner->date_ns - START_NS;
-    page_reset(page, 1.0);
-    page_set_has_launcher(page, true);
-    timeline_bend(page_timeline(page), epoch_ns);
-    probe_clock_start_at(page_probe_clock(page), page_timeline(page), (struct game_time){START_NS});
-    page_claim_for_probe(page);
-    page_offer_film(page, runner->film_name, 1);
+    page_reset(runner->page, 1.0);
+    page_set_has_launcher(runner->page, true);
+    page_start_film(runner->page, runner->film_name, runner->date_ns);
 }
 
 static void drop_output(const struct runner *runner)

@@ -26,3 +26,10 @@ static inline bool key_combo_is_held(const struct key_combo *key_combo, unsigned
 
 /* Returns the modifier that a key is, or 0. */
 unsigned key_modifier_of(uint32_t keysym);
+
+/* Returns the keysym in lower case for one of X's names, in any case, or 0 if there is none. */
+uint32_t key_named(const char *name);
+
+/* These return new strings: a keysym's name, and the usual key's that is most like a bad one. */
+char *key_name(uint32_t keysym);
+char *key_nearest_name(const char *name);

@@ -34,3 +34,16 @@ char *proc_variable(pid_t pid, const char *name)
     }
     return NULL;
 }
+
+bool proc_has_open(pid_t pid, const char *start)
+{
+    g_autofree char *directory = format("/proc/%d/fd", (int)pid);
+    g_autoptr(GDir) dir = g_dir_open(directory, 0, NULL);
+    for (const char *number; dir && (number = g_dir_read_name(dir));) {
+        g_autofree char *path = format("%s/%s", directory, number);
+        g_autofree char *target = g_file_read_link(path, NULL);
+        if (target && g_str_has_prefix(target, start))
+            return true;
+    }
+    return false;
+}

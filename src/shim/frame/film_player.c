@@ -15,11 +15,15 @@
 #include "shim/time/mode_probe.h"
 #include "shim/time/simulation.h"
 
+#define STEP_MAX_NS (3600 * NS_PER_S)
 #define LOOK_NS (20 * NS_PER_MS)
 /* The frame in which a threaded game's election ends differs from run to run. So the film begins
  * only after this many presents, and until then nothing but the game's own waits moves the clock.
  */
 #define PRELUDE_PRESENTS (5 * ELECTION_FRAMES)
+
+/* A director that has shown no sign of life in this many looks has died. */
+#define SILENT_LOOKS_MAX 150
 
 /* This flag locks the variables after it. */
 static atomic_flag presenting = ATOMIC_FLAG_INIT;
@@ -119,7 +123,7 @@ static bool is_in_prelude(void)
 /* Returns the thread that has made this present's frame, or 0 if the presenter has. */
 static int32_t find_driver(void)
 {
-    if (presents == 0 && film->probe > 0)
+    if (presents == 0 && mode_probe_is_on())
         likely_driver = mode_probe_guess_driver();
     presents += presents <= PRELUDE_PRESENTS;
     if (simulation_is_apart())
@@ -216,6 +220,40 @@ static void end_film(void)
     withdraw_film();
 }
 
+static void await_director(struct cue *cue)
+{
+    struct probe_clock *clock = page_probe_clock(session_page());
+    cue->start_ns = clock->frame_ns;
+    cue->now_ns = game_clock_now().game.ns;
+    cue->step_ns = step_ns;
+    cue_ask(cue);
+    uint32_t pulse = cue->pulse;
+    int silent_looks = 0;
+    this_thread.keeps_real_time = true;
+    while (!cue_await_answer(cue, LOOK_NS)) {
+        /* No other thread is to take this one for blocked, and move the clock. */
+        clock->moving_until_ns = clock_now().ns + NS_PER_S;
+        silent_looks = pulse == cue->pulse ? silent_looks + 1 : 0;
+        pulse = cue->pulse;
+        if (silent_looks == SILENT_LOOKS_MAX)
+            cue_dismiss(cue);
+    }
+    this_thread.keeps_real_time = false;
+    step_ns = clamp64(cue->step_ns, 0, STEP_MAX_NS);
+}
+
+/* Returns the real time for which a director has held the game. */
+static int64_t take_direction(void)
+{
+    struct cue *cue = page_cue(session_page());
+    struct real_time start = clock_now();
+    if (cue->is_directed)
+        await_director(cue);
+    if (atomic_exchange(&cue->was_dismissed, false))
+        film->cut = FILM_TAKES;
+    return clock_now().ns - start.ns;
+}
+
 static void step(void)
 {
     enum verdict_on_loop verdict = mode_probe_step(step_ns);
@@ -230,13 +268,16 @@ static void step(void)
         end_film();
 }
 
-void film_player_after_present(void)
+void film_player_after_present(struct frame *frame)
 {
     bool has_waiter = is_for_other;
-    if (has_waiter)
+    if (has_waiter) {
         film->busy = 0;
-    else
+    } else {
+        frame->waited_ns = take_direction();
+        frame->submitted.ns += frame->waited_ns;
         step();
+    }
     frame_start = sound_watch_mark();
     atomic_flag_clear(&presenting);
     if (has_waiter)
@@ -250,6 +291,7 @@ static void end_frame_at_beat(enum lockstep_frame frame)
     film->is_threaded = true;
     if (frame == FRAME_SHOWN)
         count_frame(drawn);
+    take_direction();
     step();
 }
 

@@ -242,7 +242,7 @@ static void after_present(struct frame *frame)
     if (frame->leads_round && clock_mode()->is_virtual)
         mode_probe_count_present();
     if (frame->is_filmed)
-        film_player_after_present();
+        film_player_after_present(frame);
     if (clock_mode()->is_virtual) {
         record(frame, game_clock_now());
         return;

@@ -1,7 +1,8 @@
 /* The calls with which a game asks Xlib for input, directly or through SDL, GLFW or Wine. A
  * simulation thread is best held just before the first, where it does not hold the display's lock
- * yet. */
+ * yet. A recording hears what they return. */
 #include "shim/frame/beat.h"
+#include "shim/input/hearing.h"
 #include "shim/link/route.h"
 
 static void note_input(void)
@@ -10,21 +11,61 @@ static void note_input(void)
         beat_note_input(SITE_OF(NULL));
 }
 
-UNEXPORTED_HOOK(int, XPending, (void *display), (display))
+static Bool note_taken(Bool is_taken, const XEvent *event)
 {
-    note_input();
-    return real(display);
+    if (is_taken && hearing_is_on())
+        hearing_note_event(event);
+    return is_taken;
 }
 
-UNEXPORTED_HOOK(int, XEventsQueued, (void *display, int mode), (display, mode))
+UNEXPORTED_HOOK(int, XPending, (Display * display), (display))
 {
     note_input();
-    return real(display, mode);
+    int queued = real(display);
+    return hearing_is_on() ? hearing_pending(display, queued, real) : queued;
 }
 
-UNEXPORTED_HOOK(int, XCheckIfEvent, (void *display, void *event, void *matches, char *argument),
-                (display, event, matches, argument))
+UNEXPORTED_HOOK(int, XEventsQueued, (Display * display, int mode), (display, mode))
 {
     note_input();
-    return real(display, event, matches, argument);
+    int queued = real(display, mode);
+    return hearing_is_on() ? hearing_pending(display, queued, real) : queued;
+}
+
+UNEXPORTED_HOOK(Bool, XCheckIfEvent,
+                (Display * display, XEvent *event, event_test *test, XPointer argument),
+                (display, event, test, argument))
+{
+    note_input();
+    return hearing_is_on() ? note_taken(hearing_search(real, display, event, test, argument), event)
+                           : real(display, event, test, argument);
+}
+
+UNEXPORTED_HOOK(int, XNextEvent, (Display * display, XEvent *event), (display, event))
+{
+    int result = real(display, event);
+    note_taken(true, event);
+    return result;
+}
+
+UNEXPORTED_HOOK(Bool, XCheckWindowEvent,
+                (Display * display, Window window, long mask, XEvent *event),
+                (display, window, mask, event))
+{
+    return note_taken(real(display, window, mask, event), event);
+}
+
+UNEXPORTED_HOOK(Bool, XCheckMaskEvent, (Display * display, long mask, XEvent *event),
+                (display, mask, event))
+{
+    return note_taken(real(display, mask, event), event);
+}
+
+UNEXPORTED_HOOK(Bool, XGetEventData, (Display * display, XGenericEventCookie *cookie),
+                (display, cookie))
+{
+    Bool has_data = real(display, cookie);
+    if (has_data && hearing_is_on())
+        hearing_note_data(cookie);
+    return has_data;
 }

@@ -1,0 +1,163 @@
+#include "shim/input/hearing.h"
+
+#include <X11/extensions/XInput2.h>
+#include <limits.h>
+
+#include "base/clock.h"
+#include "ipc/page_probe.h"
+#include "shim/host/callers.h"
+#include "shim/link/route.h"
+#include "shim/session/session.h"
+#include "shim/time/mode_probe.h"
+
+/* A game may draw nothing while it waits for input, which is held back for no longer than this. */
+#define HOLD_MAX_NS (250 * NS_PER_MS)
+
+/* How many more input events this thread may take in its frame. */
+static THREAD_LOCAL struct {
+    int count;
+    Display *display;
+    uint32_t frame;
+    struct real_time since;
+} allowed;
+
+static THREAD_LOCAL struct {
+    Time time;
+    double by[2];
+    double rest[2]; /* Fractions are carried over to the next move. */
+    bool is_latest; /* No other input has come since. */
+} last_move;
+
+static struct cue *cue(void)
+{
+    return page_cue(session_page());
+}
+
+bool hearing_is_on(void)
+{
+    return !this_thread.in_driver && session.is_set_up && cue()->input_opcode;
+}
+
+static bool is_input(const XEvent *event)
+{
+    return (event->type >= KeyPress && event->type <= MotionNotify) ||
+           (event->type == GenericEvent && event->xcookie.extension == (int)cue()->input_opcode);
+}
+
+/* A pass through the queue, from its head. */
+struct pass {
+    int limit;
+    int inputs;
+    int before_late; /* events before the first input that is over the limit */
+    event_test *test;
+    XPointer argument;
+};
+
+static Bool visit(Display *display, XEvent *event, XPointer argument)
+{
+    struct pass *pass = (struct pass *)argument;
+    bool is_late = is_input(event) && pass->inputs++ >= pass->limit;
+    pass->before_late += pass->inputs <= pass->limit;
+    return !is_late && pass->test && pass->test(display, event, pass->argument);
+}
+
+static struct pass count_queue(event_search *search, Display *display, int limit)
+{
+    struct pass pass = {.limit = limit};
+    search(display, &(XEvent){0}, visit, (XPointer)&pass);
+    return pass;
+}
+
+static int allowance(event_search *search, Display *display)
+{
+    if (!mode_probe_is_driven_here())
+        return INT_MAX;
+    struct real_time now = clock_now();
+    if (allowed.frame != cue()->answered || allowed.display != display ||
+        now.ns - allowed.since.ns > HOLD_MAX_NS) {
+        allowed.count = count_queue(search, display, INT_MAX).inputs;
+        allowed.display = display;
+        allowed.frame = cue()->answered;
+        allowed.since = now;
+    }
+    return allowed.count;
+}
+
+int hearing_pending(Display *display, int queued, const void *xlib)
+{
+    static event_search *_Atomic search;
+    if (!search)
+        search = route_in_local_scope("XCheckIfEvent", xlib);
+    if (!search)
+        return queued;
+    return count_queue(search, display, allowance(search, display)).before_late;
+}
+
+Bool hearing_search(event_search *search, Display *display, XEvent *event, event_test *test,
+                    XPointer argument)
+{
+    struct pass pass = {.limit = allowance(search, display), .test = test, .argument = argument};
+    return search(display, event, visit, (XPointer)&pass);
+}
+
+static void hear(enum input_kind kind, int a, int b)
+{
+    last_move.is_latest = kind == INPUT_MOVE;
+    cue_hear(cue(), (struct heard_input){kind, (int16_t)a, (int16_t)b});
+}
+
+/* XInput's events have the same numbers as the core protocol's. */
+static void hear_by_type(int type, int detail, int x, int y)
+{
+    if (type == MotionNotify)
+        hear(INPUT_POINT, x, y);
+    else if (type == KeyPress || type == KeyRelease)
+        hear(INPUT_KEY, detail, type == KeyPress);
+    else
+        hear(INPUT_BUTTON, detail, type == ButtonPress);
+}
+
+void hearing_note_event(const XEvent *event)
+{
+    if (!is_input(event))
+        return;
+    allowed.count -= allowed.count > 0;
+    /* An input method puts keys of its own into the queue, which have no code. */
+    if (event->type == MotionNotify || (event->type != GenericEvent && event->xkey.keycode))
+        hear_by_type(event->type, (int)event->xkey.keycode, event->xkey.x_root, event->xkey.y_root);
+}
+
+/* A game may get one move several times: from the mouse and from the pointer that it steers, and
+ * once more through a grab. */
+static void hear_move(const XIRawEvent *event)
+{
+    double by[2] = {0};
+    const double *value = event->raw_values;
+    for (int axis = 0; axis < 2 && event->valuators.mask_len > 0; axis++)
+        by[axis] = XIMaskIsSet(event->valuators.mask, axis) ? *value++ : 0;
+    bool is_same = last_move.is_latest && event->time == last_move.time &&
+                   by[0] == last_move.by[0] && by[1] == last_move.by[1];
+    if (is_same)
+        return;
+    int whole[2];
+    for (int axis = 0; axis < 2; axis++) {
+        last_move.by[axis] = by[axis];
+        whole[axis] = (int)(by[axis] + last_move.rest[axis]);
+        last_move.rest[axis] += by[axis] - whole[axis];
+    }
+    last_move.time = event->time;
+    last_move.is_latest = true;
+    if (whole[0] || whole[1])
+        hear(INPUT_MOVE, whole[0], whole[1]);
+}
+
+void hearing_note_data(const XGenericEventCookie *cookie)
+{
+    const XIDeviceEvent *event = cookie->data;
+    if (!event || cookie->extension != (int)cue()->input_opcode)
+        return;
+    if (cookie->evtype == XI_RawMotion)
+        hear_move(cookie->data);
+    else if (cookie->evtype >= XI_KeyPress && cookie->evtype <= XI_Motion)
+        hear_by_type(cookie->evtype, event->detail, (int)event->root_x, (int)event->root_y);
+}
