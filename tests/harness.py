@@ -14,6 +14,7 @@ SHIM = BUILD / "libtickwarp.so"
 TICKWARP = BUILD / "tickwarp"
 GAME = HELPERS / "game"
 PORT = HELPERS / "port"
+HOPPER = HELPERS / "hopper"
 TICKER = HELPERS / "ticker"
 DEMO = BUILD / "tickwarp-demo"
 # The words that run a program of a cross build.

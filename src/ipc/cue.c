@@ -37,7 +37,7 @@ bool cue_await_question(struct cue *cue, int64_t timeout_ns)
 {
     cue->pulse++;
     sleep_on(&cue->asked, cue->answered, timeout_ns);
-    return cue->answered != cue->asked && cue->is_directed;
+    return cue_is_asked(cue);
 }
 
 void cue_dismiss(struct cue *cue)

@@ -63,6 +63,11 @@ bool cue_take(struct cue *cue, struct heard_input *input);
 /* Either side may end the direction. The game's film ends with it. */
 void cue_dismiss(struct cue *cue);
 
+static inline bool cue_is_asked(const struct cue *cue)
+{
+    return cue->answered != cue->asked && cue->is_directed;
+}
+
 /* Returns when the next frame will begin, if the director answers now. */
 static inline int64_t cue_next_start_ns(const struct cue *cue)
 {

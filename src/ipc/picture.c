@@ -60,6 +60,8 @@ void picture_to_still(const struct picture *picture, struct still *still)
 {
     int width = (int)clamp64(STILL_HEIGHT * picture->width / picture->height, 1, STILL_WIDTH);
     int height = (int)clamp64(STILL_WIDTH * picture->height / picture->width, 1, STILL_HEIGHT);
+    width = (int)min64(width, picture->width);
+    height = (int)min64(height, picture->height);
     uint8_t *out = still->rgb;
     for (int i = 0; i < width * height; i++) {
         struct colour sum = sum_cell(picture, span_of(picture->width, i % width, width),

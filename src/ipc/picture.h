@@ -10,8 +10,8 @@
  * in a large window still changes its cell. */
 #define THUMB_LEVEL 72
 
-#define STILL_WIDTH 320
-#define STILL_HEIGHT 240
+#define STILL_WIDTH 480
+#define STILL_HEIGHT 360
 #define PICTURE_SIDE_MAX 16384
 
 /* As OpenGL reads it: RGBA bytes, the bottom row first. */
@@ -36,5 +36,5 @@ void picture_to_thumb(const struct picture *picture, struct thumb *thumb);
 /* Recordings store this, so it must stay as it is, and so must a thumbnail. */
 uint32_t thumb_checksum(const struct thumb *thumb);
 
-/* Keeps the picture's shape. */
+/* Keeps the picture's shape, and never enlarges it. */
 void picture_to_still(const struct picture *picture, struct still *still);

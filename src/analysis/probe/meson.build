@@ -4,6 +4,8 @@ analysis_sources += files(
   'match.c',
   'motion.c',
   'opening.c',
+  'parting.c',
+  'physics_findings.c',
   'round_rate.c',
   'verdict.c',
 )

@@ -63,6 +63,12 @@ enum uncap findings_uncap_at(const struct findings *findings, double fps)
     return loop_can_be_nudged(limit.loop) ? UNCAP_NUDGE : UNCAP_WARP;
 }
 
+bool findings_needs_nudges(const struct findings *findings)
+{
+    double highest = findings->rates[findings->rate_count - 1].fps;
+    return findings_uncap_at(findings, highest) == UNCAP_NUDGE;
+}
+
 bool findings_is_barred(const struct findings *findings, double fps)
 {
     return is_above_rechecking_limit(findings, fps) && !loop_can_be_nudged(findings->limit.loop);
@@ -253,6 +259,7 @@ static void suggest(struct findings *findings)
     double fps = findings->drift ? reference : findings->right_to_fps;
     if (findings->tick_fps < fps)
         fps = fmax(findings->tick_fps, reference);
+    fps = fmin(fps, physics_safe_fps(&findings->physics, reference));
     findings->suggest_fps = was_asked_for(findings, fps) ? fps : meant_rate(findings->limit, fps);
     findings->suggest_uncap =
         log(fps / reference) > SAME_SPEED ? findings_uncap_at(findings, fps) : UNCAP_OFF;
@@ -269,8 +276,25 @@ static void add_warped_speeds(struct findings *findings)
     }
 }
 
+/* A scene that stood still until it got input has kept its speed wherever that input showed the
+ * same pictures at the same moments. */
+static void add_speeds_from_input(struct findings *findings)
+{
+    if (findings->doubt != DOUBT_STATIC || physics_outcome(&findings->physics) != PHYSICS_SAME)
+        return;
+    findings->doubt = DOUBT_NONE;
+    findings->method = METHOD_MATCH;
+    for (int i = 0; i < findings->rate_count; i++) {
+        struct rate *rate = &findings->rates[i];
+        if (findings->physics.rates[i].outcome == PHYSICS_SAME ||
+            findings_is_reference(findings, rate->fps))
+            *rate = (struct rate){rate->fps, rate->fps, 1, NAN};
+    }
+}
+
 void verdict_reach(struct findings *findings)
 {
+    add_speeds_from_input(findings);
     add_warped_speeds(findings);
     findings->verdict = findings->doubt ? VERDICT_INCONCLUSIVE : verdict_of(findings);
     findings->right_from_fps = findings->right_to_fps = findings->suggest_fps = NAN;

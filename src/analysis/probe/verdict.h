@@ -4,8 +4,7 @@
 
 #include "analysis/probe/limit.h"
 #include "analysis/probe/match.h"
-
-#define RATES_MAX 12
+#include "analysis/probe/physics_findings.h"
 
 enum verdict {
     VERDICT_INCONCLUSIVE,
@@ -52,6 +51,7 @@ struct findings {
     double tick_fps;
     bool adapts;      /* The speeds were taken after the game had settled at each rate. */
     enum doubt doubt; /* verdict_reach may add one */
+    struct physics physics;
 
     /* verdict_reach fills these in. */
     enum verdict verdict;
@@ -74,6 +74,9 @@ void findings_plan(struct findings *findings);
 /* Returns the way past the game's own limit that a rate needs. That is UNCAP_OFF if it needs none,
  * or if no way is known. */
 enum uncap findings_uncap_at(const struct findings *findings, double fps);
+
+/* Whether the highest rate needs a nudge, and so every run a study of the limiter. */
+bool findings_needs_nudges(const struct findings *findings);
 
 /* These tell whether a rate is the reference rate, and whether the game's limiter rules out a run
  * at that rate. */

@@ -13,6 +13,12 @@
 #define XTEST_BUTTONS 10
 #define STATE_BUTTONS 5
 
+static xcb_query_pointer_reply_t *query_pointer(const struct seat *seat)
+{
+    xcb_connection_t *x = seat->desktop.x;
+    return xcb_query_pointer_reply(x, xcb_query_pointer(x, seat->desktop.root), NULL);
+}
+
 bool seat_open(struct seat *seat, const struct page *page, const char *page_name)
 {
     *seat = (struct seat){0};
@@ -26,6 +32,8 @@ bool seat_open(struct seat *seat, const struct page *page, const char *page_name
         return false;
     }
     keyboard_read_map(&seat->keyboard, &seat->desktop);
+    struct script_event pointer = seat_pointer(seat);
+    seat->home = (xcb_point_t){(int16_t)pointer.a, (int16_t)pointer.b};
     return true;
 }
 
@@ -82,12 +90,6 @@ bool seat_take(struct seat *seat)
         usleep(FOCUS_LOOK_US);
     seat_deliver(seat);
     return seat->desktop.window_id;
-}
-
-static xcb_query_pointer_reply_t *query_pointer(const struct seat *seat)
-{
-    xcb_connection_t *x = seat->desktop.x;
-    return xcb_query_pointer_reply(x, xcb_query_pointer(x, seat->desktop.root), NULL);
 }
 
 struct script_event seat_pointer(const struct seat *seat)
@@ -200,7 +202,6 @@ static void give_key(struct seat *seat, uint32_t keysym, bool is_down)
     }
 }
 
-/* A typed script may click without having put the pointer anywhere. */
 static void give_button(struct seat *seat, int button, bool is_down)
 {
     if (is_down)
@@ -240,6 +241,13 @@ static void give_point(struct seat *seat, struct script_event point)
                          (int16_t)point.a, (int16_t)point.b);
 }
 
+void seat_enter(struct seat *seat)
+{
+    struct area window = seat->desktop.window;
+    give_point(seat, (struct script_event){0, INPUT_POINT, window.width / 2, window.height / 2});
+    seat_deliver(seat);
+}
+
 void seat_give(struct seat *seat, struct script_event event)
 {
     if (event.kind == INPUT_KEY)
@@ -277,5 +285,13 @@ void seat_release(struct seat *seat)
         if (seat->buttons[code])
             release(seat, &seat->buttons[code], XCB_BUTTON_RELEASE, code);
     }
+    seat_deliver(seat);
+}
+
+void seat_leave(struct seat *seat)
+{
+    seat_release(seat);
+    xcb_warp_pointer(seat->desktop.x, XCB_NONE, seat->desktop.root, 0, 0, 0, 0, seat->home.x,
+                     seat->home.y);
     seat_deliver(seat);
 }

@@ -8,6 +8,10 @@
 #include "cli/desktop/keyboard.h"
 #include "cli/input/input_script.h"
 
+#define SEAT_NO_WINDOW                                                                             \
+    "the game has no X11 or XWayland window, so its input is out of reach. Native Wayland "        \
+    "windows are not supported yet: start the game without WAYLAND_DISPLAY"
+
 enum held {
     HELD_NOT,
     HELD_BY_SERVER, /* through XTEST */
@@ -22,6 +26,7 @@ struct seat {
     enum held buttons[SCRIPT_BUTTON_MAX + 1];
     int x; /* where the script has put the pointer, in the window */
     int y;
+    xcb_point_t home; /* where the pointer was on the screen when the seat was opened */
     struct script_event last_move;
     uint32_t missing_keysym; /* The latest key that this keyboard lacks, or 0. */
 };
@@ -37,6 +42,9 @@ bool seat_take(struct seat *seat);
  * a window. */
 bool seat_look(struct seat *seat);
 
+/* Puts the pointer into the middle of the window, for a script that does not say where it is. */
+void seat_enter(struct seat *seat);
+
 /* Returns where the pointer is. */
 struct script_event seat_pointer(const struct seat *seat);
 
@@ -50,3 +58,6 @@ bool seat_holds_any(const struct seat *seat);
 
 /* Lets go of every key and button. */
 void seat_release(struct seat *seat);
+
+/* Does that, and puts the pointer back, so that the next run starts as this one did. */
+void seat_leave(struct seat *seat);

@@ -2,6 +2,7 @@
 page_files = {
   'EMBEDDED_COMMON_CSS': ['common.css'],
   'EMBEDDED_PROBE_CSS': ['probe.css'],
+  'EMBEDDED_PROBE_JS': ['clips.js'],
   'EMBEDDED_REPORT_CSS': ['report.css'],
   'EMBEDDED_REPORT_JS': [
     'chart.js',

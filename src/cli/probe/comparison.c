@@ -10,6 +10,7 @@
 #include "cli/probe/first_run.h"
 #include "cli/probe/interleaved.h"
 #include "cli/probe/methods.h"
+#include "cli/probe/physics.h"
 #include "cli/probe/progress.h"
 #include "cli/probe/script.h"
 #include "cli/runner/runner.h"
@@ -47,12 +48,6 @@ static void keep_reference(struct comparison *comparison, struct footage footage
     comparison->reference = (struct footage){copy, footage.count};
 }
 
-static bool needs_nudges(const struct findings *findings)
-{
-    double highest = findings->rates[findings->rate_count - 1].fps;
-    return findings_uncap_at(findings, highest) == UNCAP_NUDGE;
-}
-
 /* Clears the film, and starts a script that plays the opening as the first run did. */
 static struct film *new_script(const struct comparison *comparison)
 {
@@ -60,7 +55,7 @@ static struct film *new_script(const struct comparison *comparison)
     film_file_clear(film);
     script_add(film,
                (struct take){.kind = TAKE_NATURAL, .frames = comparison->scene.opening_frames});
-    if (needs_nudges(comparison->findings))
+    if (findings_needs_nudges(comparison->findings))
         script_add_study(film, 0);
     return film;
 }
@@ -280,7 +275,7 @@ static void play_all(struct comparison *comparison)
     if (findings_needs_run(findings, highest) && comparison->request->seconds == 0)
         shortest_s = fmin(seconds_at(comparison, highest), HIGH_RATE_S);
     comparison->result->still_s = shortest_s / STRIP_STILLS;
-    if (needs_nudges(findings) && !play_reference(comparison))
+    if (findings_needs_nudges(findings) && !play_reference(comparison))
         return;
     if (!play_controls(comparison) || (findings->control != RUNS_DIFFER && !play_rates(comparison)))
         return;
@@ -312,9 +307,14 @@ int comparison_run(const struct probe_request *request, struct result *result)
 
     struct comparison comparison = {
         .request = request, .result = result, .findings = &result->findings};
-    bool opened = runner_open(&comparison.runner, request->game, request->timeout_s);
+    const struct input_script *input = request->input_path ? &request->input : NULL;
+    bool opened =
+        runner_open(&comparison.runner, request->game, request->timeout_s,
+                    input ? input->seed : g_random_int(), input ? input->date_s : time(NULL));
     if (opened)
         play_all(&comparison);
+    if (opened && input && result->findings.doubt != DOUBT_FAILED)
+        physics_play(request, &comparison.runner, result);
     runner_close(&comparison.runner);
     free((void *)comparison.reference.shots);
     return opened ? 0 : EXIT_FAILURE;

@@ -168,6 +168,7 @@ void output_html(const struct result *result, FILE *out)
         put_paragraph(out, note[1] ? "" : " class=\"dim\"", *note);
     if (words.suggest)
         fprintf(out, "<p>Launch line: <code>%s</code></p>\n", words.suggest);
+    output_physics_html(result, out);
     if (verdict != VERDICT_INCONCLUSIVE)
         put_speeds(out, result);
     if (result->strip_count)

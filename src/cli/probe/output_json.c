@@ -1,7 +1,17 @@
 #include <math.h>
 
+#include "cli/probe/physics_words.h"
 #include "cli/probe/words.h"
 #include "cli/util/json.h"
+
+static void add_rate_physics(cJSON *rate, const struct physics_rate *physics)
+{
+    bool differs = physics->outcome == PHYSICS_DIFFERS;
+    json_string(rate, "physics", physics_name(physics->outcome));
+    json_number(rate, "physics_from_s", differs ? physics->from_s : NAN, 100);
+    json_number(rate, "physics_seconds", differs ? physics->seconds : NAN, 100);
+    json_number(rate, "physics_share", differs ? physics->share : NAN, 10000);
+}
 
 static void add_rates(cJSON *root, const struct findings *findings)
 {
@@ -13,6 +23,7 @@ static void add_rates(cJSON *root, const struct findings *findings)
         json_number(rate, "reached_fps", findings->rates[i].reached, 10);
         json_string(rate, "uncap",
                     words_uncap(findings_uncap_at(findings, findings->rates[i].fps)));
+        add_rate_physics(rate, &findings->physics.rates[i]);
     }
 }
 
@@ -27,6 +38,11 @@ void output_json(const struct result *result, FILE *out)
     json_number(root, "own_limit_fps", findings->limit.fps, 10);
     add_rates(root, findings);
     json_string(root, "suggest", words.suggest);
+
+    json_string(root, "physics", physics_name(physics_outcome(&findings->physics)));
+    json_number(root, "physics_from_s", physics_from_s(&findings->physics), 100);
+    json_string(root, "physics_reason",
+                findings->physics.was_tried ? physics_words(findings) : NULL);
 
     json_string(root, "game", result->name);
     json_string(root, "limiter", words_limiter_key(findings->limit.kind));

@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "cli/probe/physics_words.h"
 #include "cli/probe/words.h"
 #include "cli/util/utf8.h"
 
@@ -30,6 +31,16 @@ static void put_rates(const struct result *result, FILE *out)
     }
 }
 
+static void put_physics(const struct findings *findings, FILE *out)
+{
+    const struct physics *physics = &findings->physics;
+    fprintf(out, "\nPhysics: %s\n", physics_words_title(physics));
+    put_paragraph(out, physics_words(findings));
+    fputs("\n   FPS  with the input\n", out);
+    for (int i = 0; i < physics->rate_count; i++)
+        fprintf(out, "%6s  %s\n", words_fps(physics->rates[i].fps), physics_words_at(findings, i));
+}
+
 void output_text(const struct result *result, FILE *out)
 {
     struct words words = words_for(result);
@@ -42,6 +53,8 @@ void output_text(const struct result *result, FILE *out)
         putc('\n', out);
         put_paragraph(out, *note);
     }
+    if (result->findings.physics.was_tried)
+        put_physics(&result->findings, out);
     if (words.suggest)
         fprintf(out, "\nLaunch line: %s\n", words.suggest);
 }

@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "cli/probe/methods.h"
+#include "cli/probe/physics_words.h"
 #include "cli/probe/progress.h"
 #include "cli/probe/words.h"
 #include "cli/settings/profile_save.h"
@@ -43,6 +44,13 @@ static int present(const struct probe_request *request, const struct result *res
         result->findings.verdict != request->expected) {
         say("expected %s, but the verdict is %s", verdict_name(request->expected),
             verdict_name(result->findings.verdict));
+        fine = false;
+    }
+    const struct physics *physics = &result->findings.physics;
+    if (fine && request->expected_physics &&
+        physics_outcome(physics) != request->expected_physics) {
+        say("expected %s, but the finding on physics is: %s",
+            physics_name(request->expected_physics), physics_words_title(physics));
         fine = false;
     }
     return fine ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -20,6 +20,11 @@ void progress_enable(bool wanted)
     enabled = wanted && isatty(STDERR_FILENO);
 }
 
+void progress_restart(void)
+{
+    from = to = 0;
+}
+
 void progress_stage(double share, const char *format, ...)
 {
     va_list arguments;

@@ -5,6 +5,9 @@
 
 void progress_enable(bool wanted);
 
+/* Empties the bar, for a second round of stages. */
+void progress_restart(void);
+
 /* Begins a stage, which will fill the bar from where it is up to `share`. */
 void progress_stage(double share, const char *format, ...) __attribute__((format(printf, 2, 3)));
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "cli/probe/input_plan.h"
 #include "cli/settings/flags.h"
 #include "cli/util/args.h"
 #include "cli/util/say.h"
@@ -17,11 +18,14 @@
     "\n"                                                                                           \
     "Options:\n"                                                                                   \
     "  --rates LIST       The frame rates to try; by default 20,30,60,120,240.\n"                  \
+    "  --input FILE       Also play this script or recording at each rate, and tell whether\n"     \
+    "                     the game's physics are the same. See replay --help.\n"                   \
     "  --skip SECONDS     Play this much game time first, to reach a later scene.\n"               \
     "  --seconds SECONDS  Compare this much game time; by default 2 or 3. With --live, take\n"     \
     "                     this much real time; by default 5.\n"                                    \
     "  --timeout SECONDS  Give up when no frame comes for this long; by default 20.\n"             \
     "  --expect VERDICT   Exit 1 on any other: frame-locked, time-based, mixed, inconclusive.\n"   \
+    "                     With --input, it may also be same or differs.\n"                         \
     "  --html FILE        Also write the evidence as one page.\n"                                  \
     "  --save             Write the suggested options into your profile.\n"                        \
     "  --json             Print one JSON object instead of text.\n"                                \
@@ -76,12 +80,24 @@ static bool take_timeout(void *field, const char *text)
 
 static bool take_expect(void *field, const char *text)
 {
-    enum verdict *verdict = field;
-    for (*verdict = 0; *verdict < VERDICT_COUNT; ++*verdict) {
-        if (text_is(text, verdict_name(*verdict)))
+    struct probe_request *request = field;
+    for (enum physics_outcome outcome = PHYSICS_SAME; outcome <= PHYSICS_DIFFERS; outcome++) {
+        if (text_is(text, physics_name(outcome))) {
+            request->expected_physics = outcome;
+            return true;
+        }
+    }
+    for (request->expected = 0; request->expected < VERDICT_COUNT; request->expected++) {
+        if (text_is(text, verdict_name(request->expected)))
             return true;
     }
     return false;
+}
+
+static bool take_path(void *field, const char *text)
+{
+    *(const char **)field = text;
+    return *text;
 }
 
 static const struct arg args[] = {
@@ -90,8 +106,10 @@ static const struct arg args[] = {
     {"--seconds", "seconds, from 1 to 12", take_seconds, offsetof(struct probe_request, seconds)},
     {"--timeout", "seconds, from 0.5 to 3600", take_timeout,
      offsetof(struct probe_request, timeout_s)},
-    {"--expect", "frame-locked, time-based, mixed or inconclusive", take_expect,
-     offsetof(struct probe_request, expected)},
+    {"--expect",
+     "frame-locked, time-based, mixed or inconclusive; or with --input, same or differs",
+     take_expect, 0},
+    {"--input", "the path of a script", take_path, offsetof(struct probe_request, input_path)},
     {"--pid", ARG_PID, offsetof(struct probe_request, pid)},
     {"--html", ARG_OUTPUT, offsetof(struct probe_request, html)},
     {"--json", NULL, arg_switch, offsetof(struct probe_request, json)},
@@ -100,6 +118,24 @@ static const struct arg args[] = {
     {"--quiet", NULL, arg_switch, offsetof(struct probe_request, quiet)},
     {0},
 };
+
+static bool load_input(struct probe_request *request)
+{
+    if (!input_script_load(&request->input, request->input_path))
+        return false;
+    struct input_plan plan = input_plan_make(&request->input, request->skip_s, request->rates[0]);
+    if (plan.from_ns >= plan.to_ns)
+        say("%s has no input to compare%s", request->input_path,
+            request->skip_s > 0 ? " after the seconds that --skip leaves out" : "");
+    else if (plan.to_ns - plan.from_ns > INPUT_PLAN_SECONDS_MAX * NS_PER_S)
+        say("the probe compares up to %d s of a script, and %s has %.0f. Leave some out with "
+            "--skip "
+            "or an end line",
+            INPUT_PLAN_SECONDS_MAX, request->input_path, (double)(plan.to_ns - plan.from_ns) / 1e9);
+    else
+        return true;
+    return false;
+}
 
 bool probe_request_read(struct probe_request *request, char **words)
 {
@@ -117,11 +153,15 @@ bool probe_request_read(struct probe_request *request, char **words)
             *words);
     else if (request->live && request->skip_s > 0)
         say("--skip does not go with --live, which tests the scene that is showing");
+    else if (request->live && request->input_path)
+        say("--input does not go with --live, since each run must start the game anew");
+    else if (request->expected_physics && !request->input_path)
+        say("--expect %s needs --input", physics_name(request->expected_physics));
     else if (!request->live && request->pid)
         say("--pid needs --live");
     else if (!request->live && !request->game)
         say("no game to probe. Usage: tickwarp probe [OPTIONS] [--] GAME [ARGS]; --help says more");
     else
-        return true;
+        return !request->input_path || load_input(request);
     return false;
 }

@@ -14,6 +14,18 @@ struct strip {
     struct still stills[STRIP_STILLS];
 };
 
+#define CLIP_STILLS 28
+#define CLIP_STEP_S 0.05
+#define CLIPS_MAX 3
+
+/* A clip shows one run with input, around the moment at which the runs part. */
+struct clip {
+    double fps;
+    double from_s;
+    struct still *stills;
+    int count;
+};
+
 struct result {
     struct findings findings;
     const char *name;
@@ -24,6 +36,8 @@ struct result {
     double still_s;
     struct strip strips[RATES_MAX + 2]; /* by rising rate */
     int strip_count;
+    struct clip clips[CLIPS_MAX];
+    int clip_count;
 };
 
 /* Copies the film's stills into a new strip. */
@@ -38,3 +52,4 @@ bool result_fail(struct result *result, const char *why);
 void output_text(const struct result *result, FILE *out);
 void output_json(const struct result *result, FILE *out);
 void output_html(const struct result *result, FILE *out);
+void output_physics_html(const struct result *result, FILE *out);

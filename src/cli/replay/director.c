@@ -150,8 +150,7 @@ bool director_goes_on(const struct director *director)
 void director_take_seat(struct director *director)
 {
     if (!seat_take(&director->seat))
-        say("the game has no X11 or XWayland window, so its input is out of reach. A native "
-            "Wayland window is not supported yet: start the game without WAYLAND_DISPLAY");
+        say(SEAT_NO_WINDOW);
 }
 
 static void look_for_gamepad(struct director *director)

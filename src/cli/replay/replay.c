@@ -35,7 +35,7 @@ static struct {
     size_t pictures; /* how many of the script's have been passed */
     size_t compared;
     size_t differed;
-    int64_t astray_ns; /* since when every picture has differed, or 0 */
+    int64_t astray_ns; /* when the first picture differed */
     bool has_ended_game;
 } replay;
 
@@ -64,8 +64,8 @@ static void check_picture(const struct director *director)
     bool differs = checksum != recorded->checksum;
     replay.compared++;
     replay.differed += differs;
-    if (!differs || !replay.astray_ns)
-        replay.astray_ns = differs ? max64(recorded->time_ns, 1) : 0;
+    if (differs && replay.differed == 1)
+        replay.astray_ns = recorded->time_ns;
 }
 
 /* A cap takes the place of the recorded pace, even if it is 0. */
@@ -82,6 +82,8 @@ static int64_t shown_ns(const struct director *director, int64_t dt_ns)
 /* Returns false when there is nothing left to direct. */
 static bool end_frame(struct director *director)
 {
+    if (director->frame == 0 && !input_script_is_recording(&replay.script))
+        seat_enter(&director->seat);
     check_picture(director);
     int64_t end_ns = replay.dt_ns ? replay.time_ns + replay.dt_ns
                                   : input_script_frame_ns(&replay.script, director->frame + 1);
@@ -129,8 +131,12 @@ static void *direct(void *unused)
     } else {
         while (director_goes_on(director) && !page_presenter(director->launch.page))
             usleep(POLL_US);
-        if (director_goes_on(director))
+        int64_t origin_ns = game_ns(director);
+        if (director_goes_on(director)) {
             director_take_seat(director);
+            seat_enter(&director->seat);
+        }
+        replay.time_ns = game_ns(director) - origin_ns;
     }
     play_by_clock(director);
     seat_release(&director->seat);
@@ -156,24 +162,22 @@ static bool say_outcome(const struct director *director)
     size_t frames = replay.script.frames->len;
     bool was_cut = is_faithful() && next_picture() && replay.time_ns < replay.script.end_ns;
     bool is_quiet = director->launch.options.quiet;
-    if (replay.astray_ns)
-        say("the replay went astray: from %.1f s on, its pictures differ from the recording's. The "
-            "game's saves, settings or window size may have changed, or it got other input too, or "
-            "it does not repeat itself",
-            (double)replay.astray_ns / 1e9);
+    if (replay.differed)
+        say("the replay went astray from %.1f s on: %zu of its %zu checked pictures differ from "
+            "the "
+            "recording's. The game's saves, settings or window size may have changed, or it got "
+            "other input too, or it does not repeat itself",
+            (double)replay.astray_ns / 1e9, replay.differed, replay.compared);
     else if (was_cut)
         say("the replay ended at %.1f s, after %zu of the recording's %zu frames",
             (double)replay.time_ns / 1e9, director->frame, frames);
-    else if (replay.differed && !is_quiet)
-        say("the replay ended as the recording did, but %zu of its %zu checked pictures differed",
-            replay.differed, replay.compared);
     else if (replay.compared && !is_quiet)
         say("the replay matched the recording in all %zu checked pictures", replay.compared);
     else if (is_faithful() && !is_quiet)
         say("no picture could be compared, so it is not known whether the replay kept to the "
             "recording");
     mention_held_rate(director);
-    return replay.astray_ns || was_cut;
+    return replay.differed || was_cut;
 }
 
 int replay_main(char **words)

@@ -33,25 +33,25 @@
 
 /* The user's options are removed, because they would change what is measured. Only those that
  * choose processes stay. */
-static bool set_environment(const struct runner *runner)
+static bool set_environment(const struct runner *runner, uint32_t seed)
 {
     for (const struct option_spec *spec = option_specs; spec->name; spec++) {
         if (option_id(spec) != OPTION_ONLY && option_id(spec) != OPTION_EXCEPT)
             unsetenv(spec->variable);
     }
     unsetenv("STRANGLE_GLFINISH");
-    g_autofree char *seed = format("%u", g_random_int());
-    setenv(ENTROPY_VARIABLE, seed, 1);
+    g_autofree char *seed_text = format("%u", seed);
+    setenv(ENTROPY_VARIABLE, seed_text, 1);
     setenv(option_specs[OPTION_VSYNC].variable, "off", 1);
     setenv(option_specs[OPTION_QUIET].variable, "on", 1);
     setenv(PAGE_VARIABLE, runner->page_name, 1);
     return preload_add(ENTROPY_FILE) && preload_add(SHIM_FILE);
 }
 
-bool runner_open(struct runner *runner, char *const *game, double timeout_s)
+bool runner_open(struct runner *runner, char *const *game, double timeout_s, uint32_t seed,
+                 int64_t date_s)
 {
-    *runner = (struct runner){.game = game, .timeout_s = timeout_s};
-    runner->date_ns = clock_read_ns(CLOCK_REALTIME) / NS_PER_S * NS_PER_S;
+    *runner = (struct runner){.game = game, .timeout_s = timeout_s, .date_ns = date_s * NS_PER_S};
     const char *display = getenv("DISPLAY");
     const char *wayland = getenv("WAYLAND_DISPLAY");
     if (!(display && *display) && !(wayland && *wayland) && !xvfb_start())
@@ -63,7 +63,7 @@ bool runner_open(struct runner *runner, char *const *game, double timeout_s)
         say("cannot make %zu MiB of room in /dev/shm: %m", (sizeof(struct film) >> 20) + 1);
         return false;
     }
-    if (!set_environment(runner))
+    if (!set_environment(runner, seed))
         return false;
     if (!watchdog_start(runner->page_name, runner->film_name)) {
         say("cannot start a process: %m");
@@ -95,6 +95,7 @@ static void reset_page(const struct runner *runner)
     page_reset(runner->page, 1.0);
     page_set_has_launcher(runner->page, true);
     page_start_film(runner->page, runner->film_name, runner->date_ns);
+    page_cue(runner->page)->is_directed = runner->directs;
 }
 
 static void drop_output(const struct runner *runner)
@@ -150,7 +151,7 @@ static bool has_exited(struct runner *runner, struct real_time now)
 
 enum run_state runner_poll(struct runner *runner)
 {
-    usleep(POLL_US);
+    cue_await_question(page_cue(runner->page), POLL_US * NS_PER_US);
     struct real_time now = clock_now();
     bool exited = has_exited(runner, now);
     if (runner->film->frames != runner->frames) {

@@ -18,6 +18,7 @@ enum run_state {
 struct runner {
     char *const *game; /* its command line */
     double timeout_s;  /* the longest that it may go without a frame */
+    bool directs;      /* The caller sets this if it will answer the cue (ipc/cue.h). */
     struct film *film;
     struct page *page;
     char film_name[SHM_NAME_MAX];
@@ -32,8 +33,10 @@ struct runner {
     struct real_time last_scan;
 };
 
-/* Returns false, having said why, on failure. runner_close must follow either way. */
-bool runner_open(struct runner *runner, char *const *game, double timeout_s);
+/* Every run gets this seed and date. Returns false, having said why, on failure. runner_close must
+ * follow either way. */
+bool runner_open(struct runner *runner, char *const *game, double timeout_s, uint32_t seed,
+                 int64_t date_s);
 void runner_close(struct runner *runner);
 
 /* For each run, write a script into the cleared film, start, poll until the state is no longer
