@@ -4,7 +4,7 @@
 #include <stdint.h>
 
 #define CANVAS_WIDTH 960
-#define CANVAS_HEIGHT 540
+#define CANVAS_HEIGHT 676
 
 enum text_size {
     TEXT_SMALL,

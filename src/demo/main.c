@@ -11,20 +11,22 @@
 
 #define USAGE                                                                                      \
     "Usage: tickwarp-demo [OPTIONS]\n"                                                             \
-    "The game behind 'tickwarp demo'. Escape or Q quits.\n"                                        \
+    "The game behind 'tickwarp demo'. Space jumps, and Escape or Q quits.\n"                       \
     "  --frames N      quit after this many frames\n"                                              \
     "  --caption TEXT  show this at the top\n"                                                     \
-    "  --lane NAME     show only this: frame-locked, delta, accumulator or interpolated\n"         \
+    "  --lane NAME     show only this: frame-locked, delta, accumulator, interpolated,\n"          \
+    "                  jump-exact or jump-euler\n"                                                 \
     "  --limiter NAME  how it holds 30 FPS, which is one of\n"                                     \
     "                  " LIMITER_NAMES "\n"                                                        \
     "  --render-thread draw and present on a second thread, as a console port does\n"              \
-    "  --trace         after each frame print its number, each runner's metres, and each\n"        \
-    "                  lane's bullets through the wall; quit when nobody reads that\n"
+    "  --trace         after each frame print its number, each runner's metres, each lane's\n"     \
+    "                  bullets through the wall, and each jumper's height; quit when\n"            \
+    "                  nobody reads that\n"
 
 struct settings {
     long frames;
     const char *caption;
-    enum tick lane; /* TICK_COUNT for all */
+    int lane; /* as in struct scene */
     const struct limiter *limiter;
     bool trace;
     bool render_thread;
@@ -32,9 +34,9 @@ struct settings {
 
 static bool take_lane(struct settings *settings, const char *name)
 {
-    static const char *const names[TICK_COUNT] = {"frame-locked", "delta", "accumulator",
-                                                  "interpolated"};
-    for (settings->lane = 0; settings->lane < TICK_COUNT; settings->lane++) {
+    static const char *const names[ALL_LANES] = {"frame-locked", "delta",      "accumulator",
+                                                 "interpolated", "jump-exact", "jump-euler"};
+    for (settings->lane = 0; settings->lane < ALL_LANES; settings->lane++) {
         if (strcmp(name, names[settings->lane]) == 0)
             return true;
     }
@@ -43,10 +45,8 @@ static bool take_lane(struct settings *settings, const char *name)
 
 static struct settings read_settings(char **words)
 {
-    struct settings settings = {.frames = LONG_MAX,
-                                .caption = "",
-                                .lane = TICK_COUNT,
-                                .limiter = limiter_named("deadline")};
+    struct settings settings = {
+        .frames = LONG_MAX, .caption = "", .lane = ALL_LANES, .limiter = limiter_named("deadline")};
     for (; *words; words++) {
         char *end = "";
         if (strcmp(*words, "--help") == 0) {
@@ -81,6 +81,8 @@ static bool trace_frame(const struct scene *scene)
         printf(" %.4f", lanes[i].runner);
     for (int i = 0; i < TICK_COUNT; i++)
         printf(" %d", lanes[i].through_wall);
+    for (int i = 0; i < JUMP_RULE_COUNT; i++)
+        printf(" %.4f", scene->jumpers[i].height);
     putchar('\n');
     return fflush(stdout) == 0;
 }
@@ -107,7 +109,7 @@ int main(int argc, char **argv)
     for (long frame = 0; frame < settings.frames && window_poll(&window); frame++) {
         double now = seconds_now();
         if (frame > 0)
-            scene_advance(&scene, now - last);
+            scene_advance(&scene, now - last, window.space_pressed);
         renderer_show(&renderer, &scene);
         if (frame == 0)
             renderer_finish(&renderer);

@@ -3,14 +3,9 @@
 #include <math.h>
 
 #include "demo/draw.h"
+#include "demo/jump_view.h"
+#include "demo/look.h"
 
-#define BACKGROUND 0x10141c
-#define RULE 0x2b3446
-#define DIM 0x8b98b0
-#define BRIGHT 0xf0f4fa
-#define ALARM 0xff5c6c
-
-#define MARGIN 28
 #define LANES_TOP 108
 #define LANE_HEIGHT 100
 #define TRACK_LEFT 226
@@ -21,6 +16,9 @@
 #define ARM_TRAIL 0.2
 #define RANGE_LEFT 806
 #define RANGE_SCALE 21.0
+#define JUMPS_TOP (LANES_TOP + TICK_COUNT * LANE_HEIGHT + 22)
+#define FIRST_JUMP_TIME 0.3
+#define JUMP_INTERVAL 1.5
 
 static const struct {
     const char *name;
@@ -33,9 +31,11 @@ static const struct {
     {"Interpolated", "fixed steps, blended", 0xc69bff},
 };
 
-void scene_init(struct scene *scene, const char *caption, enum tick alone)
+void scene_init(struct scene *scene, const char *caption, int alone)
 {
-    *scene = (struct scene){.caption = caption, .alone = alone};
+    *scene = (struct scene){.caption = caption, .alone = alone, .next_jump = FIRST_JUMP_TIME};
+    for (int i = 0; i < JUMP_RULE_COUNT; i++)
+        scene->jumpers[i].rule = i;
     for (int i = 0; i < TICK_COUNT; i++) {
         /* Starting with half a step owed keeps jitter at 30 FPS from giving no step in one frame
          * and two in the next. */
@@ -48,7 +48,19 @@ const struct snapshot *scene_past(const struct scene *scene, int age)
     return &scene->history[(age < scene->frames ? scene->frames - age : 0) % SCENE_HISTORY];
 }
 
-void scene_advance(struct scene *scene, double dt)
+static void advance_jumpers(struct scene *scene, double time, double dt, bool jumps)
+{
+    jumps |= scene->alone == ALL_LANES && time >= scene->next_jump;
+    if (jumps)
+        scene->next_jump = time + JUMP_INTERVAL;
+    for (int i = 0; i < JUMP_RULE_COUNT; i++) {
+        jumper_advance(&scene->jumpers[i], dt);
+        if (jumps)
+            jumper_take_off(&scene->jumpers[i]);
+    }
+}
+
+void scene_advance(struct scene *scene, double dt, bool jumps)
 {
     double time = scene_past(scene, 0)->time + dt;
     struct snapshot *shown = &scene->history[++scene->frames % SCENE_HISTORY];
@@ -57,6 +69,7 @@ void scene_advance(struct scene *scene, double dt)
         lane_advance(&scene->lanes[i], dt);
         shown->lanes[i] = lane_view(&scene->lanes[i]);
     }
+    advance_jumpers(scene, time, dt, jumps);
 }
 
 static double track_x(double metres)
@@ -102,7 +115,7 @@ static void draw_track(double ground)
 static void draw_arm(const struct scene *scene, int lane, double top)
 {
     double now = scene_past(scene, 0)->time;
-    for (int age = scene->alone == TICK_COUNT ? SCENE_HISTORY - 1 : 0; age >= 0; age--) {
+    for (int age = scene->alone == ALL_LANES ? SCENE_HISTORY - 1 : 0; age >= 0; age--) {
         const struct snapshot *past = scene_past(scene, age);
         double fade = 1 - (now - past->time) / ARM_TRAIL;
         double angle = 0.85 * sin(past->lanes[lane].arm_phase);
@@ -157,7 +170,7 @@ static void draw_lane(const struct scene *scene, int lane)
     draw_color(DIM, 1);
     draw_text(MARGIN, top + 52, TEXT_SMALL, 0, "%s", looks[lane].rule);
     draw_color(fabs(speed - RUN_SPEED) > 1 ? ALARM : BRIGHT, 1);
-    if (scene->alone == TICK_COUNT)
+    if (scene->alone == ALL_LANES)
         draw_text(MARGIN, top + 80, TEXT_MEDIUM, 0, "%.1f m/s", speed);
 
     draw_track(top + 82);
@@ -199,13 +212,17 @@ static void draw_headings(const struct scene *scene)
 
 void scene_draw(const struct scene *scene, int window_width, int window_height)
 {
+    double time = scene_past(scene, 0)->time;
     draw_begin(window_width, window_height, BACKGROUND);
-    if (scene->alone == TICK_COUNT) {
+    if (scene->alone == ALL_LANES) {
         draw_headings(scene);
-        draw_marker(scene_past(scene, 0)->time);
+        draw_marker(time);
+        jump_view_draw_lane(scene->jumpers, JUMPS_TOP);
+    } else if (scene->alone >= FIRST_JUMP) {
+        jump_view_draw_alone(&scene->jumpers[scene->alone - FIRST_JUMP], time);
     }
     for (int lane = 0; lane < TICK_COUNT; lane++) {
-        if (scene->alone == TICK_COUNT || (int)scene->alone == lane)
+        if (scene->alone == ALL_LANES || scene->alone == lane)
             draw_lane(scene, lane);
     }
     draw_end();

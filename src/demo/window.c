@@ -43,6 +43,7 @@ void window_use_context(const struct demo_window *window, bool uses)
 
 bool window_poll(struct demo_window *window)
 {
+    window->space_pressed = false;
     while (XPending(window->display)) {
         XEvent event;
         XNextEvent(window->display, &event);
@@ -51,6 +52,7 @@ bool window_poll(struct demo_window *window)
             window->height = event.xconfigure.height;
         }
         KeySym key = event.type == KeyPress ? XLookupKeysym(&event.xkey, 0) : NoSymbol;
+        window->space_pressed |= key == XK_space;
         if (key == XK_Escape || key == XK_q ||
             (event.type == ClientMessage && (Atom)event.xclient.data.l[0] == window->close_request))
             return false;

@@ -11,6 +11,7 @@ struct demo_window {
     Atom close_request;
     int width;
     int height;
+    bool space_pressed; /* in the events of the last poll */
 };
 
 /* Returns NULL, with the context current, or else what went wrong. */

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import TICKWARP, TIMEOUT_S
+from harness import DEMO, TICKWARP, TIMEOUT_S
 from rates import assert_above
 from running import running
 
@@ -56,6 +56,15 @@ def test_with_options_it_runs_under_those(box, display):
     done = box.tickwarp("demo", "--fps", "15", "--seconds=2", env={"DISPLAY": display})
     assert_lanes(table(done.stdout)["--fps 15"], 15)
     assert "average" in done.stderr and "Xvfb" not in done.stderr
+
+
+@pytest.mark.parametrize("fps, lane, peaks", [
+    (20, [], [2, 1.75]), (60, [], [2, 1.92]), (20, ["--lane", "jump-euler"], [0, 0])])
+def test_the_jumpers_jump_by_themselves_unless_one_is_alone(box, display, fps, lane, peaks):
+    done = box.tickwarp("--dt", f"1/{fps}", DEMO, *lane, "--limiter", "none", "--trace", "--frames",
+                        3 * fps, env={"DISPLAY": display, **NO_PIXELS})
+    heights = [map(float, line.split()[9:]) for line in done.stdout.splitlines()[-2 * fps:]]
+    assert [max(column) for column in zip(*heights)] == pytest.approx(peaks, abs=0.01)
 
 
 def test_failures_name_their_cause(box):

@@ -39,10 +39,11 @@ wine_logic = files(
   '../../src/shim/wine/timers.c',
 )
 sound_logic = files('../../src/shim/audio/pcm.c', '../../src/shim/audio/tape.c')
+demo_logic = files('../../src/demo/jump.c', '../../src/demo/world.c')
 foreach flavour, flags : flavours
   logic = static_library(
     'logic-' + flavour,
-    common_sources + analysis_sources + wine_logic + sound_logic + files('../../src/demo/world.c', '../../src/shim/log/row.c'),
+    common_sources + analysis_sources + wine_logic + sound_logic + demo_logic + files('../../src/shim/log/row.c'),
     include_directories: src,
     c_args: flags,
     build_by_default: false,
