@@ -2,7 +2,7 @@ tickwarp-probe(1)
 
 # NAME
 
-tickwarp-probe - tell whether an OpenGL game is frame-locked
+tickwarp-probe - tell whether a game is frame-locked
 
 # SYNOPSIS
 

@@ -65,7 +65,6 @@ enum film_state {
 enum film_trouble {
     TROUBLE_NONE,
     TROUBLE_UNREADABLE, /* The last picture could not be read. */
-    TROUBLE_VULKAN,     /* The game draws through Vulkan. */
     TROUBLE_OWN_TIME,   /* The process keeps a timeline of its own. */
 };
 

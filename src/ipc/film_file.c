@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#define FILM_VERSION 0x6d6c0002
+#define FILM_VERSION 0x6d6c0003
 
 struct film *film_file_create(char name[SHM_NAME_MAX])
 {

@@ -102,6 +102,17 @@ if gl.found() and x11.found()
   )
 endif
 
+vulkan = dependency('vulkan', required: get_option('tests'))
+if vulkan.found() and x11.found()
+  helpers += executable(
+    'vulkan-game',
+    ['vulkan_game.c', 'arguments.c'],
+    c_args: helper_args,
+    dependencies: [vulkan, x11, libm],
+    build_by_default: false,
+  )
+endif
+
 if add_languages('cpp', native: false, required: get_option('tests'))
   cxx_helper = {'dependencies': threads, 'build_by_default': false}
   fake_audio = shared_library('openal-fake', 'cxx_waits.cpp', cpp_args: '-DAUDIO_LIBRARY', kwargs: cxx_helper)

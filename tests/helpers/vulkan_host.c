@@ -2,6 +2,7 @@
  * Usage: vulkan-host MODES [NAME=NUMBER]... MODES has a digit for each mode that the surface has.
  *   mode, images     what the game asks for
  *   least, most      the surface's limits on the images
+ *   usages           the surface's flags for the use of its images
  *   switching=1      the game lists its modes, and picks one for each frame
  *   unknown=1, 2     a link from the future leads the swapchain's chain, or the present's
  *   remake=N         the game makes a new swapchain every N frames
@@ -108,7 +109,8 @@ static VkResult get_limits(VkPhysicalDevice on, VkSurfaceKHR surface,
                            VkSurfaceCapabilitiesKHR *limits)
 {
     *limits = (VkSurfaceCapabilitiesKHR){.minImageCount = setting("least", 2),
-                                         .maxImageCount = setting("most", 0)};
+                                         .maxImageCount = setting("most", 0),
+                                         .supportedUsageFlags = setting("usages", 0)};
     return VK_SUCCESS;
 }
 
@@ -120,9 +122,16 @@ static VkResult create_swapchain(VkDevice on, const VkSwapchainCreateInfoKHR *in
     const VkDeviceGroupSwapchainCreateInfoKHR *group = find_link(info->pNext, group_link.sType);
     links_kept += format && format->pViewFormats == formats && group && group->modes == 1;
     printf("mode %d\nimages %u\n", info->presentMode, info->minImageCount);
+    printf("usage %u\n", info->imageUsage);
     if (list)
         printf("allowed %u %d\n", list->count, list->modes[0]);
     *out = (VkSwapchainKHR)++swapchains;
+    return VK_SUCCESS;
+}
+
+static VkResult list_images(VkDevice on, VkSwapchainKHR swapchain, uint32_t *count, VkImage *images)
+{
+    *count = 0;
     return VK_SUCCESS;
 }
 
@@ -197,6 +206,7 @@ static void *find(void *handle, const char *name)
         {"vkGetPhysicalDeviceSurfaceCapabilitiesKHR", get_limits},
         {"vkQueueSubmit", submit},
         {"vkCreateSwapchainKHR", create_swapchain},
+        {"vkGetSwapchainImagesKHR", list_images},
         {"vkQueuePresentKHR", present},
         {"vkCreateFence", create_fence},
         {"vkDestroyFence", destroy_fence},
@@ -243,11 +253,15 @@ static void play(VkNegotiateLayerInterface layer, VkDevice made)
     VkSwapchainKHR swapchain = VK_NULL_HANDLE;
     VkSwapchainCreateInfoKHR info = {.surface = (VkSurfaceKHR)5,
                                      .minImageCount = setting("images", 2),
+                                     .imageFormat = formats[0],
+                                     .imageExtent = {64, 64},
+                                     .imageUsage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
                                      .presentMode = setting("mode", VK_PRESENT_MODE_FIFO_KHR)};
     VkPresentInfoKHR frame = {.waitSemaphoreCount = 2,
                               .pWaitSemaphores = drawn,
                               .swapchainCount = 1,
-                              .pSwapchains = &swapchain};
+                              .pSwapchains = &swapchain,
+                              .pImageIndices = &(uint32_t){0}};
     if (setting("switching", 0))
         add_chains(&info, &frame);
     int suboptimal = 0;

@@ -102,9 +102,9 @@ def test_the_page_is_self_contained_and_names_stay_text(box, display):
     ([TICKER, "crash=40"], ["crashed (Segmentation fault) after 40 frames", "about to ?[2Jcrash"]),
     ([TICKER, "hang=40"], ["hung: after 40 frames", "for 4 s"]),
     ([TICKER, "frames=3"], ["exited with status 0 after 3 frames"]),
-    (["tail", "-f", "/dev/null"], ["drew no OpenGL frame in 4 s"]),
+    (["tail", "-f", "/dev/null"], ["drew no frame in 4 s"]),
     (["sh", "-c", "echo no disc; exit 7"], ["status 7 before it drew", "no disc"]),
-    (["true"], ["before it drew any OpenGL frame"]),
+    (["true"], ["before it drew any frame"]),
     ([HELPERS / "static"], ["statically linked"]),
     (["env", "-u", "LD_PRELOAD", TICKER], ["reset LD_PRELOAD"]),
     ([TICKER, "release=1"], ["cannot be read back"]),
@@ -116,11 +116,6 @@ def test_a_game_that_fails_gets_a_clear_message(box, display, words, parts):
     assert result["verdict"] == "inconclusive"
     assert all(part in done.stderr and part in result["reason"] for part in parts), done.stderr
     assert processes_of(box) == []
-
-
-def test_a_vulkan_game_is_named_as_one(box, display):
-    assert "Vulkan" in box.probe(display, "--timeout", 5, "vkcube", "--width", 64, "--height", 64,
-                                 status=1)["reason"]
 
 
 @pytest.mark.parametrize("words, status, part", [

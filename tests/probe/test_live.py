@@ -138,7 +138,7 @@ def test_a_game_that_stops_drawing_gets_its_clock_back(box, display):
             game.send_signal(signal.SIGSTOP)
             status = probe.wait(TIMEOUT_S)
             game.send_signal(signal.SIGCONT)
-            assert status == 1 and "drew no OpenGL frame for 2 s" in probe.stderr.read()
+            assert status == 1 and "drew no frame for 2 s" in probe.stderr.read()
         assert_restored(box, 40)
 
 

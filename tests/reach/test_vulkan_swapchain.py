@@ -1,18 +1,13 @@
 """What the Vulkan layer does to swapchains and presents, and that all of it is valid Vulkan."""
-import re
-
 import pytest
 
 from harness import HELPERS, values, wait_until
 from running import running
+from validation import VALIDATED, complaints, is_below_ours
 
 IMMEDIATE, MAILBOX, FIFO, RELAXED = range(4)
 SHARED_DEMAND, SHARED_CONTINUOUS, LATEST_READY = 1000111000, 1000111001, 1000361000
 CUBE = ["vkcube", "--width", 200, "--height", 200]
-VALIDATED = {
-    "VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation", "VK_LOADER_DEBUG": "layer",
-    "VK_LAYER_ENABLES": "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT:"
-                        "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT"}
 
 
 def host(box, *settings, **options):
@@ -66,21 +61,12 @@ def test_a_new_swapchain_neither_loses_nor_doubles_a_step(box, every):
     assert said.count("first frame of window") == 1
 
 
-def layers_from_the_top(said):
-    return re.findall(r"LAYER: +(VK_LAYER_\w+)\n", said.split("vkCreateDevice layer callstack")[1])
-
-
-def complaints(text):
-    return re.findall(r"(?:VUID|SYNC|UNASSIGNED)-[\w-]+", text)
-
-
 @pytest.mark.parametrize("options", [
     ["--fps", 200], ["--fps", 200, "--vsync", "mailbox"], ["--fps", 200, "--uncap", "--finish"],
     ["--fps", 200, "--vsync", "adaptive", "--pace", "latency"]])
 def test_the_validation_layer_below_ours_finds_nothing(box, display, options):
     done = box.tickwarp(*options, *CUBE, "--c", 30, env={"DISPLAY": display, **VALIDATED})
-    layers = layers_from_the_top(done.stderr)
-    assert layers.index("VK_LAYER_TICKWARP_pacing_64") < layers.index("VK_LAYER_KHRONOS_validation")
+    assert is_below_ours(done.stderr)
     assert "30 frames" in done.stderr and not complaints(done.stdout + done.stderr)
 
 

@@ -4,11 +4,12 @@ import json
 import pytest
 
 from harness import TICKWARP, wait_until
-from runtimes.limited_games import HERE, direct3d, godot
+from runtimes.limited_games import DXVK_DIR, HERE, direct3d, godot
 
 pytestmark = pytest.mark.long
 RATES = ["--rates", "20,120"]
 TICKS = [("delta", "time-based", 1), ("locked", "frame-locked", 4)]
+LAYERS = ["wined3d", *["DXVK"] * bool(DXVK_DIR)]
 
 
 def threaded_godot(box, tick):
@@ -37,10 +38,11 @@ def test_threaded_godot_live(box, display, tick, verdict):
 
 
 @pytest.mark.xdist_group("wine")
+@pytest.mark.parametrize("layer", LAYERS)
 @pytest.mark.parametrize("tick, verdict, speed", TICKS)
-def test_direct3d_behind_a_limiter_that_sleeps_and_spins(box, display, tick, verdict, speed):
+def test_direct3d_behind_a_limiter_that_sleeps_and_spins(box, display, layer, tick, verdict, speed):
     box.env["DISPLAY"] = display
-    words = direct3d("wined3d", ["limiter=hybrid", f"tick={tick}"], box, 30)
+    words = direct3d(layer, ["limiter=hybrid", f"tick={tick}"], box, 30)
     result = box.probe(display, *RATES, "--timeout", 60, *words, timeout=400)
     assert (result["verdict"], result["threaded"]) == (verdict, True)
     assert result["own_limit_fps"] == pytest.approx(30, rel=0.01)

@@ -22,6 +22,7 @@ units = [
   'overrides',
   'pacer',
   'pinning',
+  'pixels',
   'stats',
   'stepper',
   'tape',
@@ -43,7 +44,7 @@ demo_logic = files('../../src/demo/jump.c', '../../src/demo/world.c')
 foreach flavour, flags : flavours
   logic = static_library(
     'logic-' + flavour,
-    common_sources + analysis_sources + wine_logic + sound_logic + demo_logic + files('../../src/shim/log/row.c'),
+    common_sources + analysis_sources + wine_logic + sound_logic + demo_logic + files('../../src/shim/log/row.c', '../../src/shim/vulkan/pixels.c'),
     include_directories: src,
     c_args: flags,
     build_by_default: false,

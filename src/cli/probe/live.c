@@ -71,7 +71,7 @@ static const char *await_film(const struct live *live, double frames, double sec
         if (kill(live->game.pid, 0) != 0)
             return format("%s ended during the probe", live->game.name);
         if ((double)(now.ns - last_frame.ns) > limit_s * 1e9)
-            return format("%s drew no OpenGL frame for %g s. It may be paused, hidden, loading or "
+            return format("%s drew no frame for %g s. It may be paused, hidden, loading or "
                           "hung",
                           live->game.name, limit_s);
     }

@@ -9,7 +9,7 @@
 #include "cli/util/say.h"
 
 #define HELP                                                                                       \
-    "Tell whether an OpenGL game is frame-locked: whether its speed follows the frame rate.\n"     \
+    "Tell whether a game is frame-locked: whether its speed follows the frame rate.\n"             \
     "\n"                                                                                           \
     "Usage:\n"                                                                                     \
     "  tickwarp probe [OPTIONS] [--] GAME [ARGS]   start it several times, and compare\n"          \

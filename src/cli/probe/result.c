@@ -18,13 +18,11 @@ void result_add_strip(struct result *result, double fps, const struct film *film
 
 const char *result_trouble(const struct film *film)
 {
-    if (film->trouble == TROUBLE_VULKAN)
-        return "the game draws through Vulkan, and the probe needs OpenGL: choose that renderer, "
-               "or under Proton set PROTON_USE_WINED3D=1";
     if (film->trouble == TROUBLE_OWN_TIME)
         return "a script gave the game a TICKWARP_SPEED of its own, so its clock is out of reach";
-    return "the game's frames cannot be read back: it presents a window that is not its context's "
-           "current one, or its OpenGL library is a stand-in";
+    return "the game's frames cannot be read back. In OpenGL, it may present a window that is not "
+           "its context's current one. In Vulkan, it may have more than 10 bits a colour, so turn "
+           "HDR off; or it made no new swapchain when asked, so probe it without --live";
 }
 
 bool result_fail(struct result *result, const char *why)

@@ -219,11 +219,11 @@ static char *explain_silence(const struct runner *runner)
     if (obstacle)
         return format("no frame was seen in %g s: %s", limit_s, obstacle);
     if (descendants_have_mapped("/libvulkan.so"))
-        return format("%s drew no OpenGL frame in %g s, and has loaded Vulkan. The probe needs "
-                      "OpenGL: choose that renderer, or under Proton set PROTON_USE_WINED3D=1",
+        return format("%s drew no frame in %g s, and has loaded Vulkan. If it loads slowly, raise "
+                      "--timeout; 'tickwarp doctor' tells whether the Vulkan layer can load",
                       game, limit_s);
-    return format("%s drew no OpenGL frame in %g s. It may have hung, or be waiting for input, or "
-                  "not use OpenGL; if it loads slowly, raise --timeout",
+    return format("%s drew no frame in %g s. It may have hung, or be waiting for input, or "
+                  "use neither OpenGL nor Vulkan; if it loads slowly, raise --timeout",
                   game, limit_s);
 }
 
@@ -232,17 +232,16 @@ static char *explain_exit(const struct runner *runner)
     const char *game = runner->game[0];
     char *obstacle = runner->frames ? NULL : summary_obstacle(game, runner->page);
     char *when = runner->frames ? format("after %u frames", runner->frames)
-                                : format("before it drew any OpenGL frame");
+                                : format("before it drew any frame");
     if (obstacle)
         return format("no frame was seen: %s", obstacle);
     if (WIFSIGNALED(runner->status))
         return format("%s crashed (%s) %s", game, strsignal(WTERMSIG(runner->status)), when);
     if (runner->status != 0 || runner->frames)
         return format("%s exited with status %d %s", game, WEXITSTATUS(runner->status), when);
-    return format(
-        "%s exited %s. It may use Vulkan or software drawing, or have handed over to Steam "
-        "or a running copy; for those, start it under tickwarp and use --live",
-        game, when);
+    return format("%s exited %s. It may use software drawing, or have handed over to Steam "
+                  "or a running copy; for those, start it under tickwarp and use --live",
+                  game, when);
 }
 
 char *runner_explain(const struct runner *runner, enum run_state state)

@@ -28,7 +28,7 @@ struct frame_api {
     /* Runs after prepare. Returns how long the setting may be trusted to last. */
     int64_t (*set_vsync)(struct frame *frame, int vsync);
     /* Runs after prepare, and reallocates the picture's memory. Returns false if the picture cannot
-     * be had. It is NULL if that is always so. */
+     * be had. */
     bool (*read_back)(struct frame *frame, struct picture *picture);
 };
 

@@ -94,10 +94,6 @@ static void shoot(struct frame *frame, struct game_time drawn)
     struct still *still = film_next_still(film, drawn);
     if (!shot && !still)
         return;
-    if (!frame->api->read_back) {
-        film->trouble = TROUBLE_VULKAN;
-        return;
-    }
     this_thread.in_driver++;
     frame->api->prepare(frame);
     bool has_picture = frame->api->read_back(frame, &picture);

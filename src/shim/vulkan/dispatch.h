@@ -11,11 +11,16 @@
 /* clang-format off */
 #define VULKAN_INSTANCE_CALLS(X) \
     X(DestroyInstance) X(GetPhysicalDeviceProperties) X(GetPhysicalDeviceSurfacePresentModesKHR) \
-    X(GetPhysicalDeviceSurfaceCapabilitiesKHR)
+    X(GetPhysicalDeviceSurfaceCapabilitiesKHR) X(GetPhysicalDeviceMemoryProperties) \
+    X(GetPhysicalDeviceQueueFamilyProperties)
 #define VULKAN_DEVICE_CALLS(X) \
     X(DestroyDevice) X(CreateSwapchainKHR) X(DestroySwapchainKHR) X(QueuePresentKHR) \
     X(QueueSubmit) X(QueueWaitIdle) X(CreateFence) X(DestroyFence) X(ResetFences) \
-    X(GetFenceStatus) X(WaitForFences)
+    X(GetFenceStatus) X(WaitForFences) X(GetDeviceQueue) X(GetDeviceQueue2) \
+    X(GetSwapchainImagesKHR) X(CreateBuffer) X(DestroyBuffer) X(GetBufferMemoryRequirements) \
+    X(AllocateMemory) X(FreeMemory) X(BindBufferMemory) X(MapMemory) X(CreateCommandPool) \
+    X(DestroyCommandPool) X(AllocateCommandBuffers) X(BeginCommandBuffer) X(EndCommandBuffer) \
+    X(CmdPipelineBarrier) X(CmdCopyImageToBuffer)
 /* clang-format on */
 
 struct vulkan_instance {
@@ -39,6 +44,7 @@ struct vulkan_device {
 #define X(name) PFN_vk##name name;
     VULKAN_DEVICE_CALLS(X)
 #undef X
+    struct registry queues;
     struct registry swapchains;
     _Atomic bool has_unknown_links; /* A present's chain could not be copied. */
 
@@ -56,6 +62,13 @@ extern struct registry vulkan_devices;
 static inline uint64_t vulkan_key(const void *handle)
 {
     return handle ? *(const uintptr_t *)handle : 0;
+}
+
+/* The loader sets that pointer only in what the game makes. The layers below ours need it in a
+ * command buffer of our own too. */
+static inline void vulkan_adopt(const struct vulkan_device *device, VkCommandBuffer commands)
+{
+    *(uintptr_t *)commands = (uintptr_t)vulkan_key(device->handle);
 }
 
 /* These return NULL for a handle that was not made through the layer. */

@@ -12,6 +12,7 @@
 #include "shim/session/session.h"
 #include "shim/session/setup.h"
 #include "shim/vulkan/present.h"
+#include "shim/vulkan/queue.h"
 #include "shim/vulkan/swapchain.h"
 
 #define INTERFACE_VERSION 2
@@ -120,7 +121,8 @@ static VKAPI_ATTR void VKAPI_CALL destroy_device(VkDevice handle,
         return;
     PFN_vkDestroyDevice destroy = device->DestroyDevice;
     vulkan_drop_fence(device);
-    registry_free(&device->swapchains);
+    vulkan_forget_swapchains(device);
+    registry_free(&device->queues);
     device->record.key = 0;
     destroy(handle, allocator);
 }
@@ -133,6 +135,10 @@ static PFN_vkVoidFunction hook_if_found(const char *name, PFN_vkVoidFunction fou
         return found;
     if (strcmp(name, "vkQueuePresentKHR") == 0)
         return (PFN_vkVoidFunction)vulkan_present;
+    if (strcmp(name, "vkGetDeviceQueue") == 0)
+        return (PFN_vkVoidFunction)vulkan_get_queue;
+    if (strcmp(name, "vkGetDeviceQueue2") == 0)
+        return (PFN_vkVoidFunction)vulkan_get_queue2;
     if (strcmp(name, "vkCreateSwapchainKHR") == 0)
         return (PFN_vkVoidFunction)vulkan_create_swapchain;
     return strcmp(name, "vkDestroySwapchainKHR") == 0 ? (PFN_vkVoidFunction)vulkan_destroy_swapchain

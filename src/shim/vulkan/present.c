@@ -2,12 +2,16 @@
 
 #include <stdio.h>
 
+#include "shim/frame/film_player.h"
 #include "shim/frame/frame.h"
 #include "shim/session/message.h"
 #include "shim/session/session.h"
+#include "shim/vulkan/queue.h"
 #include "shim/vulkan/swapchain.h"
 
 #define FENCE_TIMEOUT_NS NS_PER_S
+/* A game gets this many presents in which to answer "suboptimal" during a film. */
+#define PATIENT_PRESENTS 4
 
 /* The frame's context is the queue, which is ours during a present. */
 struct vulkan_frame {
@@ -25,25 +29,6 @@ static void prepare(struct frame *frame)
 {
 }
 
-/* The frame may be drawn on another queue, and then only the present's semaphores tell when it is
- * done. Waiting for them uses them up, so the same batch signals them again for the present. */
-static bool submit_wait(const struct vulkan_device *device, VkQueue queue,
-                        const VkPresentInfoKHR *present)
-{
-    VkPipelineStageFlags stages[present->waitSemaphoreCount + 1];
-    for (uint32_t i = 0; i < present->waitSemaphoreCount; i++)
-        stages[i] = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
-    const VkSubmitInfo batch = {
-        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
-        .waitSemaphoreCount = present->waitSemaphoreCount,
-        .pWaitSemaphores = present->pWaitSemaphores,
-        .pWaitDstStageMask = stages,
-        .signalSemaphoreCount = present->waitSemaphoreCount,
-        .pSignalSemaphores = present->pWaitSemaphores,
-    };
-    return device->QueueSubmit(queue, 1, &batch, device->fence) == VK_SUCCESS;
-}
-
 /* The fence passes when all that the present waits for is done. */
 static bool submit_fence(struct vulkan_device *device, VkQueue queue,
                          const VkPresentInfoKHR *present)
@@ -58,7 +43,9 @@ static bool submit_fence(struct vulkan_device *device, VkQueue queue,
         (device->GetFenceStatus(device->handle, device->fence) != VK_SUCCESS ||
          device->ResetFences(device->handle, 1, &device->fence) != VK_SUCCESS))
         return false;
-    return device->fence_submitted = submit_wait(device, queue, present);
+    device->fence_submitted =
+        vulkan_queue_submit_before(device, queue, present, NULL, device->fence);
+    return device->fence_submitted;
 }
 
 static void flush(struct frame *frame, bool fenced)
@@ -113,6 +100,21 @@ static int64_t set_vsync(struct frame *frame, int vsync)
     return NS_FOREVER;
 }
 
+/* The frame path sees only the first swapchain of a present. Returns NULL if it has no record. */
+static struct vulkan_swapchain *first_swapchain(const struct vulkan_device *device,
+                                                const VkPresentInfoKHR *info)
+{
+    return info->swapchainCount ? vulkan_swapchain_of(device, info->pSwapchains[0]) : NULL;
+}
+
+static bool read_back(struct frame *frame, struct picture *picture)
+{
+    const struct vulkan_frame *call = (struct vulkan_frame *)frame;
+    struct vulkan_swapchain *swapchain = first_swapchain(call->device, call->info);
+    return swapchain && vulkan_readback_take(call->device, &swapchain->readback, frame->context,
+                                             call->info, picture);
+}
+
 static const struct frame_api vulkan = {
     .name = "Vulkan",
     .prepare = prepare,
@@ -122,6 +124,7 @@ static const struct frame_api vulkan = {
     .finish = finish,
     .describe = describe,
     .set_vsync = set_vsync,
+    .read_back = read_back,
 };
 
 /* A present mode lasts as long as its swapchain. Every game has to expect "suboptimal", and most
@@ -144,6 +147,38 @@ static VkResult ask_for_new_swapchain(struct vulkan_device *device, const VkPres
     message(MESSAGE_NOTICE, "in Vulkan, vsync changes when the game makes a new swapchain. It has "
                             "been asked to; if it does not, resize its window");
     return VK_SUBOPTIMAL_KHR;
+}
+
+/* A swapchain from before a film is seldom readable. Some games answer "suboptimal" only if their
+ * window's size has changed, so those are told once that the swapchain is out of date. */
+static VkResult ask_for_readable_swapchain(struct vulkan_swapchain *swapchain)
+{
+    if (swapchain->readback.is_possible || swapchain->is_for_film)
+        return VK_SUCCESS;
+    int earlier = swapchain->unread_presents++;
+    if (earlier == PATIENT_PRESENTS)
+        return VK_ERROR_OUT_OF_DATE_KHR;
+    return earlier == 0 ? VK_SUBOPTIMAL_KHR : VK_SUCCESS;
+}
+
+/* Comes after a present that the driver took, and returns what to tell the game. */
+static VkResult follow_film(const struct vulkan_device *device, const VkPresentInfoKHR *info,
+                            VkResult result)
+{
+    struct vulkan_swapchain *swapchain = first_swapchain(device, info);
+    if (!swapchain)
+        return result;
+    if (!film_player_is_asked()) {
+        swapchain->unread_presents = 0;
+        vulkan_readback_release(device, &swapchain->readback);
+        return result;
+    }
+    VkResult request = ask_for_readable_swapchain(swapchain);
+    if (request == VK_SUCCESS)
+        return result;
+    if (info->pResults)
+        info->pResults[0] = request;
+    return request;
 }
 
 /* A game makes a new swapchain at each resize, but keeps the surface. */
@@ -170,5 +205,7 @@ VkResult vulkan_present(VkQueue queue, const VkPresentInfoKHR *info)
     frame_begin(&call.frame);
     VkResult result = vulkan_present_as_held(device, queue, info);
     frame_end(&call.frame);
-    return result == VK_SUCCESS ? ask_for_new_swapchain(device, info) : result;
+    if (result == VK_SUCCESS)
+        result = ask_for_new_swapchain(device, info);
+    return result >= 0 ? follow_film(device, info, result) : result;
 }

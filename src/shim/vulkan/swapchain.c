@@ -4,6 +4,8 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "ipc/page_probe.h"
+#include "shim/frame/film_player.h"
 #include "shim/host/environment.h"
 #include "shim/session/message.h"
 #include "shim/session/session.h"
@@ -131,6 +133,13 @@ static void apply_vsync(const struct vulkan_device *device, struct vulkan_swapch
     info->presentMode = swapchain->mode;
 }
 
+/* The probe reports the vsync that the game itself has chosen. */
+static void note_own_vsync(VkPresentModeKHR mode)
+{
+    bool waits = mode == VK_PRESENT_MODE_FIFO_KHR || mode == VK_PRESENT_MODE_FIFO_RELAXED_KHR;
+    page_set_swap_interval(session_page(), waits ? 1 : 0);
+}
+
 VkResult vulkan_create_swapchain(VkDevice handle, const VkSwapchainCreateInfoKHR *info,
                                  const VkAllocationCallbacks *allocator, VkSwapchainKHR *out)
 {
@@ -138,12 +147,17 @@ VkResult vulkan_create_swapchain(VkDevice handle, const VkSwapchainCreateInfoKHR
     struct vulkan_swapchain *swapchain = registry_claim(&device->swapchains, sizeof(*swapchain));
     if (!swapchain)
         return device->CreateSwapchainKHR(handle, info, allocator, out);
+    note_own_vsync(info->presentMode);
     swapchain->surface = info->surface;
     swapchain->vsync = session.vulkan_vsync;
     VkSwapchainCreateInfoKHR changed = *info;
     struct chain room;
     if (swapchain->vsync != VSYNC_UNSET)
         apply_vsync(device, swapchain, &changed, &room);
+    swapchain->is_for_film = film_player_is_asked();
+    if (swapchain->is_for_film)
+        vulkan_readback_enable(device, &changed);
+    vulkan_readback_init(&swapchain->readback, &changed);
     VkResult result = device->CreateSwapchainKHR(handle, &changed, allocator, out);
     swapchain->record.key = result == VK_SUCCESS ? (uint64_t)*out : 0;
     return result;
@@ -154,9 +168,18 @@ void vulkan_destroy_swapchain(VkDevice handle, VkSwapchainKHR swapchain,
 {
     struct vulkan_device *device = vulkan_device_of(handle);
     struct vulkan_swapchain *known = vulkan_swapchain_of(device, swapchain);
-    if (known)
+    if (known) {
+        vulkan_readback_release(device, &known->readback);
         known->record.key = 0;
+    }
     device->DestroySwapchainKHR(handle, swapchain, allocator);
+}
+
+void vulkan_forget_swapchains(struct vulkan_device *device)
+{
+    for (struct record *record = device->swapchains.newest; record; record = record->older)
+        vulkan_readback_release(device, &((struct vulkan_swapchain *)record)->readback);
+    registry_free(&device->swapchains);
 }
 
 /* The swapchain may lack the mode that the game picks, so the game is asked for a new one, which

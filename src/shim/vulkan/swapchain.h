@@ -3,6 +3,7 @@
 #pragma once
 
 #include "shim/vulkan/dispatch.h"
+#include "shim/vulkan/readback.h"
 
 struct vulkan_swapchain {
     struct record record;
@@ -13,6 +14,10 @@ struct vulkan_swapchain {
     /* The game made it for several present modes, and we hold it to this one. */
     bool overrides_mode;
     VkPresentModeKHR mode;
+
+    struct vulkan_readback readback;
+    bool is_for_film;    /* It was made during a film, so a new one would be no more readable. */
+    int unread_presents; /* It counts those of this film, if a new swapchain would help. */
 };
 
 /* Returns NULL if there is no record. */
@@ -25,6 +30,9 @@ VKAPI_ATTR VkResult VKAPI_CALL vulkan_create_swapchain(VkDevice handle,
                                                        VkSwapchainKHR *out);
 VKAPI_ATTR void VKAPI_CALL vulkan_destroy_swapchain(VkDevice handle, VkSwapchainKHR swapchain,
                                                     const VkAllocationCallbacks *allocator);
+
+/* The device is about to be destroyed. */
+void vulkan_forget_swapchains(struct vulkan_device *device);
 
 /* Presents, with each swapchain in the mode that we hold it to. */
 VkResult vulkan_present_as_held(struct vulkan_device *device, VkQueue queue,
