@@ -5,7 +5,7 @@
  *   wall=swept|sampled                      whether a bullet can step over the wall
  *   fps=N        its limiter, or 0          frames=N   quit after so many
  *   counter=1    show the frame rate        sparks=1   draw random sparks in each frame
- *   drift=1      move a background          late=1     read the input after the update
+ *   drift=N      move a background so fast  late=1     read the input after the update
  *   chaos=N      from frame N on, jump by a number that no seed repeats
  *   work=US      work for this long between two looks at the input
  *   raw=1        print the mouse's own motion too */
@@ -147,8 +147,9 @@ static void draw(struct world shown, double dt)
 {
     glEnable(GL_SCISSOR_TEST);
     fill(0, 0, WIDTH, HEIGHT, 0.1F);
-    for (int i = 0; i < 4 * number("drift", 0); i++)
-        fill(fmod(30 * shown.time + 80 * i, WIDTH), 60 + 40 * i, 50, 14, 0.3F);
+    for (int i = 0; i < 4 && number("drift", 0); i++)
+        fill(fmod((double)number("drift", 0) * shown.time + 80 * i, WIDTH), 60 + 40 * i, 50, 14,
+             0.3F);
     for (int bit = 0; bit < 8 * number("counter", 0); bit++)
         fill(WIDTH - 8 * bit - 8, HEIGHT - 14, 6, 10, lround(1 / dt) >> bit & 1 ? 1 : 0.2F);
     for (int i = 0; i < 12 * number("sparks", 0); i++)

@@ -29,8 +29,8 @@ def outcomes(result):
     return {rate["fps"]: rate["physics"] for rate in result["rates"]}
 
 
-@pytest.mark.parametrize("shape", ["tick=exact", "tick=exact late=1 fps=0", "tick=fixed drift=1",
-                                   "tick=blended fps=30", "counter=1 sparks=1 drift=1"])
+@pytest.mark.parametrize("shape", ["tick=exact", "tick=exact late=1 fps=0", "tick=fixed drift=300",
+                                   "tick=blended fps=30", "counter=1 sparks=1 drift=30"])
 def test_exact_physics_are_not_accused(box, display, shape):
     result = probe(box, display, RUN_AND_JUMP, shape, "--expect", "same")
     assert (result["physics"], result["physics_from_s"]) == ("same", None)
@@ -42,23 +42,23 @@ def test_a_scene_that_moves_only_with_input_gets_a_verdict(box, display):
     assert result["verdict"] == "time-based" and "--fps 240" in result["suggest"]
 
 
-@pytest.mark.parametrize("shape", ["drift=1", "drift=1 counter=1 sparks=1 late=1"])
+@pytest.mark.parametrize("shape", ["drift=30", "drift=30 counter=1 sparks=1 late=1"])
 def test_a_jump_whose_height_follows_the_rate_differs(box, display, shape):
     result = probe(box, display, JUMP, f"tick=euler {shape}")
     assert outcomes(result) == {20: "differs", 30: "differs", 60: None, 240: "differs"}
     assert result["physics"] == "differs" and 0.5 < result["physics_from_s"] < 0.95
     assert result["suggest"].startswith("tickwarp --fps 60 ")
-    assert result["rates"][0]["physics_share"] > result["rates"][3]["physics_share"] > 0
+    assert 0 < result["rates"][0]["physics_share"] < 0.02
 
 
 def test_a_bullet_through_a_wall_differs_only_where_it_passes(box, display):
-    result = probe(box, display, SHOT, "wall=sampled drift=1")
+    result = probe(box, display, SHOT, "wall=sampled drift=300")
     assert outcomes(result) == {20: "differs", 30: "same", 60: None, 240: "same"}
     assert "--fps 240" in result["suggest"]
 
 
 def test_a_frame_locked_game_differs_and_fails_the_expectation(box, display):
-    result = probe(box, display, JUMP, "tick=locked drift=1", "--expect", "same", status=1)
+    result = probe(box, display, JUMP, "tick=locked drift=30", "--expect", "same", status=1)
     assert (result["verdict"], result["physics"]) == ("frame-locked", "differs")
 
 
@@ -79,7 +79,7 @@ def test_a_scene_may_have_more_frames_than_the_film(box, display):
 
 
 def test_without_a_script_there_is_no_finding(box, display):
-    result = box.probe(display, "--seconds", 1, "--rates", 20, HOPPER, "drift=1")
+    result = box.probe(display, "--seconds", 1, "--rates", 20, HOPPER, "drift=30")
     assert (result["physics"], result["physics_from_s"]) == (None, None)
 
 

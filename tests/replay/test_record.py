@@ -85,11 +85,11 @@ def test_dt_plays_a_recording_at_another_rate(desk_box):
 
 
 def test_a_replay_says_from_which_second_it_went_astray(desk_box):
-    record(desk_box, "drift=1")
+    record(desk_box, "drift=30")
     script = text_of(desk_box, "play.txt")
     right_s = next(float(line.split()[0]) for line in script.splitlines() if "Right down" in line)
     (desk_box.path / "play.txt").write_text(script.replace("Right", "Left"))
-    message = replay(desk_box, "--fps", 0, HOPPER, "drift=1", status=1).stderr
+    message = replay(desk_box, "--fps", 0, HOPPER, "drift=30", status=1).stderr
     checks = [float(line.split()[0]) for line in script.splitlines() if "picture" in line]
     assert f"went astray from {min(s for s in checks if s > right_s):.1f} s on" in message
 

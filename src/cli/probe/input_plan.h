@@ -2,6 +2,7 @@
  * the script's. */
 #pragma once
 
+#include "analysis/probe/verdict.h"
 #include "cli/input/input_script.h"
 
 #define INPUT_PLAN_SECONDS_MAX 600
@@ -15,9 +16,11 @@ struct input_plan {
     int64_t grid_ns;
 };
 
-/* `skip_s` is 0 if the plan is to find the start by itself. */
-struct input_plan input_plan_make(const struct input_script *script, double skip_s,
-                                  double lowest_fps);
+/* `skip_s` is 0 if the plan is to find the start by itself. The grid is left to the caller. */
+struct input_plan input_plan_make(const struct input_script *script, double skip_s);
+
+/* Returns the grid that suits these rates and the reference rate best. */
+int64_t input_plan_grid_ns(const struct findings *findings);
 
 /* Returns the moment for an event, which comes after the one that was last played. */
 int64_t input_plan_moment(const struct input_plan *plan, int64_t event_ns, int64_t last_moment_ns);

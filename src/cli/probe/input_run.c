@@ -1,6 +1,7 @@
 #include "cli/probe/input_run.h"
 
 #include <math.h>
+#include <xkbcommon/xkbcommon-keysyms.h>
 
 #include "cli/input/playhead.h"
 #include "cli/probe/progress.h"
@@ -31,14 +32,20 @@ struct playing {
     int64_t held_ns; /* how much longer the game's limiter has made those frames */
 };
 
-static bool is_release(const struct script_event *event)
+/* Late input is to show how far a frame's error can carry the player. Keys that go opposite ways
+ * would make up for each other, so those that usually go back get the opposite error. */
+static bool lengthens(const struct script_event *event)
 {
-    return event->kind <= INPUT_BUTTON && !event->b;
+    bool is_release = event->kind <= INPUT_BUTTON && !event->b;
+    bool goes_back =
+        event->kind == INPUT_KEY && (event->a == XKB_KEY_Left || event->a == XKB_KEY_Down ||
+                                     event->a == XKB_KEY_a || event->a == XKB_KEY_s);
+    return is_release != goes_back;
 }
 
-static bool is_no_release(const struct script_event *event)
+static bool shortens(const struct script_event *event)
 {
-    return !is_release(event);
+    return !lengthens(event);
 }
 
 static void write_film(struct playing *playing)
@@ -84,7 +91,7 @@ static void end_opening_frame(struct playing *playing)
 static void give_input(struct playing *playing)
 {
     static bool (*const waits[INPUT_LEFT_OUT + 1])(const struct script_event *) = {
-        [INPUT_PRESSED_LATE] = is_no_release, [INPUT_RELEASED_LATE] = is_release};
+        [INPUT_SHORTER] = shortens, [INPUT_LONGER] = lengthens};
     const struct input_plan *plan = &playing->stage->plan;
     struct playhead *playhead = &playing->playhead;
     struct seat *seat = &playing->stage->seat;

@@ -9,8 +9,8 @@
 
 enum input_way {
     INPUT_ON_TIME,
-    INPUT_PRESSED_LATE, /* by one frame, as is motion */
-    INPUT_RELEASED_LATE,
+    INPUT_SHORTER,  /* Presses and motion come a frame late. */
+    INPUT_LONGER,   /* Releases do. */
     INPUT_LEFT_OUT, /* from the plan's start on */
 };
 

@@ -85,38 +85,44 @@ static void ignore_idle(struct trial *trial, struct parting_rule *rule, double f
 
 /* Each innocent cause takes more runs to rule out, so it is looked into only while the runs still
  * seem to part. */
-static struct parting find_parting(struct trial *trial, const struct rate *rate, struct footage run,
-                                   struct parting_rule *rule)
+static struct parting find_parting(struct trial *trial, struct footage run, double fps)
 {
-    struct parting parting = parting_find(&trial->rule, run, rate->fps);
-    if (!isnan(parting.from_s) && !trial->references[INPUT_PRESSED_LATE].shots) {
-        ignore_chance(trial);
-        add_reference(trial, INPUT_PRESSED_LATE);
-        add_reference(trial, INPUT_RELEASED_LATE);
-        parting = parting_find(&trial->rule, run, rate->fps);
-    }
-    *rule = trial->rule;
-    if (isnan(parting.from_s) || findings_is_wrong(&trial->plain, rate))
+    struct parting parting = parting_find(&trial->rule, run, fps);
+    if (isnan(parting.from_s) || trial->references[INPUT_SHORTER].shots)
         return parting;
-    ignore_idle(trial, rule, rate->fps);
-    return parting_find(rule, run, rate->fps);
+    ignore_chance(trial);
+    add_reference(trial, INPUT_SHORTER);
+    add_reference(trial, INPUT_LONGER);
+    return parting_find(&trial->rule, run, fps);
 }
 
-static void judge(struct trial *trial, const struct rate *rate, struct physics_rate *judged)
+static struct physics_rate judge(struct trial *trial, const struct rate *rate, struct footage run)
+{
+    struct parting parting = find_parting(trial, run, rate->fps);
+    struct parting_rule rule = trial->rule;
+    if (!isnan(parting.from_s))
+        ignore_idle(trial, &rule, rate->fps);
+    double ignored = parting_ignored_share(&rule);
+    /* At a wrong speed, all that moves differs even without input. */
+    if (ignored > IGNORED_MAX && findings_is_wrong(&trial->plain, rate))
+        ignored = 0;
+    else if (!isnan(parting.from_s))
+        parting = parting_find(&rule, run, rate->fps);
+    trial->physics->ignored_share = fmax(trial->physics->ignored_share, ignored);
+    if (!isnan(parting.from_s) && !trial->physics->does_not_repeat)
+        return (struct physics_rate){rate->fps, PHYSICS_DIFFERS, parting.from_s, parting.seconds,
+                                     parting.share};
+    bool is_same = isnan(parting.from_s) && ignored <= IGNORED_MAX;
+    return (struct physics_rate){rate->fps, is_same ? PHYSICS_SAME : PHYSICS_UNKNOWN, NAN, NAN,
+                                 NAN};
+}
+
+static void play_rate(struct trial *trial, const struct rate *rate, struct physics_rate *judged)
 {
     struct input_run run = {.fps = rate->fps};
     if (play(trial, &run, "the input") &&
-        findings_was_reached(&(struct rate){.fps = rate->fps, .reached = run.reached_fps})) {
-        struct parting_rule rule;
-        struct parting parting = find_parting(trial, rate, input_run_footage(&run), &rule);
-        double ignored = parting_ignored_share(&rule);
-        trial->physics->ignored_share = fmax(trial->physics->ignored_share, ignored);
-        if (!isnan(parting.from_s) && !trial->physics->does_not_repeat)
-            *judged = (struct physics_rate){rate->fps, PHYSICS_DIFFERS, parting.from_s,
-                                            parting.seconds, parting.share};
-        else if (isnan(parting.from_s) && ignored <= IGNORED_MAX)
-            judged->outcome = PHYSICS_SAME;
-    }
+        findings_was_reached(&(struct rate){.fps = rate->fps, .reached = run.reached_fps}))
+        *judged = judge(trial, rate, input_run_footage(&run));
     drop(&run);
 }
 
@@ -163,7 +169,7 @@ static void play_rates(struct trial *trial)
         physics->rates[physics->rate_count++] =
             (struct physics_rate){rate->fps, PHYSICS_UNKNOWN, NAN, NAN, NAN};
         if (has_reference && !physics->is_still && findings_needs_run(plain, rate->fps))
-            judge(trial, rate, &physics->rates[i]);
+            play_rate(trial, rate, &physics->rates[i]);
     }
 }
 
@@ -174,8 +180,9 @@ void physics_play(const struct probe_request *request, struct runner *runner, st
                           .plain = result->findings,
                           .reference_fps = limit_reference_fps(result->findings.limit)};
     verdict_reach(&trial.plain);
-    struct input_plan plan = trial.stage.plan = input_plan_make(
-        &request->input, request->skip_s, fmin(trial.plain.rates[0].fps, trial.reference_fps));
+    struct input_plan plan = input_plan_make(&request->input, request->skip_s);
+    plan.grid_ns = input_plan_grid_ns(&trial.plain);
+    trial.stage.plan = plan;
     trial.rule.reference_fps = trial.reference_fps;
     if (!seat_open(&trial.stage.seat, runner->page, runner->page_name)) {
         result_fail(result, "the input cannot be played");

@@ -123,7 +123,7 @@ static bool load_input(struct probe_request *request)
 {
     if (!input_script_load(&request->input, request->input_path))
         return false;
-    struct input_plan plan = input_plan_make(&request->input, request->skip_s, request->rates[0]);
+    struct input_plan plan = input_plan_make(&request->input, request->skip_s);
     if (plan.from_ns >= plan.to_ns)
         say("%s has no input to compare%s", request->input_path,
             request->skip_s > 0 ? " after the seconds that --skip leaves out" : "");

@@ -87,7 +87,8 @@ static bool end_frame(struct director *director)
     check_picture(director);
     int64_t end_ns = replay.dt_ns ? replay.time_ns + replay.dt_ns
                                   : input_script_frame_ns(&replay.script, director->frame + 1);
-    if (end_ns == NS_FOREVER || end_ns >= replay.script.end_ns) {
+    bool has_input = playhead_next_ns(&replay.playhead) < replay.script.end_ns;
+    if (end_ns == NS_FOREVER || (end_ns >= replay.script.end_ns && !has_input)) {
         replay.time_ns = end_ns == NS_FOREVER ? replay.time_ns + PLAYHEAD_SLACK_NS : end_ns;
         return false;
     }

@@ -162,7 +162,7 @@ static void record(const struct frame *frame, struct moment now)
     }
     if (frame->leads_round) {
         holdup_watch_frame(frame, now.real, row.was_paused);
-        int64_t seen_dt_ns = simulation_take_dt();
+        int64_t seen_dt_ns = clock_mode()->is_virtual ? -1 : simulation_take_dt();
         row.game_dt_ns = seen_dt_ns >= 0 ? seen_dt_ns : row.game_dt_ns;
     }
     sound_watch_frame(options_of(frame), now.real);

@@ -4,9 +4,9 @@
 #include <limits.h>
 
 #include "base/clock.h"
+#include "base/objects.h"
 #include "ipc/page_probe.h"
 #include "shim/host/callers.h"
-#include "shim/link/route.h"
 #include "shim/session/session.h"
 #include "shim/time/mode_probe.h"
 
@@ -85,9 +85,9 @@ static int allowance(event_search *search, Display *display)
 
 int hearing_pending(Display *display, int queued, const void *xlib)
 {
-    static event_search *_Atomic search;
-    if (!search)
-        search = route_in_local_scope("XCheckIfEvent", xlib);
+    struct object library;
+    event_search *search =
+        object_at(xlib, &library) ? object_symbol(&library, "XCheckIfEvent") : NULL;
     if (!search)
         return queued;
     return count_queue(search, display, allowance(search, display)).before_late;

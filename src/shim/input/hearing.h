@@ -14,7 +14,8 @@ typedef Bool event_search(Display *display, XEvent *event, event_test *test, XPo
 /* The other functions may be called only while this is so. */
 bool hearing_is_on(void);
 
-/* Xlib has this many events queued. Returns how many of them the game may take. */
+/* Xlib has this many events queued. Returns how many of them the game may take. `xlib` is any of
+ * its functions. */
 int hearing_pending(Display *display, int queued, const void *xlib);
 
 /* Does what XCheckIfEvent does, which is `search`, among those events. */
