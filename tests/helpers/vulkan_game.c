@@ -1,5 +1,5 @@
 /* A real Vulkan game on X11. Its top left quarter is red, its top right green and its bottom left
- * blue, and a white bar swings in the last. It prints each present's result that is no success, and
+ * blue, and a white bar crosses the last. It prints each present's result that is no success, and
  * destroys all that it made at SIGTERM. The first value in each list is the default.
  *
  * tick=delta|locked                    whether the bar moves by the clock, or by 1/60 s a frame
@@ -16,6 +16,7 @@
 
 #define WIDTH 160
 #define HEIGHT 120
+#define BAR_SPEED 17 /* pixels a second */
 #define IMAGES_MAX 8
 #define INFO(type, name, ...) (&(type){.sType = VK_STRUCTURE_TYPE_##name, __VA_ARGS__})
 
@@ -135,9 +136,9 @@ static void make_swapchain(void)
 
 static void paint(double seconds)
 {
-    double bar = WIDTH * (0.75 + 0.12 * sin(2 * seconds) + 0.05 * sin(3.1 * seconds));
     for (int x = 0; x < WIDTH; x++) {
-        uint32_t grey = (uint32_t)(255 * fmax(1 - fabs(x - bar) / 12, 0)) * 0x010101;
+        double from_bar = fabs(remainder(x - BAR_SPEED * seconds, WIDTH / 2.0));
+        uint32_t grey = (uint32_t)(255 * fmax(1 - from_bar / 20, 0)) * 0x010101;
         for (int y = 0; y < HEIGHT; y++) {
             const uint32_t quarters[2][2] = {{0xff0000, 0x00ff00}, {0x0000ff, grey}};
             pixels[y * WIDTH + x] = 0xff000000 | quarters[y >= HEIGHT / 2][x >= WIDTH / 2];

@@ -175,6 +175,12 @@ def test_repeated_frames_give_the_tick_rate(box, display):
 
 
 @LONG
+@pytest.mark.parametrize("lane", ["jump-exact", "jump-euler"])
+def test_a_jumper_who_is_left_standing_is_time_based(box, display, lane):
+    assert box.probe(display, *QUICK, DEMO, "--lane", lane)["verdict"] == "time-based"
+
+
+@LONG
 @pytest.mark.parametrize("limiter", DEMO_LIMITERS)
 @pytest.mark.parametrize("lane", LANES)
 def test_each_lane_of_the_demo_behind_each_limiter(box, display, lane, limiter):

@@ -55,9 +55,10 @@ def test_vkcube_is_frame_locked_and_the_validation_layer_finds_nothing(box, disp
 
 
 def test_vkcube_is_frame_locked_live(box, display):
-    with running(box, *CUBE, env={"DISPLAY": display}, fps=60) as game:
+    with running(box, *CUBE, env={"DISPLAY": display, **VALIDATED}, fps=60) as game:
         assert box.probe(display, "--live", "--pid", game.pid)["verdict"] == "frame-locked"
         game.draw()
+        assert not complaints(game.said())
 
 
 def test_pictures_are_upright_and_keep_their_colours(box, display):

@@ -1,5 +1,6 @@
 """The probe on real engines that have a render thread, or a limiter that checks the clock."""
 import json
+import subprocess
 
 import pytest
 
@@ -47,6 +48,22 @@ def test_direct3d_behind_a_limiter_that_sleeps_and_spins(box, display, layer, ti
     assert (result["verdict"], result["threaded"]) == (verdict, True)
     assert result["own_limit_fps"] == pytest.approx(30, rel=0.01)
     assert result["rates"][-1]["speed"] == pytest.approx(speed, rel=0.08)
+
+
+@pytest.mark.skipif(not DXVK_DIR, reason="DXVK_DIR is not set")
+@pytest.mark.xdist_group("wine")
+def test_dxvk_live_and_the_limit_that_it_holds_for_a_sync_interval(box, display):
+    def drawing():
+        own = {int(entry.name) for entry in box.processes()}
+        games = json.loads(box.tickwarp("status", "--json").stdout)["games"]
+        return [game["pid"] for game in games if game["pid"] in own and game["frames"] > 90]
+
+    box.env["DISPLAY"] = display
+    words = direct3d("DXVK", ["limiter=present", "tick=locked"], box, 30)
+    with box.start(TICKWARP, *words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL):
+        result = box.probe(display, "--live", "--pid", wait_until(drawing)[0])
+    assert result["verdict"] == "frame-locked"
+    assert result["own_limit_fps"] == pytest.approx(30, rel=0.01)
 
 
 @pytest.mark.parametrize("limiter, method, speed", [("tick_busy_loop", "nudge", 1),
