@@ -46,6 +46,7 @@ common_sources = files(
   'time/stepper.c',
   'time/study.c',
   'time/timeline.c',
+  'time/watch.c',
 )
 
 entropy_sources = files(

@@ -10,7 +10,7 @@
 #include "time/bend.h"
 
 #define PAGE_MAGIC UINT64_C(0x707261776b636974)
-#define PAGE_VERSION 4
+#define PAGE_VERSION 5
 
 _Static_assert(sizeof(struct page) == 49216,
                "a new layout needs a new PAGE_VERSION, and must be the same in 32 and 64 bits");

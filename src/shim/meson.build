@@ -33,6 +33,7 @@ shim_sources = files(
   'host/environment.c',
   'host/identity.c',
   'host/next.c',
+  'host/scheduler.c',
   'host/wine_stack.c',
   'input/xlib.c',
   'libc/clocks.c',

@@ -2,23 +2,17 @@
 
 #include <stdlib.h>
 
-/* The driver gives up on a present when the presenter has been asleep for `idle_ns`, and in any
- * case after `total_ns`, because some presenters spin while they have nothing to draw. */
-struct patience {
-    int64_t idle_ns;
-    int64_t total_ns;
-};
-
-static const struct patience for_expected = {250 * NS_PER_MS, 600 * NS_PER_MS};
-static const struct patience for_possible = {100 * NS_PER_MS, 250 * NS_PER_MS};
+/* Some presenters spin while they have nothing to draw, so their work has a limit too. */
+static const struct patience for_expected = {.idle_ns = 250 * NS_PER_MS,
+                                             .total_ns = 600 * NS_PER_MS};
+static const struct patience for_possible = {.idle_ns = 100 * NS_PER_MS,
+                                             .total_ns = 250 * NS_PER_MS};
 /* A game that has missed this many presents in a row runs its loop without drawing. */
 #define MISSES_MAX 3
-static const struct patience for_unlikely = {NS_PER_MS, 2 * NS_PER_MS};
+static const struct patience for_unlikely = {.idle_ns = NS_PER_MS, .total_ns = 2 * NS_PER_MS};
+static const struct patience for_begun = {.idle_ns = NS_FOREVER, .total_ns = NS_FOREVER};
+static const struct patience for_yield = {.idle_ns = NS_FOREVER, .total_ns = 50 * NS_PER_MS};
 
-/* Nor does the driver wait for longer than this on a present that has begun. */
-#define PRESENT_MAX_NS (10 * NS_PER_S)
-#define LOOK_NS NS_PER_MS
-#define YIELD_MAX_NS (50 * NS_PER_MS)
 /* No queue is this long, so a presenter that gives so many presents does not wait for frames. */
 #define DRAIN_MAX 8
 /* A new beat lies elsewhere in the frame, so its first turns are not held against it. */
@@ -42,29 +36,36 @@ void lockstep_present_ends(struct lockstep *lockstep)
 static bool presenter_runs(const struct probe_clock_user *driver)
 {
     int32_t presenter = driver->clock->presenter;
-    return presenter && driver->is_running(presenter);
+    return presenter && driver->observer->look(presenter).can_run;
+}
+
+/* Before the first present, the presenter is found as a helper of the driver's. */
+static struct watch watch_presenter(const struct probe_clock_user *driver)
+{
+    int32_t presenter = driver->clock->presenter;
+    return watch_begin(presenter ? presenter : driver->id, 0, driver->now());
+}
+
+static bool is_late(struct watch *watch, const struct probe_clock_user *driver,
+                    struct patience patience)
+{
+    struct real_time now = driver->now();
+    driver->clock->moving_until_ns = now.ns;
+    return watch_check(watch, driver->observer, patience, now) != WATCH_GOES_ON;
 }
 
 static bool await_present(struct lockstep *lockstep, const struct probe_clock_user *driver,
                           struct patience patience)
 {
-    int64_t start_ns = driver->now().ns;
-    int64_t looked_ns = start_ns;
-    int64_t active_ns = start_ns;
+    struct watch watch = watch_presenter(driver);
     for (;; driver->nap()) {
         bool is_presenting = lockstep->is_presenting;
         if (lockstep->presents != lockstep->taken)
             return true;
-        int64_t now_ns = driver->now().ns;
-        driver->clock->moving_until_ns = now_ns;
-        if (now_ns - looked_ns >= LOOK_NS) {
-            looked_ns = now_ns;
-            active_ns = presenter_runs(driver) ? now_ns : active_ns;
-        }
-        bool is_late =
-            now_ns - active_ns > patience.idle_ns || now_ns - start_ns > patience.total_ns;
-        if (is_presenting ? now_ns - start_ns > PRESENT_MAX_NS : is_late)
-            return false;
+        /* The driver may have been held up in its look, while the present began or even ended. */
+        if (is_late(&watch, driver, is_presenting ? for_begun : patience) &&
+            is_presenting == lockstep->is_presenting)
+            return lockstep->presents != lockstep->taken;
     }
 }
 
@@ -72,16 +73,17 @@ void lockstep_yield(struct lockstep *lockstep, const struct probe_clock_user *dr
 {
     uint32_t presents = lockstep->presents;
     lockstep->has_woken = true;
-    if (presents != lockstep->yielded_at)
-        lockstep->yielded_ns = 0;
+    if (presents != lockstep->yielded_at || !lockstep->yielding.thread) {
+        lockstep->yielding = watch_presenter(driver);
+        lockstep->has_yielded_enough = false;
+    }
     lockstep->yielded_at = presents;
-    if (lockstep->yielded_ns >= YIELD_MAX_NS || lockstep->vain_yields == MISSES_MAX)
+    if (lockstep->has_yielded_enough || lockstep->vain_yields == MISSES_MAX)
         return;
     while (lockstep->presents == presents && (lockstep->is_presenting || presenter_runs(driver))) {
-        int64_t before_ns = driver->now().ns;
         driver->nap();
-        lockstep->yielded_ns += driver->now().ns - before_ns;
-        if (lockstep->yielded_ns >= YIELD_MAX_NS) {
+        if (is_late(&lockstep->yielding, driver, for_yield)) {
+            lockstep->has_yielded_enough = true;
             lockstep->vain_yields += !lockstep->is_presenting;
             return;
         }

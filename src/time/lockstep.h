@@ -3,7 +3,7 @@
  * dropped, and each picture belongs to a known game time.
  *
  * A presenter that lags by a frame still presents once for each frame. A frame may also have no
- * present at all, so every wait here has a limit in real time.
+ * present at all, so every wait here has a limit (time/watch.h).
  *
  * A process has one struct lockstep, which starts as all zero. */
 #pragma once
@@ -33,8 +33,9 @@ struct lockstep {
     bool has_woken; /* a thread, since it last waited for a present */
     bool has_awaited_first;
     uint32_t yielded_at;
-    int64_t yielded_ns; /* the real time given away since that count of presents */
-    int vain_yields;    /* A presenter that spins never blocks, and is soon not yielded to. */
+    struct watch yielding; /* since that count of presents */
+    bool has_yielded_enough;
+    int vain_yields; /* A presenter that spins never blocks, and is soon not yielded to. */
 };
 
 enum lockstep_frame {

@@ -36,19 +36,33 @@
 #define LOOK_NEAR_NS (100 * NS_PER_US)
 #define LOOK_FAR_NS (2 * NS_PER_MS)
 #define NEAR_NS (50 * NS_PER_MS)
-/* The driver gives up on a sleeper that has been silent for this long, and sooner on one that
- * has let it down MISSES_MAX times. The sleeper's entry is given away after SLOT_KEPT_NS. */
+/* A sleeper that has been blocked for the first time without a look at the clock has left its wait.
+ * The driver must have seen it blocked for the second. */
 #define GONE_NS (50 * NS_PER_MS)
-#define MISSES_MAX 2
+#define GONE_SEEN_NS (3 * LOOK_FAR_NS)
+/* A sleeper that has woken may block for the first time, and work for the second. Each time that it
+ * goes past either, that one is cut to a part, down to the third. A cut is undone when the sleeper
+ * has been on time very often in a row. */
+#define AWAKE_IDLE_NS (50 * NS_PER_MS)
+#define AWAKE_TOTAL_NS NS_PER_S
+#define AWAKE_MIN_NS (2 * NS_PER_MS)
+#define CUT_BITS 3
+#define CUTS_MAX 3
+#define FORGIVEN_RETURNS 256
+/* A sleeper's entry may be given away when it has been silent for this long. */
 #define SLOT_KEPT_NS (2 * NS_PER_S)
 #define WAKINGS_MAX 256
 
-/* Another thread may move the clock when the driver has been asleep for this long: at first, and
- * once that is proven. It may after STUCK_NS even if the driver is running. */
-#define BLOCKED_NS (100 * NS_PER_MS)
-#define BLOCKED_AGAIN_NS NS_PER_MS
-#define STUCK_NS (2 * NS_PER_S)
+static const struct patience for_new_thread = {.idle_ns = NS_PER_MS, .total_ns = 20 * NS_PER_MS};
 
+/* Another thread may move the clock when the driver has been blocked for a while: at first, and
+ * once that is proven. It may in the end even if the driver is running. */
+#define STUCK_NS (2 * NS_PER_S)
+static const struct patience for_driver = {.idle_ns = 100 * NS_PER_MS, .total_ns = STUCK_NS};
+static const struct patience for_blocked_driver = {.idle_ns = NS_PER_MS, .total_ns = STUCK_NS};
+
+/* A longer gap between two reads may be the machine's doing, and adds only this to a spin's age. */
+#define SPIN_GAP_MAX_NS (5 * NS_PER_MS)
 /* The times are for slow loops. They are longer than that many bare reads take, so that the speed
  * of the processor does not decide what is a spin. */
 #define SPIN_RULE(busy, count)                                                                     \
@@ -67,7 +81,7 @@ static bool is_proven(unsigned frames)
 static bool is_driver(const struct probe_clock_user *user)
 {
     int32_t driver = user->clock->driver;
-    return driver ? driver == user->id : user->is_main;
+    return driver ? driver == user->id : user->first == user->id;
 }
 
 /* A presenter that does not drive may have a limiter of its own, which has to get its time. */
@@ -123,6 +137,15 @@ void probe_clock_stop(struct probe_clock *clock, struct timeline *timeline, real
     clock->on = 0;
 }
 
+static struct probe_clock_sleeper *find_sleeper(struct probe_clock *clock, int32_t thread)
+{
+    for (int i = 0; i < PROBE_CLOCK_SLEEPERS; i++) {
+        if (clock->sleepers[i].thread == thread)
+            return &clock->sleepers[i];
+    }
+    return NULL;
+}
+
 static struct probe_clock_sleeper *first_due(const struct probe_clock_user *user, int64_t by_ns)
 {
     struct probe_clock_sleeper *first = NULL;
@@ -137,31 +160,81 @@ static struct probe_clock_sleeper *first_due(const struct probe_clock_user *user
     return first;
 }
 
-/* Moves the clock to a sleeper's deadline, and waits until that thread sleeps again. It may never
- * do so, or its wait may have ended early, so a long silence ends this too. */
-static void wake(const struct probe_clock_user *user, struct probe_clock_sleeper *sleeper)
+static int64_t cut(int64_t span_ns, int cuts)
 {
-    int64_t deadline_ns = sleeper->deadline_ns;
-    raise_to(user->timeline, deadline_ns);
-    for (int64_t state_ns; (state_ns = sleeper->deadline_ns) == deadline_ns || state_ns == AWAKE;
-         user->nap()) {
-        bool is_erratic = state_ns == AWAKE && sleeper->misses >= MISSES_MAX;
-        int64_t silence_ns = user->now().ns - sleeper->seen_ns;
-        if (silence_ns < 0 || silence_ns > (is_erratic ? LOOK_FAR_NS : GONE_NS)) {
-            sleeper->misses = (int32_t)min64(sleeper->misses + 1, MISSES_MAX);
-            atomic_compare_exchange_strong(&sleeper->deadline_ns, &state_ns, 0);
-            return;
-        }
+    return max64(span_ns >> CUT_BITS * min64(cuts, CUTS_MAX), AWAKE_MIN_NS);
+}
+
+static struct patience patience_with(const struct probe_clock_sleeper *sleeper, int64_t state_ns,
+                                     struct real_time now)
+{
+    int64_t total_ns = cut(AWAKE_TOTAL_NS, sleeper->overruns);
+    if (state_ns == AWAKE)
+        return (struct patience){cut(AWAKE_IDLE_NS, sleeper->idles), total_ns, true};
+    int64_t idle_ns = clamp64(GONE_NS - (now.ns - sleeper->seen_ns), GONE_SEEN_NS, GONE_NS);
+    return (struct patience){idle_ns, max64(total_ns, idle_ns), false};
+}
+
+/* Waits for as long as the sleeper's deadline is `state_ns`. It may stay so for good, because the
+ * thread's wait has ended early, or because it never waits again. Returns false in that case. */
+static bool await_change(const struct probe_clock_user *user, struct probe_clock_sleeper *sleeper,
+                         int64_t state_ns)
+{
+    struct watch watch = watch_begin(sleeper->thread, 0, user->now());
+    struct patience patience = patience_with(sleeper, state_ns, watch.looked);
+    for (; sleeper->deadline_ns == state_ns; user->nap()) {
+        struct real_time now = user->now();
+        user->clock->moving_until_ns = now.ns;
+        enum watch_verdict verdict = watch_check(&watch, user->observer, patience, now);
+        if (verdict == WATCH_GOES_ON)
+            continue;
+        if (!atomic_compare_exchange_strong(&sleeper->deadline_ns, &(int64_t){state_ns}, 0))
+            break;
+        if (verdict == WATCH_OVERRUN)
+            sleeper->overruns += sleeper->overruns < CUTS_MAX;
+        else if (state_ns == AWAKE)
+            sleeper->idles += sleeper->idles < CUTS_MAX;
+        sleeper->returns = 0;
+        return false;
     }
-    sleeper->misses = 0;
+    return true;
+}
+
+/* Moves the clock to a sleeper's deadline, and waits until that thread sleeps again. */
+static void wake(const struct probe_clock_user *user, struct probe_clock_sleeper *sleeper,
+                 int64_t deadline_ns)
+{
+    raise_to(user->timeline, deadline_ns);
+    if (!await_change(user, sleeper, deadline_ns) || !await_change(user, sleeper, AWAKE) ||
+        ++sleeper->returns < FORGIVEN_RETURNS)
+        return;
+    sleeper->returns = 0;
+    sleeper->idles -= sleeper->idles > 0;
+    sleeper->overruns -= sleeper->overruns > 0;
+}
+
+/* A new thread is not known until it waits, so it is found as a helper of the one that made it. */
+static void await_new_threads(const struct probe_clock_user *user)
+{
+    int32_t spawner = atomic_exchange(&user->clock->spawner, 0);
+    if (!spawner)
+        return;
+    struct watch watch = watch_begin(spawner, 0, user->now());
+    while (watch_check(&watch, user->observer, for_new_thread, user->now()) == WATCH_GOES_ON) {
+        user->clock->moving_until_ns = user->now().ns;
+        user->nap();
+    }
 }
 
 static void advance(const struct probe_clock_user *user, int64_t to_ns)
 {
+    await_new_threads(user);
     struct probe_clock_sleeper *sleeper;
     for (int i = 0; i < WAKINGS_MAX && (sleeper = first_due(user, to_ns)); i++) {
-        user->clock->moving_until_ns = user->now().ns;
-        wake(user, sleeper);
+        /* A wait that has ended early may have been followed by a later one by now. */
+        int64_t deadline_ns = sleeper->deadline_ns;
+        if (deadline_ns != 0 && deadline_ns <= to_ns)
+            wake(user, sleeper, deadline_ns);
     }
     raise_to(user->timeline, to_ns);
     user->clock->moving_until_ns = user->now().ns;
@@ -184,6 +257,9 @@ static void forget_frame(struct probe_clock_thread *thread)
 
 void probe_clock_present(const struct probe_clock_user *user, int32_t driver)
 {
+    struct probe_clock_sleeper *sleeper = find_sleeper(user->clock, user->id);
+    if (sleeper)
+        sleeper->deadline_ns = 0;
     user->clock->presenter = user->id;
     user->clock->driver = driver;
     user->clock->moving_until_ns = user->now().ns + NS_PER_S;
@@ -218,17 +294,17 @@ struct game_time probe_clock_step(const struct probe_clock_user *user, int64_t s
 static void unblock_driver(const struct probe_clock_user *user, int64_t to_ns)
 {
     struct probe_clock *clock = user->clock;
-    int64_t now_ns = user->now().ns;
-    int64_t needed_ns = is_proven(clock->blocked) ? BLOCKED_AGAIN_NS : BLOCKED_NS;
-    int64_t idle_ns = now_ns - clock->moving_until_ns;
-    if (idle_ns < needed_ns / 2)
+    struct probe_clock_thread *thread = user->thread;
+    struct patience patience = is_proven(clock->blocked) ? for_blocked_driver : for_driver;
+    struct real_time now = user->now();
+    int64_t since_ns = clock->moving_until_ns;
+    if (now.ns - since_ns < patience.idle_ns / 2)
         return;
     int32_t driver = clock->driver;
-    int32_t presenter = clock->presenter;
-    if ((driver && user->is_running(driver)) ||
-        (presenter && presenter != driver && user->is_running(presenter)))
-        clock->running_ns = now_ns;
-    if (min64(idle_ns, now_ns - clock->running_ns) < needed_ns && idle_ns < STUCK_NS)
+    if (since_ns != thread->watched_since_ns || !thread->on_driver.thread)
+        thread->on_driver = watch_begin(driver ? driver : user->first, clock->presenter, now);
+    thread->watched_since_ns = since_ns;
+    if (watch_check(&thread->on_driver, user->observer, patience, now) == WATCH_GOES_ON)
         return;
     clock->wait_kinds |= WAITED_ELSEWHERE;
     raise_to(user->timeline, to_ns);
@@ -252,13 +328,27 @@ void probe_clock_note_skip(const struct probe_clock_user *user, enum wait_kind k
     user->clock->owed_ns = max64(user->clock->owed_ns, deadline.ns);
 }
 
+void probe_clock_note_spawn(const struct probe_clock_user *user)
+{
+    user->clock->spawner = user->id;
+}
+
+bool probe_clock_has_sleeper(struct probe_clock *clock, int32_t thread)
+{
+    const struct probe_clock_sleeper *sleeper = find_sleeper(clock, thread);
+    return sleeper && sleeper->deadline_ns > 0;
+}
+
 static bool is_spinning(struct probe_clock_thread *thread, struct moment now)
 {
     if (now.game.ns != thread->spin_game_ns)
         spin_reset(&thread->spin);
     thread->spin_game_ns = now.game.ns;
+    thread->spin_real.ns += clamp64(now.real.ns - thread->last_read.ns, 0, SPIN_GAP_MAX_NS);
+    thread->last_read = now.real;
     return spin_note_read(&thread->spin,
-                          is_proven(thread->spin_frames) ? &proven_spin : &strict_spin, now.real);
+                          is_proven(thread->spin_frames) ? &proven_spin : &strict_spin,
+                          thread->spin_real);
 }
 
 void probe_clock_read(const struct probe_clock_user *user, struct moment now, struct call_site site)
@@ -285,20 +375,27 @@ static struct probe_clock_sleeper *sleeper_of(const struct probe_clock_user *use
                                               struct real_time now)
 {
     struct probe_clock_sleeper *sleepers = user->clock->sleepers;
-    for (int i = 0; i < PROBE_CLOCK_SLEEPERS; i++) {
-        if (sleepers[i].thread == user->id)
-            return &sleepers[i];
-    }
-    for (int i = 0; i < PROBE_CLOCK_SLEEPERS; i++) {
-        int64_t seen_ns = sleepers[i].seen_ns;
-        if (now.ns - seen_ns > SLOT_KEPT_NS &&
-            atomic_compare_exchange_strong(&sleepers[i].seen_ns, &seen_ns, now.ns)) {
-            sleepers[i].thread = user->id;
-            sleepers[i].misses = 0;
-            return &sleepers[i];
+    struct probe_clock_sleeper *own = find_sleeper(user->clock, user->id);
+    if (own)
+        return own;
+    /* A thread that is starved is silent too, so the entry that has been so for longest goes. */
+    for (;;) {
+        struct probe_clock_sleeper *oldest = sleepers;
+        int64_t seen_ns = now.ns;
+        for (int i = 0; i < PROBE_CLOCK_SLEEPERS; i++) {
+            int64_t other_ns = sleepers[i].seen_ns;
+            oldest = other_ns < seen_ns ? &sleepers[i] : oldest;
+            seen_ns = min64(seen_ns, other_ns);
+        }
+        if (now.ns - seen_ns <= SLOT_KEPT_NS)
+            return NULL;
+        if (atomic_compare_exchange_strong(&oldest->seen_ns, &seen_ns, now.ns)) {
+            oldest->thread = user->id;
+            oldest->idles = oldest->overruns = 0;
+            oldest->returns = 0;
+            return oldest;
         }
     }
-    return NULL;
 }
 
 static void note_sleeper(const struct probe_clock_user *user, struct real_time now,

@@ -5,6 +5,7 @@
  * which may also be the presenter. Any other thread that waits is a sleeper. When the clock passes
  * a sleeper's deadline, the driver stops there until that thread has woken and is waiting again. A
  * presenter that does not drive is no sleeper, since the driver waits for it (time/lockstep.h).
+ * time/watch.h decides when one thread gives up on another.
  *
  * A struct probe_clock may be shared between processes. It is off when it is all zero. */
 #pragma once
@@ -13,6 +14,7 @@
 #include "time/spin.h"
 #include "time/timeline.h"
 #include "time/wait_kind.h"
+#include "time/watch.h"
 
 #define PROBE_CLOCK_SLEEPERS 32
 /* Each read of a spin moves the clock by this much. */
@@ -28,7 +30,9 @@ enum {
 
 struct probe_clock_sleeper {
     _Atomic int32_t thread;
-    _Atomic int32_t misses;      /* how often in a row it was woken and did not wait again */
+    _Atomic uint8_t idles;       /* how often it was woken and then blocked, of late */
+    _Atomic uint8_t overruns;    /* how often it was woken and then ran on */
+    _Atomic uint16_t returns;    /* how often in a row it was woken and waited again */
     _Atomic int64_t deadline_ns; /* 0 if it has none, and negative while it is awake */
     _Atomic int64_t seen_ns;     /* the real time at which it last looked at the clock */
 };
@@ -43,13 +47,16 @@ struct probe_clock {
     _Atomic int64_t frame_ns;        /* the game time at which this frame began */
     _Atomic int64_t owed_ns;         /* the latest deadline that was skipped */
     _Atomic int64_t moving_until_ns; /* the real time until which the driver was moving the clock */
-    _Atomic int64_t running_ns;      /* the real time at which it was last found running */
+    _Atomic int32_t spawner; /* a thread that has started another since the clock last moved */
+    uint32_t unused;
     struct probe_clock_sleeper sleepers[PROBE_CLOCK_SLEEPERS];
 };
 
 /* Each thread has one of these, which starts as all zero. */
 struct probe_clock_thread {
     struct spin spin;
+    struct real_time last_read;
+    struct real_time spin_real; /* the real time that `spin` is told, which leaves out stalls */
     int64_t spin_game_ns;       /* the game time that the reads in `spin` gave */
     int spin_steps;             /* how often a spin has moved the clock in this frame */
     struct call_site spin_site; /* where that spin reads the clock */
@@ -60,6 +67,8 @@ struct probe_clock_thread {
     /* For each kind of wait: whether one has begun and not timed out, and how many in a row did. */
     bool is_waiting[WAIT_KIND_COUNT];
     int timeouts[WAIT_KIND_COUNT];
+    struct watch on_driver;
+    int64_t watched_since_ns; /* the clock's `moving_until_ns` when that watch began */
 };
 
 /* One thread's view of the clock, with what the rules need from the system. */
@@ -68,10 +77,10 @@ struct probe_clock_user {
     struct timeline *timeline;
     struct probe_clock_thread *thread;
     int32_t id;
-    bool is_main; /* A process's first thread counts as the driver until some thread presents. */
+    int32_t first; /* The first thread of its process, which drives until some thread presents. */
     real_clock now;
     void (*nap)(void);
-    bool (*is_running)(int32_t thread);
+    const struct observer *observer;
     void (*before_moving)(void); /* It comes before a wait or a spin of the driver's does so. */
 };
 
@@ -108,6 +117,12 @@ void probe_clock_pass(const struct probe_clock_user *user, int64_t span_ns);
 /* The caller has ended one of the thread's waits at once. */
 void probe_clock_note_skip(const struct probe_clock_user *user, enum wait_kind kind,
                            struct game_time deadline);
+
+/* The thread has started another, which is to get to its first wait before the clock moves. */
+void probe_clock_note_spawn(const struct probe_clock_user *user);
+
+/* Whether this thread waits for the clock, and runs only to look at it. */
+bool probe_clock_has_sleeper(struct probe_clock *clock, int32_t thread);
 
 /* The thread has read the clock. */
 void probe_clock_read(const struct probe_clock_user *user, struct moment now,

@@ -30,6 +30,7 @@ units = [
   'probe_lift',
   'spin',
   'verdict',
+  'watch',
   'wine',
   'world',
 ]

@@ -12,20 +12,30 @@ static int queued;
 static int lag;
 static int64_t drawn_ns;
 static bool spins;
+static int64_t cpu_ns;
+static int64_t starved_until_ns;
 
 static struct real_time fake_now(void)
 {
     return (struct real_time){real_ns += 50};
 }
 
-static bool fake_is_running(int32_t thread)
+static struct thread_state fake_look(int32_t thread)
 {
-    return spins || queued > lag;
+    return (struct thread_state){thread == 2 && (spins || queued > lag), cpu_ns};
+}
+
+static int32_t no_helper(int32_t thread)
+{
+    return 0;
 }
 
 static void fake_nap(void)
 {
     real_ns += 100 * US;
+    if (real_ns < starved_until_ns)
+        return;
+    cpu_ns += spins || queued > lag ? 100 * US : 0;
     drawn_ns += queued > lag ? 100 * US : 0;
     if (drawn_ns < DRAW_NS)
         return;
@@ -35,8 +45,9 @@ static void fake_nap(void)
     queued--;
 }
 
+static const struct observer observer = {.look = fake_look, .find_helper = no_helper};
 static const struct probe_clock_user driver = {
-    .clock = &virtual, .id = 1, .now = fake_now, .nap = fake_nap, .is_running = fake_is_running};
+    .clock = &virtual, .id = 1, .now = fake_now, .nap = fake_nap, .observer = &observer};
 
 static void start(int frames_queued, int frames_kept)
 {
@@ -70,6 +81,18 @@ static void a_queue_is_drained_and_then_each_frame_has_one_present(void **state)
             assert_between(play(50), 50 * DRAW_NS, 51 * DRAW_NS);
         }
     }
+}
+
+static void a_presenter_that_is_starved_is_waited_for(void **state)
+{
+    start(1, 0);
+    starved_until_ns = real_ns + 5 * NS_PER_S;
+    play(1);
+
+    starved_until_ns = real_ns + 5 * NS_PER_S;
+    queued++;
+    lockstep_yield(&lockstep, &driver);
+    assert_int_equal(queued, 0);
 }
 
 static void a_loop_that_does_not_draw_is_soon_left_to_run(void **state)
@@ -114,7 +137,7 @@ static void yielding_lets_the_presenter_draw_but_not_spin_for_ever(void **state)
         lockstep_yield(&lockstep, &driver);
         play(1);
     }
-    assert_between(real_ns - before_ns, 0, 51 * DRAW_NS + 160 * MS);
+    assert_between(real_ns - before_ns, 0, 51 * DRAW_NS + 170 * MS);
 }
 
 static void an_irregular_beat_is_replaced(void **state)
@@ -136,6 +159,7 @@ static void an_irregular_beat_is_replaced(void **state)
 }
 
 RUN_TESTS(TEST(a_queue_is_drained_and_then_each_frame_has_one_present),
+          TEST(a_presenter_that_is_starved_is_waited_for),
           TEST(a_loop_that_does_not_draw_is_soon_left_to_run),
           TEST(the_clock_waits_for_the_present_unless_the_limiter_comes_first),
           TEST(yielding_lets_the_presenter_draw_but_not_spin_for_ever),

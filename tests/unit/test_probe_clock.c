@@ -9,21 +9,44 @@ static struct timeline timeline;
 static struct probe_clock_thread threads[2];
 static int64_t real_ns;
 static bool presenter_works;
+static int64_t presenter_starved_until_ns;
 
 /* The other thread ticks every `tick_ns`, and runs whenever the presenter naps. */
 static int64_t tick_ns;
 static struct game_time tick_due;
 static int ticks;
+static bool is_awake;
+static int64_t cpu_ns;
+/* After each tick it waits for a processor, works, and is blocked, each for so long. */
+static struct chore {
+    int64_t starved_ns;
+    int64_t work_ns;
+    int64_t blocked_ns;
+} chore, left;
 
 static struct real_time fake_now(void)
 {
     return (struct real_time){real_ns += 50};
 }
 
-static bool fake_is_running(int32_t thread)
+static struct thread_state fake_look(int32_t thread)
 {
-    return presenter_works;
+    if (thread == 1)
+        return (struct thread_state){presenter_works, max64(real_ns, presenter_starved_until_ns)};
+    return (struct thread_state){left.starved_ns > 0 || left.work_ns > 0, cpu_ns};
 }
+
+static int32_t fake_find_helper(int32_t thread)
+{
+    return fake_look(2).can_run ? 2 : 0;
+}
+
+static bool never_naps(int32_t thread)
+{
+    return false;
+}
+
+static const struct observer observer = {fake_look, fake_find_helper, never_naps};
 
 static void fake_nap(void);
 
@@ -31,26 +54,45 @@ static void do_nothing(void)
 {
 }
 
-static const struct probe_clock_user presenter = {
-    &virtual, &timeline, &threads[0], 1, true, fake_now, fake_nap, fake_is_running, do_nothing};
-static const struct probe_clock_user other = {
-    &virtual, &timeline, &threads[1], 2, false, fake_now, fake_nap, fake_is_running, do_nothing};
+static const struct probe_clock_user presenter = {&virtual, &timeline, &threads[0], 1,         1,
+                                                  fake_now, fake_nap,  &observer,   do_nothing};
+static const struct probe_clock_user other = {&virtual, &timeline, &threads[1], 2,         1,
+                                              fake_now, fake_nap,  &observer,   do_nothing};
 
 static struct moment now(void)
 {
     return timeline_read(&timeline, fake_now);
 }
 
+/* Returns whether some of the chore was left to do. */
+static bool do_chore(int64_t span_ns)
+{
+    int64_t *part = left.starved_ns > 0 ? &left.starved_ns
+                    : left.work_ns > 0  ? &left.work_ns
+                                        : &left.blocked_ns;
+    if (*part <= 0)
+        return false;
+    *part -= span_ns;
+    cpu_ns += part == &left.work_ns ? span_ns : 0;
+    return true;
+}
+
 static void fake_nap(void)
 {
     const struct real_time never = {NS_FOREVER};
     real_ns += 20 * US;
-    if (tick_ns && probe_clock_wait_expire(&other, WAIT_SLEEP, tick_due, never)) {
-        ticks++;
+    if (do_chore(20 * US) || !tick_ns)
+        return;
+    if (is_awake) {
+        is_awake = false;
         tick_due.ns = now().game.ns + tick_ns;
+    } else if (probe_clock_wait_expire(&other, WAIT_SLEEP, tick_due, never)) {
+        ticks++;
+        is_awake = true;
+        left = chore;
+        return;
     }
-    if (tick_ns)
-        probe_clock_wait_span(&other, now(), tick_due, never);
+    probe_clock_wait_span(&other, now(), tick_due, never);
 }
 
 static struct probe_clock_frame frame(void)
@@ -67,7 +109,9 @@ static void start(bool skips)
     threads[0] = threads[1] = (struct probe_clock_thread){0};
     real_ns = 5000 * NS_PER_S;
     tick_ns = ticks = 0;
-    presenter_works = false;
+    presenter_works = is_awake = false;
+    presenter_starved_until_ns = 0;
+    chore = left = (struct chore){0};
     timeline_init(&timeline);
     probe_clock_start_at(&virtual, &timeline, (struct game_time){START - STEP});
     frame();
@@ -170,15 +214,83 @@ static void a_wait_for_something_else_is_given_real_time(void **state)
     assert_between(wait_as(&presenter, WAIT_DESCRIPTOR, 5 * MS), 5 * MS, 6 * MS);
 }
 
-static void another_thread_gets_every_tick(void **state)
+static void start_ticking(struct chore each_tick)
 {
     start(false);
+    chore = each_tick;
     tick_ns = 3 * MS;
     tick_due.ns = START + tick_ns;
     fake_nap();
-    for (int i = 0; i < 30; i++)
+}
+
+/* Returns the real time that they took. */
+static int64_t play(int frames)
+{
+    int64_t before_ns = real_ns;
+    for (int i = 0; i < frames; i++)
         frame();
+    return real_ns - before_ns;
+}
+
+static void another_thread_gets_every_tick(void **state)
+{
+    start_ticking((struct chore){0});
+    assert_between(play(30), 0, 100 * 100 * US);
     assert_int_equal(ticks, 100);
+}
+
+static void a_slow_or_starved_thread_gets_every_tick(void **state)
+{
+    const struct chore chores[] = {
+        {.work_ns = 200 * MS}, {.starved_ns = 3 * NS_PER_S}, {NS_PER_S, 200 * MS, 20 * MS}};
+    for (size_t i = 0; i < COUNT_OF(chores); i++) {
+        start_ticking(chores[i]);
+        play(3);
+        assert_int_equal(ticks, 10);
+    }
+}
+
+static void a_thread_that_is_starved_in_its_sleep_gets_its_tick(void **state)
+{
+    start_ticking((struct chore){0});
+    real_ns += 3 * NS_PER_S;
+    left.starved_ns = 3 * NS_PER_S;
+    play(3);
+    assert_int_equal(ticks, 10);
+}
+
+static void a_new_thread_gets_to_its_first_wait_before_the_clock_moves(void **state)
+{
+    start(false);
+    tick_ns = 3 * MS;
+    is_awake = true;
+    left.starved_ns = NS_PER_S;
+    probe_clock_note_spawn(&presenter);
+    play(3);
+    assert_int_equal(ticks, 10);
+}
+
+static void a_thread_that_keeps_waiting_for_the_driver_soon_costs_little(void **state)
+{
+    const struct chore chores[] = {{.work_ns = NS_FOREVER}, {.blocked_ns = NS_FOREVER}};
+    for (size_t i = 0; i < COUNT_OF(chores); i++) {
+        start_ticking(chores[i]);
+        for (int frames = 0; frames < 50; frames++) {
+            assert_between(play(1), 0, frames < 3 ? 1100 * MS : 4 * MS);
+            left = (struct chore){0};
+            fake_nap();
+        }
+        assert_int_equal(ticks, 50);
+    }
+}
+
+static void a_stall_does_not_make_a_spin_of_many_reads(void **state)
+{
+    start(false);
+    for (int object = 0; object < 1000; object++) {
+        real_ns += object == 500 ? 3 * NS_PER_S : 0;
+        assert_int_equal(read_at(1), START);
+    }
 }
 
 static void a_sleeper_that_is_gone_holds_one_frame_briefly(void **state)
@@ -195,8 +307,24 @@ static void a_sleeper_that_is_gone_holds_one_frame_briefly(void **state)
 static void only_a_blocked_presenter_lets_others_move_the_clock(void **state)
 {
     start(false);
-    assert_between(wait_as(&other, WAIT_SLEEP, 5 * MS), 90 * MS, 110 * MS);
+    assert_between(wait_as(&other, WAIT_SLEEP, 5 * MS), 100 * MS, 160 * MS);
     assert_int_equal(frame().wait_kinds, WAITED_ELSEWHERE);
+    presenter_works = true;
+    assert_between(wait_as(&other, WAIT_SLEEP, 5 * MS), 1900 * MS, 2100 * MS);
+}
+
+static void a_starved_presenter_is_not_taken_to_be_stuck(void **state)
+{
+    start(false);
+    presenter_works = true;
+    presenter_starved_until_ns = real_ns + 5 * NS_PER_S;
+    assert_between(wait_as(&other, WAIT_SLEEP, 5 * MS), 6900 * MS, 7100 * MS);
+}
+
+static void the_first_thread_drives_before_the_first_frame(void **state)
+{
+    start(false);
+    virtual.driver = virtual.presenter = 0;
     presenter_works = true;
     assert_between(wait_as(&other, WAIT_SLEEP, 5 * MS), 1900 * MS, 2100 * MS);
 }
@@ -232,6 +360,13 @@ RUN_TESTS(TEST(real_time_does_not_move_it), TEST(a_heeded_sleep_takes_game_time_
           TEST(a_limiter_that_rechecks_gets_its_time),
           TEST(a_spin_gets_its_time_and_other_reads_none),
           TEST(a_wait_for_something_else_is_given_real_time), TEST(another_thread_gets_every_tick),
+          TEST(a_slow_or_starved_thread_gets_every_tick),
+          TEST(a_thread_that_is_starved_in_its_sleep_gets_its_tick),
+          TEST(a_new_thread_gets_to_its_first_wait_before_the_clock_moves),
+          TEST(a_thread_that_keeps_waiting_for_the_driver_soon_costs_little),
+          TEST(a_stall_does_not_make_a_spin_of_many_reads),
+          TEST(a_starved_presenter_is_not_taken_to_be_stuck),
+          TEST(the_first_thread_drives_before_the_first_frame),
           TEST(a_sleeper_that_is_gone_holds_one_frame_briefly),
           TEST(only_a_blocked_presenter_lets_others_move_the_clock),
           TEST(a_presenter_that_polls_for_frames_takes_no_game_time),

@@ -6,6 +6,7 @@
 #include "shim/host/next.h"
 #include "shim/session/session.h"
 #include "shim/session/setup.h"
+#include "shim/time/mode_probe.h"
 #include "shim/time/thread_record.h"
 #include "shim/time/timer_table.h"
 
@@ -43,8 +44,11 @@ EXPORT int pthread_create(pthread_t *restrict thread, const pthread_attr_t *rest
     bool inherits = this_thread.keeps_real_time || this_thread.in_driver;
     bool is_real = owner >= CALLER_DRIVER || (owner == CALLER_LIBRARY && inherits);
     struct start *start = is_real && !session.options.disable ? malloc(sizeof(*start)) : NULL;
-    if (!start)
-        return next.pthread_create(thread, attributes, routine, argument);
+    if (!start) {
+        int error = next.pthread_create(thread, attributes, routine, argument);
+        mode_probe_note_spawn();
+        return error;
+    }
     *start = (struct start){routine, argument};
     int error = next.pthread_create(thread, attributes, run_on_real_time, start);
     if (error)

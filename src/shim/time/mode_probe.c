@@ -1,15 +1,13 @@
 #include "shim/time/mode_probe.h"
 
 #include <errno.h>
-#include <stdio.h>
-#include <string.h>
 #include <sys/syscall.h>
 
-#include "base/file.h"
 #include "ipc/film.h"
 #include "ipc/page_probe.h"
 #include "shim/host/delay.h"
 #include "shim/host/next.h"
+#include "shim/host/scheduler.h"
 #include "shim/time/game_clock.h"
 #include "shim/time/mode_uncapped.h"
 #include "shim/time/simulation.h"
@@ -38,15 +36,27 @@ static void nap(void)
     errno = saved_errno;
 }
 
-static bool is_running(int32_t id)
+/* A thread that watches others does nothing else. */
+static struct thread_state look_at(int32_t id)
 {
-    char path[64];
-    char text[128];
-    int saved_errno = errno;
-    snprintf(path, sizeof(path), "/proc/%d/task/%d/stat", id, id);
-    const char *name_end = file_read(path, text, sizeof(text)) ? strrchr(text, ')') : NULL;
-    errno = saved_errno;
-    return name_end && name_end[1] && (name_end[2] == 'R' || name_end[2] == 'D');
+    return id == user.id ? (struct thread_state){0} : scheduler_look(id);
+}
+
+static bool is_no_helper(int32_t id)
+{
+    return id == user.id || probe_clock_has_sleeper(user.clock, id);
+}
+
+static int32_t find_helper(int32_t id)
+{
+    return scheduler_find_helper(id, is_no_helper);
+}
+
+static const struct observer observer = {look_at, find_helper, scheduler_is_napping};
+
+static bool is_main(void)
+{
+    return user.id == user.first;
 }
 
 static bool is_apart(void)
@@ -69,10 +79,10 @@ static const struct probe_clock_user *this_user(void)
             .timeline = session_timeline(),
             .thread = &thread,
             .id = id,
-            .is_main = id == getpid(),
+            .first = getpid(),
             .now = clock_now,
             .nap = nap,
-            .is_running = is_running,
+            .observer = &observer,
             .before_moving = before_moving,
         };
     }
@@ -90,7 +100,7 @@ static void yield_after_wake(void)
 static void note_reader(void)
 {
     has_read = true;
-    if (user.is_main)
+    if (is_main())
         main_has_read = true;
     else
         last_reader = user.id;
@@ -118,7 +128,7 @@ static void wait_begin(struct timed_wait *wait)
     struct thread_record *record = thread_record();
     int64_t span_ns = wait->deadline.ns - wait->now.game.ns;
     yield_after_wake();
-    if (this_user()->clock->presenter == 0 && user.is_main && record->voter.has_spawned &&
+    if (this_user()->clock->presenter == 0 && is_main() && record->voter.has_spawned &&
         wait->kind == WAIT_SLEEP && span_ns >= HOLD_MIN_NS)
         lockstep_await_first(&lockstep, &user);
     if (probe_lift_skips(&record->probe_lift, &record->limiter.nudger, span_ns))
@@ -203,6 +213,12 @@ bool mode_probe_stop(bool in_debt)
     return true;
 }
 
+void mode_probe_note_spawn(void)
+{
+    if (mode_probe_is_on())
+        probe_clock_note_spawn(this_user());
+}
+
 void mode_probe_note_presenter(void)
 {
     this_user()->clock->presenter = user.id;
@@ -215,7 +231,7 @@ bool mode_probe_is_driven_here(void)
 
 int32_t mode_probe_guess_driver(void)
 {
-    if (!this_user()->is_main && main_has_read)
+    if (this_user()->id != user.first && main_has_read)
         return getpid();
     return has_read ? 0 : last_reader;
 }
@@ -306,6 +322,7 @@ void mode_probe_begin_frame(enum lift_plan plan)
 void mode_probe_after_fork(void)
 {
     user.id = 0;
+    thread.on_driver = (struct watch){0};
     main_has_read = false;
     last_reader = 0;
 }

@@ -18,6 +18,9 @@ bool mode_probe_start(bool *in_debt);
  * again. */
 bool mode_probe_stop(bool in_debt);
 
+/* This thread has started another that runs on game time. It may be called in any mode. */
+void mode_probe_note_spawn(void);
+
 /* This thread presents, and another is about to take the clock over. */
 void mode_probe_note_presenter(void);
 
