@@ -72,7 +72,7 @@ static bool await_present(struct lockstep *lockstep, const struct probe_clock_us
 void lockstep_yield(struct lockstep *lockstep, const struct probe_clock_user *driver)
 {
     uint32_t presents = lockstep->presents;
-    lockstep->has_woken = true;
+    lockstep->may_have_frame = true;
     if (presents != lockstep->yielded_at || !lockstep->yielding.thread) {
         lockstep->yielding = watch_presenter(driver);
         lockstep->has_yielded_enough = false;
@@ -88,6 +88,11 @@ void lockstep_yield(struct lockstep *lockstep, const struct probe_clock_user *dr
             return;
         }
     }
+}
+
+void lockstep_note_limiter(struct lockstep *lockstep, const struct voter *voter)
+{
+    lockstep->may_have_frame |= voter->habits.wakes == 0;
 }
 
 void lockstep_await_first(struct lockstep *lockstep, const struct probe_clock_user *driver)
@@ -114,11 +119,11 @@ static bool take_present(struct lockstep *lockstep, const struct probe_clock_use
 void lockstep_before_moving(struct lockstep *lockstep, const struct probe_clock_user *driver)
 {
     /* Without a beat, a thread that wakes another and then waits has most likely made a frame. */
-    if (lockstep->driver != driver->id && lockstep->has_woken)
+    if (lockstep->driver != driver->id && lockstep->may_have_frame)
         take_present(lockstep, driver, for_possible);
     else if (lockstep->driver == driver->id && lockstep->is_drained && !lockstep->limits_first)
         lockstep->limits_first = !await_present(lockstep, driver, for_possible);
-    lockstep->has_woken = false;
+    lockstep->may_have_frame = false;
 }
 
 static void drain(struct lockstep *lockstep, const struct probe_clock_user *driver)
@@ -169,22 +174,15 @@ static struct habits steady_habits(struct lockstep *lockstep, const struct voter
     return habits;
 }
 
-static int act_of(const struct habits *habits, uint32_t key)
+static void follow_beat(struct lockstep *lockstep, uint32_t beat)
 {
-    for (int i = 0; i < HABITS_MAX; i++) {
-        if (habits->table[i].key == key)
-            return habits->table[i].act;
-    }
-    return ACT_NEW_SPIN;
+    lockstep->beat = beat;
+    lockstep->steady_beats = 0;
+    lockstep->is_drained = lockstep->limits_first = lockstep->is_irregular = false;
 }
 
-void lockstep_check_beat(struct lockstep *lockstep, struct voter *voter, uint32_t presents)
+static void choose_beat(struct lockstep *lockstep, struct voter *voter, uint32_t frames)
 {
-    uint32_t frames = presents - voter->since;
-    bool is_choosing = lockstep->frames < CHOOSING_FRAMES;
-    lockstep->frames += is_choosing;
-    if (frames < COMPARED_FRAMES || !(is_choosing || lockstep->is_irregular))
-        return;
     if (lockstep->is_irregular)
         site_set_add(&lockstep->unsteady, voter->beat);
     lockstep->is_irregular = false;
@@ -192,13 +190,36 @@ void lockstep_check_beat(struct lockstep *lockstep, struct voter *voter, uint32_
     uint32_t best = habits_find_beat(&habits, frames);
     if (best == 0) {
         lockstep->unsteady.count = 0;
-    } else if (site_set_has(&lockstep->unsteady, voter->beat) ||
-               act_of(&habits, best) < act_of(&habits, voter->beat)) {
+    } else if (best != voter->beat) {
         voter->beat = best;
         voter->drift = 0;
-        lockstep->steady_beats = 0;
-        lockstep->is_drained = lockstep->limits_first = false;
+        follow_beat(lockstep, best);
     }
+}
+
+/* The election has chosen this beat from counts that took in the frames in the game's queue, which
+ * have been drained by now. So the counts start again. */
+static void adopt_beat(struct lockstep *lockstep, struct voter *voter, uint32_t presents)
+{
+    if (lockstep->beat)
+        follow_beat(lockstep, voter->beat);
+    lockstep->beat = voter->beat;
+    lockstep->frames = 0;
+    habits_forget(&voter->habits);
+    voter->since = presents;
+}
+
+void lockstep_check_beat(struct lockstep *lockstep, struct voter *voter, uint32_t presents)
+{
+    if (voter->beat != lockstep->beat)
+        adopt_beat(lockstep, voter, presents);
+    uint32_t frames = presents - voter->since;
+    bool is_choosing = lockstep->frames < CHOOSING_FRAMES;
+    lockstep->frames += is_choosing;
+    /* The election would skip the beats of quick frames after a slow one, as turns of a loop. */
+    voter->works &= !is_choosing;
+    if (frames >= COMPARED_FRAMES && (is_choosing || lockstep->is_irregular))
+        choose_beat(lockstep, voter, frames);
 }
 
 void lockstep_restart(struct lockstep *lockstep)
@@ -206,4 +227,5 @@ void lockstep_restart(struct lockstep *lockstep)
     lockstep->misses = lockstep->steady_beats = lockstep->frames = lockstep->unsteady.count = 0;
     lockstep->is_drained = lockstep->limits_first = lockstep->is_irregular = false;
     lockstep->vain_yields = 0;
+    lockstep->beat = 0;
 }

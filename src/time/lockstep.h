@@ -25,12 +25,13 @@ struct lockstep {
     bool limits_first; /* The game's limiter waits before the frame is handed over. */
 
     /* The election allows a beat to be a little irregular, but steps do not. */
+    uint32_t beat;            /* the key of the beat that these are about */
     int steady_beats;         /* in a row that had one present each, up to a few */
     bool is_irregular;        /* The latest beat has shown that it is. */
-    int frames;               /* since the restart, for as long as a better beat is looked for */
+    int frames;               /* since the election chose it, while a better one is looked for */
     struct site_set unsteady; /* the keys of habits that have proved to be no beat */
 
-    bool has_woken; /* a thread, since it last waited for a present */
+    bool may_have_frame; /* It has given a sign of one since it last waited for a present. */
     bool has_awaited_first;
     uint32_t yielded_at;
     struct watch yielding; /* since that count of presents */
@@ -52,6 +53,10 @@ void lockstep_present_ends(struct lockstep *lockstep);
  * presented, so that it does not find itself behind and drop a frame. */
 void lockstep_yield(struct lockstep *lockstep, const struct probe_clock_user *driver);
 
+/* The driver begins a wait that is long enough for a limiter's. If its presenter polls for frames,
+ * this is the only sign that it has made one. */
+void lockstep_note_limiter(struct lockstep *lockstep, const struct voter *voter);
+
 /* Nobody has presented yet, but the driver has threads and sleeps like a limiter. Once, this gives
  * a presenter the time to start, before frames pile up. */
 void lockstep_await_first(struct lockstep *lockstep, const struct probe_clock_user *driver);
@@ -64,8 +69,9 @@ void lockstep_before_moving(struct lockstep *lockstep, const struct probe_clock_
 enum lockstep_frame lockstep_end_frame(struct lockstep *lockstep,
                                        const struct probe_clock_user *driver);
 
-/* This follows, and gives the driver another beat if its own is irregular, or if a better kind is
- * to be had. `presents` is the election's count. */
+/* This follows, and gives the driver another beat if its own is irregular, or if a better one is to
+ * be had. The election's choice depends on how full the game's queue was, but this one does not.
+ * `presents` is the election's count. */
 void lockstep_check_beat(struct lockstep *lockstep, struct voter *voter, uint32_t presents);
 
 /* The driver's frames start anew, and its queue may hold any number of them. */

@@ -68,10 +68,20 @@ void probe_lift_handover(struct probe_lift *lift)
     lift->strays = 1;
 }
 
+void probe_lift_change_beat(struct probe_lift *lift)
+{
+    lift->is_spoilt = true;
+}
+
 int64_t probe_lift_end_frame(struct probe_lift *lift, int64_t waited_ns)
 {
+    int64_t lead_ns = lift->is_studying ? lift->study.lead_ns : 0;
+    if (lift->is_spoilt) {
+        lift->is_spoilt = lift->is_studying = false;
+        lift->turn.count = 0;
+        return lead_ns;
+    }
     if (lift->is_studying) {
-        int64_t lead_ns = lift->study.lead_ns;
         lift->verdict = study_end_frame(&lift->study);
         lift->is_studying = lift->verdict == LOOP_UNDECIDED;
         return lead_ns;

@@ -21,6 +21,7 @@ enum lift_plan {
 struct probe_lift {
     enum lift_plan plan; /* for this frame */
     bool is_studying;
+    bool is_spoilt; /* The study is to start again after this frame. */
     struct study study;
     enum verdict_on_loop verdict;
 
@@ -42,6 +43,9 @@ bool probe_lift_skips(struct probe_lift *lift, const struct nudger *nudger, int6
 
 /* The thread has presented a frame, or woken another thread. */
 void probe_lift_handover(struct probe_lift *lift);
+
+/* The thread's frames end at another place in its code from now on. */
+void probe_lift_change_beat(struct probe_lift *lift);
 
 /* A frame has ended, in which the game's waits moved the clock by `waited_ns`. Returns how much
  * further the caller must move it before the next read. */

@@ -158,9 +158,105 @@ static void an_irregular_beat_is_replaced(void **state)
     assert_int_equal(voter.beat, steady);
 }
 
+/* The game's limiter reads the clock, waits once, and checks the clock twice. Its presenter polls,
+ * so it wakes nobody. */
+static struct limiter_keys {
+    uint32_t before;
+    uint32_t wait;
+    uint32_t check;
+    uint32_t after;
+} keys;
+static struct election election;
+static struct voter player;
+
+static void act(enum act kind, uint32_t place, uint32_t *key)
+{
+    election.presents = lockstep.presents;
+    *key = habits_note(&player.habits, kind, place);
+    if (*key != player.beat || !election_beat(&election, &player, (struct real_time){real_ns}))
+        return;
+    lockstep_end_frame(&lockstep, &driver);
+    election.presents = lockstep.presents;
+    lockstep_check_beat(&lockstep, &player, election.presents);
+    election_wait_ended(&player, (struct real_time){real_ns});
+}
+
+static void play_limited(int frames, int64_t work_ns)
+{
+    for (int i = 0; i < frames; i++) {
+        real_ns += work_ns;
+        queued++;
+        act(ACT_READ, 0x101, &keys.before);
+        act(ACT_WAIT, 0x201, &keys.wait);
+        act(ACT_READ, 0x301, &keys.check);
+        act(ACT_READ, 0x301, &keys.check);
+        act(ACT_READ, 0x401, &keys.after);
+    }
+}
+
+/* The election has counted one frame of the game's, and `frames_queued` more are still to show. */
+static void elect(const uint32_t *beat, int frames_queued)
+{
+    start(0, 0);
+    lockstep = (struct lockstep){0};
+    election = (struct election){.winner = 1};
+    player = (struct voter){.id = 1};
+    play_limited(1, 0);
+    queued = frames_queued;
+    player.beat = *beat;
+}
+
+static void every_run_comes_to_the_same_beat_outside_the_limiter(void **state)
+{
+    const uint32_t *beats[] = {&keys.before, &keys.wait, &keys.check, &keys.after};
+    for (size_t i = 0; i < COUNT_OF(beats); i++) {
+        for (int frames_queued = 0; frames_queued <= 3; frames_queued++) {
+            for (int64_t stall_ns = 0; stall_ns <= MS; stall_ns += MS) {
+                elect(beats[i], frames_queued);
+                play_limited(2, stall_ns);
+                play_limited(6, US);
+                for (int frame = 0; frame < 30; frame++) {
+                    assert_int_equal(player.beat, keys.before);
+                    play_limited(1, US);
+                    assert_int_equal(queued, 0);
+                }
+            }
+        }
+    }
+}
+
+static void a_new_beat_is_not_blamed_for_the_frames_before_it(void **state)
+{
+    elect(&keys.before, 0);
+    play_limited(30, US);
+    player.beat = 0;
+    play_limited(3, US);
+    lockstep.beat = keys.wait;
+    lockstep.presents += queued;
+    queued = 0;
+    player.beat = keys.before;
+    play_limited(10, US);
+    assert_int_equal(player.beat, keys.before);
+}
+
+static void a_presenter_that_polls_is_kept_in_step_before_there_is_a_beat(void **state)
+{
+    start(0, 0);
+    lockstep = (struct lockstep){0};
+    for (int i = 0; i < 10; i++) {
+        queued++;
+        lockstep_note_limiter(&lockstep, &(struct voter){0});
+        lockstep_before_moving(&lockstep, &driver);
+        assert_int_equal(queued, 0);
+    }
+}
+
 RUN_TESTS(TEST(a_queue_is_drained_and_then_each_frame_has_one_present),
           TEST(a_presenter_that_is_starved_is_waited_for),
           TEST(a_loop_that_does_not_draw_is_soon_left_to_run),
           TEST(the_clock_waits_for_the_present_unless_the_limiter_comes_first),
           TEST(yielding_lets_the_presenter_draw_but_not_spin_for_ever),
-          TEST(an_irregular_beat_is_replaced))
+          TEST(an_irregular_beat_is_replaced),
+          TEST(every_run_comes_to_the_same_beat_outside_the_limiter),
+          TEST(a_new_beat_is_not_blamed_for_the_frames_before_it),
+          TEST(a_presenter_that_polls_is_kept_in_step_before_there_is_a_beat))

@@ -54,16 +54,26 @@ static int64_t play(enum lift_plan plan, int64_t step_ns)
     return dt_ns;
 }
 
-static enum verdict_on_loop study(enum game kind, uint64_t seed)
+static void start(enum game kind, uint64_t seed)
 {
     lift = (struct probe_lift){0};
     limiter = (struct limiter){0};
     game = kind;
     noise = seed;
     real_ns = game_ns = last_ns = deadline_ns = 100 * NS_PER_S;
+}
+
+static enum verdict_on_loop finish_study(void)
+{
     for (int i = 0; i < 24 && lift.verdict == LOOP_UNDECIDED; i++)
         assert_between(play(LIFT_STUDY, MS), 0, 3 * PERIOD);
     return lift.verdict;
+}
+
+static enum verdict_on_loop study(enum game kind, uint64_t seed)
+{
+    start(kind, seed);
+    return finish_study();
 }
 
 static void a_nudged_game_gets_the_step_as_its_dt(void **state)
@@ -78,12 +88,27 @@ static void a_nudged_game_gets_the_step_as_its_dt(void **state)
 
 static void a_study_ends_at_the_same_time_under_any_load(void **state)
 {
-    study(COUNTS_AFRESH, 0);
-    int64_t quiet_ns = game_ns;
-    for (uint64_t seed = 1; seed < 20; seed++) {
-        assert_int_equal(study(COUNTS_AFRESH, seed), LOOP_CAN_BE_NUDGED);
-        assert_int_equal(game_ns, quiet_ns);
+    for (enum game kind = COUNTS_AFRESH; kind <= TAKES_DT_FROM_LIMITER; kind++) {
+        enum verdict_on_loop verdict = study(kind, 0);
+        int64_t quiet_ns = game_ns;
+        for (uint64_t seed = 1; seed < 20; seed++) {
+            assert_int_equal(study(kind, seed), verdict);
+            assert_int_equal(game_ns, quiet_ns);
+        }
     }
+}
+
+static void a_study_starts_again_when_the_beat_changes(void **state)
+{
+    start(COUNTS_AFRESH, 0);
+    for (int i = 0; i < 3; i++)
+        play(LIFT_STUDY, MS);
+    assert_true(lift.is_studying);
+    /* No frame ends while the beat is lost, so the lead grows until the study has failed. */
+    lift.study.lead_ns = lift.study.lead_max_ns + 1;
+    probe_lift_change_beat(&lift);
+    play(LIFT_STUDY, MS);
+    assert_int_equal(finish_study(), LOOP_CAN_BE_NUDGED);
 }
 
 static void a_game_that_takes_its_dt_from_the_limiter_is_not_nudged(void **state)
@@ -111,5 +136,6 @@ static void a_deadline_that_is_ahead_keeps_its_rate_and_can_be_caught_up(void **
 
 RUN_TESTS(TEST(a_nudged_game_gets_the_step_as_its_dt),
           TEST(a_study_ends_at_the_same_time_under_any_load),
+          TEST(a_study_starts_again_when_the_beat_changes),
           TEST(a_game_that_takes_its_dt_from_the_limiter_is_not_nudged),
           TEST(a_deadline_that_is_ahead_keeps_its_rate_and_can_be_caught_up))

@@ -131,6 +131,8 @@ static void wait_begin(struct timed_wait *wait)
     if (this_user()->clock->presenter == 0 && is_main() && record->voter.has_spawned &&
         wait->kind == WAIT_SLEEP && span_ns >= HOLD_MIN_NS)
         lockstep_await_first(&lockstep, &user);
+    if (mode_probe_is_driven_here() && span_ns >= HOLD_MIN_NS)
+        lockstep_note_limiter(&lockstep, &record->voter);
     if (probe_lift_skips(&record->probe_lift, &record->limiter.nudger, span_ns))
         wait->plan = PLAN_SKIP;
     else
@@ -283,7 +285,11 @@ void mode_probe_presented(void)
 enum lockstep_frame mode_probe_await_present(void)
 {
     enum lockstep_frame frame = lockstep_end_frame(&lockstep, this_user());
-    lockstep_check_beat(&lockstep, &thread_record()->voter, simulation_election.presents);
+    struct thread_record *record = thread_record();
+    uint32_t beat = lockstep.beat;
+    lockstep_check_beat(&lockstep, &record->voter, simulation_election.presents);
+    if (lockstep.beat != beat)
+        probe_lift_change_beat(&record->probe_lift);
     return frame;
 }
 
