@@ -95,6 +95,14 @@ if gl.found() and x11.found()
     build_by_default: false,
   )
   helpers += executable(
+    'slow-worker',
+    ['slow_worker.c', 'arguments.c', '../../src/demo/window.c'],
+    include_directories: src,
+    c_args: helper_args,
+    dependencies: [gl, x11, libm, threads],
+    build_by_default: false,
+  )
+  helpers += executable(
     'gl-state',
     'gl_state.c',
     dependencies: [dependency('egl'), x11],

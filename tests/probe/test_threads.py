@@ -1,8 +1,9 @@
-"""The probe on games that simulate on one thread and present on another."""
+"""The probe on games that simulate on one thread and present on another, or have a worker."""
 import pytest
 
-from harness import TICKER, read_runs
+from harness import HELPERS, TICKER, read_runs
 
+LONG = pytest.mark.long
 QUICK = ["--seconds", 1.5, "--rates", "20,120"]
 SHAPES = [
     "render=cond queue=1 limiter=sleep-once",
@@ -38,7 +39,8 @@ def test_a_frame_locked_game_follows_the_rate(box, display, shape):
     assert speeds(result) == pytest.approx({20: 2 / 3, 120: 4}, rel=0.03)
 
 
-@pytest.mark.parametrize("shape", ["render=sem queue=3", SHAPES[0], SHAPES[2], SHAPES[4]])
+@pytest.mark.parametrize("shape", ["render=sem queue=3", SHAPES[0], SHAPES[2], SHAPES[4],
+                                   SHAPES[6]])
 def test_runs_repeat_exactly_from_their_first_frame(box, display, shape):
     box.tickwarp("probe", *QUICK, TICKER, *shape.split(), timeout=200,
                  env={"DISPLAY": display, "TICKER_TRACE": str(box.path / "frames")})
@@ -53,3 +55,17 @@ def test_the_simulation_may_move_to_another_thread(box, display, frame):
     result = box.probe(display, *QUICK, "--skip", 3, TICKER, *SHAPES[0].split(), f"move={frame}")
     assert (result["verdict"], result["own_limit_fps"]) == ("time-based", 30)
     assert speeds(result)[120] == pytest.approx(1, rel=0.3)
+
+
+@pytest.mark.parametrize("chore", ["none", "work", "server", pytest.param("nap", marks=LONG),
+                                   pytest.param("thread", marks=LONG)])
+def test_a_slow_worker_gives_the_same_frames_as_a_quick_one(box, display, chore):
+    box.tickwarp("probe", "--seconds", 1.5, "--rates", 30, HELPERS / "slow-worker",
+                 f"chore={chore}", timeout=200,
+                 env={"DISPLAY": display, "TICKER_TRACE": str(box.path / "frames")})
+    first, control, *_ = read_runs(box)
+    assert first[:40] == control[:40]
+    # The worker starts after the first frame's step of 1 ms, and has a turn every 400 ms.
+    since_start = [ns - control[0][0] - 1_000_000 for ns, _ in control[1:40]]
+    assert [turns for _, turns in control[1:40]] == [ns // 400_000_000 for ns in since_start]
+    assert control[39][1] == 3
