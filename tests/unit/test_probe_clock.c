@@ -235,7 +235,7 @@ static int64_t play(int frames)
 static void another_thread_gets_every_tick(void **state)
 {
     start_ticking((struct chore){0});
-    assert_between(play(30), 0, 100 * 100 * US);
+    assert_between(play(30), 0, 10 * MS);
     assert_int_equal(ticks, 100);
 }
 

@@ -17,10 +17,15 @@ static int looks;
 static struct real_time now;
 static struct watch watch;
 
+static int64_t cpu_ns(void)
+{
+    return now.ns * share / 100;
+}
+
 static struct thread_state fake_look(int32_t thread)
 {
     looks++;
-    return (struct thread_state){thread == runner, now.ns * share / 100};
+    return (struct thread_state){thread == runner, cpu_ns()};
 }
 
 static int32_t fake_find_helper(int32_t thread)
@@ -72,7 +77,7 @@ static void a_thread_gets_the_same_processor_time_under_any_load(void **state)
         for (int hundredths = 20; hundredths <= 100; hundredths += 20) {
             start(thread, hundredths);
             assert_int_equal(wait_out(usual), WATCH_OVERRUN);
-            assert_between(now.ns * share / 100, NS_PER_S, 1010 * MS);
+            assert_between(cpu_ns(), NS_PER_S, 1010 * MS);
         }
     }
 }
@@ -82,7 +87,7 @@ static void so_does_the_helper_of_a_blocked_thread(void **state)
     for (int hundredths = 5; hundredths <= 100; hundredths += 19) {
         start(HELPER, hundredths);
         assert_int_equal(wait_out(usual), WATCH_IDLE);
-        assert_between(now.ns * share / 100, 200 * MS, 210 * MS);
+        assert_between(cpu_ns(), 200 * MS, 210 * MS);
     }
 }
 
