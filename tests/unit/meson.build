@@ -31,6 +31,7 @@ units = [
   'probe_lift',
   'spin',
   'verdict',
+  'watch',
   'wine',
   'world',
 ]
