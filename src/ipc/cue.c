@@ -4,6 +4,10 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "time/probe_clock.h"
+
+#define START_ALLOWANCE_NS (250 * NS_PER_MS)
+
 static void wake(_Atomic uint32_t *word)
 {
     syscall(SYS_futex, word, FUTEX_WAKE, INT32_MAX);
@@ -67,4 +71,11 @@ bool cue_take(struct cue *cue, struct heard_input *input)
         (struct heard_input){(enum input_kind)(word >> 32), (int16_t)(word >> 16), (int16_t)word};
     cue->taken += word != 0;
     return word != 0;
+}
+
+int64_t cue_origin_ns(const struct cue *cue, int64_t *planned_ns)
+{
+    if (*planned_ns == 0)
+        *planned_ns = cue->now_ns + (cue->now_ns > PROBE_CLOCK_START_NS ? START_ALLOWANCE_NS : 0);
+    return max64(*planned_ns, cue->now_ns);
 }

@@ -73,3 +73,8 @@ static inline int64_t cue_next_start_ns(const struct cue *cue)
 {
     return max64(cue->now_ns, cue->start_ns + cue->step_ns);
 }
+
+/* Returns the game time from which a director counts, at the end of the first frame. How long a
+ * game waits as it starts may differ between runs, so the first run allows for more, and notes the
+ * time in `planned_ns`. That is 0 until then. */
+int64_t cue_origin_ns(const struct cue *cue, int64_t *planned_ns);

@@ -5,10 +5,6 @@
 
 #include "ipc/page_layout.h"
 
-/* The game's clock starts early, so that a deadline which escapes to the kernel lies in the past
- * and cannot hang. */
-#define START_NS (100 * NS_PER_S)
-
 static bool is_alive(pid_t pid)
 {
     return pid > 0 && kill(pid, 0) == 0;
@@ -40,10 +36,11 @@ void page_offer_film(struct page *page, const char name[SHM_NAME_MAX], uint32_t 
 void page_start_film(struct page *page, const char name[SHM_NAME_MAX], int64_t date_ns)
 {
     int64_t epoch_ns[EPOCH_COUNT] = {0};
-    epoch_ns[EPOCH_REALTIME] = epoch_ns[EPOCH_TAI] = date_ns - START_NS;
+    epoch_ns[EPOCH_REALTIME] = epoch_ns[EPOCH_TAI] = date_ns - PROBE_CLOCK_START_NS;
     timeline_init(&page->timeline);
     timeline_bend(&page->timeline, epoch_ns);
-    probe_clock_start_at(&page->probe_clock, &page->timeline, (struct game_time){START_NS});
+    probe_clock_start_at(&page->probe_clock, &page->timeline,
+                         (struct game_time){PROBE_CLOCK_START_NS});
     page_claim_for_probe(page);
     page_offer_film(page, name, 1);
 }

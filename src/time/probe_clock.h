@@ -16,6 +16,9 @@
 #include "time/wait_kind.h"
 #include "time/watch.h"
 
+/* A game's clock starts early, so that a deadline which escapes to the kernel lies in the past and
+ * cannot hang. */
+#define PROBE_CLOCK_START_NS (100 * NS_PER_S)
 #define PROBE_CLOCK_SLEEPERS 32
 /* Each read of a spin moves the clock by this much. */
 #define PROBE_SPIN_STEP_NS (25 * NS_PER_US)

@@ -1,6 +1,8 @@
-/* For Wine. A Direct3D 9 game behind a 60 FPS limiter: the arrow keys run, Space jumps, and a second
- * box follows the mouse. With the argument "euler", the jump's height depends on the frame rate. */
+/* For Wine. A Direct3D 9 game behind a 60 FPS limiter: the arrow keys run, Space jumps, and a
+ * second box follows the mouse. With the argument "euler", the jump's height depends on the frame
+ * rate. */
 #include <d3d9.h>
+#include <stdio.h>
 #include <string.h>
 
 #define GROUND 200
@@ -61,6 +63,8 @@ int main(int argc, char **argv)
         is_jump_asked = FALSE;
         height = max(height + (speed - lag * GRAVITY * dt) * dt, 0);
         speed = height > 0 ? speed - GRAVITY * dt : 0;
+        printf("frame %.6f %.4f %.4f %ld %ld\n", dt, x, height, mouse.x, mouse.y);
+        fflush(stdout);
         fill(device, 0, 0, 320, 0x102030);
         fill(device, (LONG)x, GROUND - (LONG)height, 20, 0xffc040);
         fill(device, mouse.x, mouse.y, 6, 0xffffff);

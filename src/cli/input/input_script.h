@@ -25,14 +25,22 @@ struct script_picture {
     uint32_t checksum;
 };
 
+/* What a game finds as it starts. */
+struct script_start {
+    uint32_t seed;
+    int64_t date_s;   /* since 1970 */
+    int64_t clock_ns; /* the game's clock at its first frame, or 0 if that is not known */
+    bool has_pointer;
+    int16_t pointer[2]; /* on the screen */
+};
+
 /* Each array is in the order of time. Only a recording has frames and pictures. */
 struct input_script {
     GArray *events;
     GArray *frames; /* int64_t: when each frame begins */
     GArray *pictures;
     int64_t end_ns; /* NS_FOREVER if the game is to play on */
-    uint32_t seed;
-    int64_t date_s; /* since 1970 */
+    struct script_start start;
 };
 
 /* Returns NULL, or else what is wrong, as a new string. The script must be freed either way. */
@@ -61,7 +69,7 @@ static inline int64_t input_script_frame_ns(const struct input_script *script, s
 }
 
 /* These append lines that input_script_read takes. */
-void input_script_put_head(GString *text, uint32_t seed, int64_t date_s);
+void input_script_put_head(GString *text, struct script_start start);
 void input_script_put_event(GString *text, struct script_event event);
 void input_script_put_picture(GString *text, struct script_picture picture);
 void input_script_put_frame(GString *text, int64_t time_ns);

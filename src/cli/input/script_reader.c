@@ -13,7 +13,6 @@
 /* No valid line has this many words. */
 #define WORDS_MAX 5
 #define BLANKS " \t"
-#define PIXELS_MAX 32767
 
 /* Each reader returns NULL, or else what is wrong with its words, as a new string. */
 struct action {
@@ -69,17 +68,25 @@ static char *read_button(struct input_script *script, int64_t time_ns, char **wo
                      words[1]);
 }
 
+static char *read_pixels(int16_t pixels[2], char **words)
+{
+    for (int i = 0; i < 2; i++) {
+        int64_t number;
+        if (!read_whole(words[i], -INT16_MAX, INT16_MAX, &number))
+            return format("'%.40s' is not a whole number of pixels from -%d to %d", words[i],
+                          INT16_MAX, INT16_MAX);
+        pixels[i] = (int16_t)number;
+    }
+    return NULL;
+}
+
 static char *add_motion(struct input_script *script, int64_t time_ns, enum input_kind kind,
                         char **words)
 {
-    int64_t pixels[2];
-    for (int i = 0; i < 2; i++) {
-        if (!read_whole(words[i], -PIXELS_MAX, PIXELS_MAX, &pixels[i]))
-            return format("'%.40s' is not a whole number of pixels from -%d to %d", words[i],
-                          PIXELS_MAX, PIXELS_MAX);
-    }
-    return add_event(script,
-                     (struct script_event){time_ns, kind, (int32_t)pixels[0], (int32_t)pixels[1]});
+    int16_t pixels[2] = {0};
+    char *why = read_pixels(pixels, words);
+    return why ? why
+               : add_event(script, (struct script_event){time_ns, kind, pixels[0], pixels[1]});
 }
 
 static char *read_move(struct input_script *script, int64_t time_ns, char **words)
@@ -128,20 +135,33 @@ static char *read_seed(struct input_script *script, int64_t unused, char **words
     guint64 seed;
     if (!g_ascii_string_to_unsigned(words[0], 10, 0, UINT32_MAX, &seed, NULL))
         return format("'%.40s' is not a seed from 0 to %u", words[0], UINT32_MAX);
-    script->seed = (uint32_t)seed;
+    script->start.seed = (uint32_t)seed;
     return NULL;
 }
 
-/* A 32-bit game can have no later date. */
 static char *read_date(struct input_script *script, int64_t unused, char **words)
 {
     g_autofree char *upper = g_ascii_strup(words[0], -1);
     g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(upper, NULL);
-    script->date_s = date ? g_date_time_to_unix(date) : 0;
-    if (script->date_s >= SCRIPT_SECONDS_MAX && script->date_s <= UINT32_MAX)
+    script->start.date_s = date ? g_date_time_to_unix(date) : 0;
+    if (script->start.date_s >= SCRIPT_SECONDS_MAX && script->start.date_s <= UINT32_MAX)
         return NULL;
     return format("'%.40s' is not a date from 1971 to 2105, such as 2026-12-30T18:00:00Z",
                   words[0]);
+}
+
+static char *read_pointer(struct input_script *script, int64_t unused, char **words)
+{
+    script->start.has_pointer = true;
+    return read_pixels(script->start.pointer, words);
+}
+
+static char *read_clock(struct input_script *script, int64_t unused, char **words)
+{
+    if (g_ascii_string_to_signed(words[0], 10, 0, SCRIPT_SECONDS_MAX * NS_PER_S,
+                                 &script->start.clock_ns, NULL))
+        return NULL;
+    return format("'%.40s' is not a number of nanoseconds, of up to a day", words[0]);
 }
 
 static const struct action timed_actions[] = {
@@ -159,6 +179,8 @@ static const struct action settings[] = {
     {"version", "version 1", read_version},
     {"seed", "seed 12345", read_seed},
     {"date", "date 2026-12-30T18:00:00Z", read_date},
+    {"pointer", "pointer 512 384", read_pointer},
+    {"clock-ns", "clock-ns 100000000000", read_clock},
     {0},
 };
 
@@ -245,7 +267,7 @@ char *input_script_read(struct input_script *script, FILE *file)
         .frames = g_array_new(false, false, sizeof(int64_t)),
         .pictures = g_array_new(false, false, sizeof(struct script_picture)),
         .end_ns = NS_FOREVER,
-        .date_s = time(NULL),
+        .start.date_s = time(NULL),
     };
     g_autofree struct lines *lines = allocate(NULL, 1, sizeof(*lines));
     g_autofree char *why = NULL;

@@ -7,16 +7,17 @@ static void put_time(GString *text, int64_t time_ns)
                            (long long)(time_ns % NS_PER_S / NS_PER_US));
 }
 
-void input_script_put_head(GString *text, uint32_t seed, int64_t date_s)
+void input_script_put_head(GString *text, struct script_start start)
 {
-    g_autoptr(GDateTime) date = g_date_time_new_from_unix_utc(date_s);
+    g_autoptr(GDateTime) date = g_date_time_new_from_unix_utc(start.date_s);
     g_autofree char *date_text = g_date_time_format_iso8601(date);
     g_string_append_printf(
         text,
         "# Made by tickwarp record. Times are game seconds from the first frame.\n"
         "# A frame's dt lasts until the next one, and it gets the input below it.\n"
-        "version %d\nseed %u\ndate %s\n",
-        SCRIPT_VERSION, seed, date_text);
+        "version %d\nseed %u\ndate %s\npointer %d %d\nclock-ns %lld\n",
+        SCRIPT_VERSION, start.seed, date_text, start.pointer[0], start.pointer[1],
+        (long long)start.clock_ns);
 }
 
 void input_script_put_event(GString *text, struct script_event event)

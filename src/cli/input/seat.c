@@ -32,9 +32,20 @@ bool seat_open(struct seat *seat, const struct page *page, const char *page_name
         return false;
     }
     keyboard_read_map(&seat->keyboard, &seat->desktop);
-    struct script_event pointer = seat_pointer(seat);
-    seat->home = (xcb_point_t){(int16_t)pointer.a, (int16_t)pointer.b};
     return true;
+}
+
+void seat_start_at(struct seat *seat, struct script_start *start)
+{
+    if (start->has_pointer)
+        xcb_warp_pointer(seat->desktop.x, XCB_NONE, seat->desktop.root, 0, 0, 0, 0,
+                         start->pointer[0], start->pointer[1]);
+    g_autofree xcb_query_pointer_reply_t *pointer = query_pointer(seat);
+    start->has_pointer = pointer;
+    if (pointer) {
+        start->pointer[0] = pointer->root_x;
+        start->pointer[1] = pointer->root_y;
+    }
 }
 
 static void follow_keyboard_map(struct seat *seat)
@@ -285,13 +296,5 @@ void seat_release(struct seat *seat)
         if (seat->buttons[code])
             release(seat, &seat->buttons[code], XCB_BUTTON_RELEASE, code);
     }
-    seat_deliver(seat);
-}
-
-void seat_leave(struct seat *seat)
-{
-    seat_release(seat);
-    xcb_warp_pointer(seat->desktop.x, XCB_NONE, seat->desktop.root, 0, 0, 0, 0, seat->home.x,
-                     seat->home.y);
     seat_deliver(seat);
 }

@@ -26,13 +26,16 @@ struct seat {
     enum held buttons[SCRIPT_BUTTON_MAX + 1];
     int x; /* where the script has put the pointer, in the window */
     int y;
-    xcb_point_t home; /* where the pointer was on the screen when the seat was opened */
     struct script_event last_move;
     uint32_t missing_keysym; /* The latest key that this keyboard lacks, or 0. */
 };
 
 /* Returns false, having said why, if there is no X server with the extensions that it needs. */
 bool seat_open(struct seat *seat, const struct page *page, const char *page_name);
+
+/* A game may find the pointer as it starts. This puts it where `start` has it, or else notes there
+ * where it is. */
+void seat_start_at(struct seat *seat, struct script_start *start);
 
 /* The game has drawn its first frame. Gives its window the focus if no window manager does, and
  * otherwise waits a moment for the manager. Returns whether the game has a window. */
@@ -58,6 +61,3 @@ bool seat_holds_any(const struct seat *seat);
 
 /* Lets go of every key and button. */
 void seat_release(struct seat *seat);
-
-/* Does that, and puts the pointer back, so that the next run starts as this one did. */
-void seat_leave(struct seat *seat);

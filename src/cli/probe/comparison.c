@@ -308,9 +308,9 @@ int comparison_run(const struct probe_request *request, struct result *result)
     struct comparison comparison = {
         .request = request, .result = result, .findings = &result->findings};
     const struct input_script *input = request->input_path ? &request->input : NULL;
-    bool opened =
-        runner_open(&comparison.runner, request->game, request->timeout_s,
-                    input ? input->seed : g_random_int(), input ? input->date_s : time(NULL));
+    bool opened = runner_open(&comparison.runner, request->game, request->timeout_s,
+                              input ? input->start.seed : g_random_int(),
+                              input ? input->start.date_s : time(NULL));
     if (opened)
         play_all(&comparison);
     if (opened && input && result->findings.doubt != DOUBT_FAILED)

@@ -187,7 +187,7 @@ static bool end_frame(struct playing *playing)
 {
     struct input_stage *stage = playing->stage;
     if (playing->frame == 0) {
-        playing->origin_ns = playing->cue->now_ns;
+        playing->origin_ns = cue_origin_ns(playing->cue, &stage->start.clock_ns);
         if (!seat_take(&stage->seat))
             return result_fail(stage->result, SEAT_NO_WINDOW);
         if (!input_script_is_recording(stage->plan.script))
@@ -213,6 +213,7 @@ bool input_run_play(struct input_stage *stage, struct input_run *run)
                               .playhead.script = stage->plan.script};
     run->shots = g_array_new(false, false, sizeof(struct shot));
     write_film(&playing);
+    seat_start_at(&stage->seat, &stage->start);
     runner->directs = true;
     runner_start(runner);
     enum run_state state;
@@ -220,7 +221,7 @@ bool input_run_play(struct input_stage *stage, struct input_run *run)
     while (fine && (state = runner_poll(runner)) == RUN_GOING)
         fine = !cue_is_asked(playing.cue) || end_frame(&playing);
     run->cell_pixels = (double)stage->seat.desktop.window.height / THUMB_HEIGHT;
-    seat_leave(&stage->seat);
+    seat_release(&stage->seat);
     /* The script itself may have made the game quit. */
     bool has_quit = state == RUN_EXITED && runner->status == 0 && playing.rate_frames > 0;
     if (fine && runner->film->trouble)

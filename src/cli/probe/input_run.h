@@ -19,6 +19,7 @@ struct input_stage {
     struct runner *runner;
     struct result *result;
     struct seat seat;
+    struct script_start start; /* The first run fills in what the script leaves open. */
 };
 
 struct input_run {

@@ -175,10 +175,11 @@ static void play_rates(struct trial *trial)
 
 void physics_play(const struct probe_request *request, struct runner *runner, struct result *result)
 {
-    struct trial trial = {.stage = {.runner = runner, .result = result},
-                          .physics = &result->findings.physics,
-                          .plain = result->findings,
-                          .reference_fps = limit_reference_fps(result->findings.limit)};
+    struct trial trial = {
+        .stage = {.runner = runner, .result = result, .start = request->input.start},
+        .physics = &result->findings.physics,
+        .plain = result->findings,
+        .reference_fps = limit_reference_fps(result->findings.limit)};
     verdict_reach(&trial.plain);
     struct input_plan plan = input_plan_make(&request->input, request->skip_s);
     plan.grid_ns = input_plan_grid_ns(&trial.plain);

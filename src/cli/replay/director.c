@@ -86,8 +86,7 @@ static void mention_idle_options(const struct options *options)
     }
 }
 
-bool director_take_clock(struct director *director, uint32_t seed, int64_t date_s,
-                         enum take_kind kind)
+bool director_take_clock(struct director *director, struct script_start start, enum take_kind kind)
 {
     struct film *film = director->film = film_file_create(director->film_name);
     if (!film)
@@ -96,13 +95,15 @@ bool director_take_clock(struct director *director, uint32_t seed, int64_t date_
         launch_finish(&director->launch);
         return false;
     }
-    g_autofree char *seed_text = format("%u", seed);
+    g_autofree char *seed_text = format("%u", start.seed);
     setenv(ENTROPY_VARIABLE, seed_text, 1);
     /* The game inherits this. Addresses seed hash tables and random numbers. */
     personality((unsigned long)personality(0xffffffff) | ADDR_NO_RANDOMIZE);
     film->takes[film->take_count++] = (struct take){.kind = kind, .shoots = true};
-    page_start_film(director->launch.page, director->film_name, date_s * NS_PER_S);
+    page_start_film(director->launch.page, director->film_name, start.date_s * NS_PER_S);
     director->cue->is_directed = true;
+    director->start = start;
+    seat_start_at(&director->seat, &director->start);
     mention_idle_options(&director->launch.options);
     return true;
 }
@@ -173,7 +174,7 @@ bool director_await_frame(struct director *director)
     followed_options_update(&director->options);
     if (director->frame == 0) {
         director_take_seat(director);
-        director->origin_ns = director->cue->now_ns;
+        director->origin_ns = cue_origin_ns(director->cue, &director->start.clock_ns);
         director->due = clock_now();
     }
     look_for_gamepad(director);

@@ -19,6 +19,7 @@ struct director {
     struct film *film; /* NULL if the game keeps its usual clock */
     char film_name[SHM_NAME_MAX];
     struct cue *cue;
+    struct script_start start;
     size_t frame;           /* the number of the one that has just ended, from 0 */
     int64_t origin_ns;      /* the game time at which the first frame was shown */
     struct real_time due;   /* when the frame was to begin */
@@ -34,8 +35,7 @@ char **director_read_words(struct director *director, const char *usage, char **
 /* Prepares the launch. Both return false, having said why, on failure. The second follows the first
  * if the game is to run on the probe's clock. */
 bool director_prepare(struct director *director, char *const *game);
-bool director_take_clock(struct director *director, uint32_t seed, int64_t date_s,
-                         enum take_kind kind);
+bool director_take_clock(struct director *director, struct script_start start, enum take_kind kind);
 
 /* Runs the game, with `direct` on a thread beside it. Returns 0 and the game's wait status, or else
  * the exit status for a game that cannot be run. */

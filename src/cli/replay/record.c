@@ -98,11 +98,16 @@ static int64_t choose_end(struct director *director, int64_t real_ns)
     return director_set_end(director, (end_ns + NS_PER_US - 1) / NS_PER_US * NS_PER_US);
 }
 
+static void begin_file(const struct director *director)
+{
+    input_script_put_head(recording.text, director->start);
+    input_script_put_frame(recording.text, 0);
+    add_event(seat_pointer(&director->seat));
+}
+
 static void end_frame(struct director *director)
 {
     struct script_picture picture = {.time_ns = recording.frame_ns};
-    if (director->frame == 0)
-        add_event(seat_pointer(&director->seat));
     if (director_checksum(director, &picture.checksum))
         input_script_put_picture(recording.text, picture);
 
@@ -127,7 +132,10 @@ static void *direct(void *unused)
     struct director *director = &recording.director;
     while (director_goes_on(director) && !recording.has_failed) {
         bool has_ended = director_await_frame(director);
-        add_heard_input();
+        if (has_ended && director->frame == 0)
+            begin_file(director);
+        if (has_ended || director->frame > 0)
+            add_heard_input();
         if (has_ended)
             end_frame(director);
         if (clock_now().ns - recording.written.ns > WRITE_EVERY_NS)
@@ -153,18 +161,14 @@ static bool create_file(void)
 static int run(char **game, int *status)
 {
     struct director *director = &recording.director;
-    uint32_t seed = g_random_int();
-    int64_t date_s = time(NULL);
-    if (!director_prepare(director, game) ||
-        !director_take_clock(director, seed, date_s, TAKE_HEED))
+    struct script_start start = {.seed = g_random_int(), .date_s = time(NULL)};
+    if (!director_prepare(director, game) || !director_take_clock(director, start, TAKE_HEED))
         return EXIT_FAILURE;
     if (director->launch.options.uncap != UNCAP_OFF)
         say("uncap lifts only vsync in a recording. The game's own limiter stays");
     director->cue->input_opcode =
         xcb_get_extension_data(director->seat.desktop.x, &xcb_input_id)->major_opcode;
     recording.text = g_string_new(NULL);
-    input_script_put_head(recording.text, seed, date_s);
-    input_script_put_frame(recording.text, 0);
     return director_run(director, game, direct, status);
 }
 

@@ -194,8 +194,7 @@ int replay_main(char **words)
     if (!director_prepare(director, game))
         return EXIT_FAILURE;
     if (replay.dt_ns || is_faithful()) {
-        if (!director_take_clock(director, script->seed, script->date_s,
-                                 replay.dt_ns ? TAKE_SKIP : TAKE_HEED))
+        if (!director_take_clock(director, script->start, replay.dt_ns ? TAKE_SKIP : TAKE_HEED))
             return EXIT_FAILURE;
         if (director->launch.options.max_dt_ns)
             say("max-dt has no effect while tickwarp sets each frame's dt");
