@@ -24,6 +24,8 @@ enum {
  * take more than the second. */
 #define TURN_MAX_NS (50 * NS_PER_US)
 #define WORK_MIN_NS (200 * NS_PER_US)
+/* A read that has come in this many frames in a row is taken to come in every frame. */
+#define MARKED_FRAMES 3
 
 static int presenter_score(const struct habits *habits, uint32_t frames)
 {
@@ -195,17 +197,37 @@ static bool is_same_frame(struct voter *voter, struct real_time now)
     return is_same;
 }
 
+/* A game asks again after each message that it gets, and may read the clock as it handles one. So a
+ * beat that is a look for input counts only after a read that every frame makes. */
+static bool is_same_look(struct voter *voter, uint32_t new_presents)
+{
+    struct last_act *last = &voter->habits.last;
+    bool is_sure = voter->marked_frames == MARKED_FRAMES;
+    if (last->act != ACT_INPUT)
+        return false;
+    if (is_sure && !last->has_passed_mark && new_presents <= 1)
+        return true;
+    if (last->has_passed_mark && (is_sure || new_presents > 0)) {
+        voter->marked_frames += !is_sure;
+    } else {
+        voter->marked_frames = 0;
+        last->mark = 0;
+    }
+    last->has_passed_mark = false;
+    return false;
+}
+
 bool election_beat(struct election *election, struct voter *voter, struct real_time now)
 {
     if (election->winner != voter->id) {
         voter->beat = 0;
         return false;
     }
-    if (is_same_frame(voter, now)) {
+    uint32_t presents = election->presents;
+    if (is_same_frame(voter, now) || is_same_look(voter, presents - election->last_beat)) {
         habits_take_back(&voter->habits, voter->beat);
         return false;
     }
-    uint32_t presents = election->presents;
     bool is_again = atomic_exchange(&election->last_beat, presents) == presents;
     return !is_again || !change_beat(voter, presents - voter->since);
 }

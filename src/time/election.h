@@ -61,6 +61,7 @@ struct voter {
     bool beat_is_makeshift; /* It came from a crowded table, which may have lacked a better one. */
     struct real_time last_turn; /* when it last came to its beat, or out of a wait */
     bool works;                 /* Its last frame took long enough to tell from a turn of a loop. */
+    int marked_frames;          /* in a row, in which it passed its habits' mark */
     uint32_t won_at;
     int64_t frame_ns_then;
 

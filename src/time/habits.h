@@ -56,6 +56,10 @@ struct habits {
         bool has_read;   /* since its latest look for input */
         int timed_looks; /* a fading count of the looks that came after a read */
         int64_t read_ns;
+        /* A place where the thread reads the clock. The owner clears both, to mark the next read.
+         */
+        uint32_t mark;
+        bool has_passed_mark;
     } last;
 };
 
@@ -72,6 +76,8 @@ uint32_t habits_note_input(struct habits *habits, uint32_t place);
 static inline uint32_t habits_note_read(struct habits *habits, uint32_t place)
 {
     habits->reads++;
+    habits->last.mark = habits->last.mark ? habits->last.mark : place;
+    habits->last.has_passed_mark |= place == habits->last.mark;
     habits->last.spins = place == habits->last.key && habits->last.repeats >= HABITS_SPIN_READS;
     return habits->last.spins ? place : habits_note(habits, ACT_READ, place);
 }
