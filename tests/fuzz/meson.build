@@ -16,6 +16,7 @@ seeds = {
   'log': ['afterburner.csv', 'column.txt', 'fraps.csv', 'mangohud.csv', 'presentmon.csv', 'table.csv', 'tickwarp.csv', 'windows.csv'],
   'options': ['orders.txt', 'overrides.txt', 'variables.txt'],
   'profile': ['tickwarp.ini'],
+  'script': ['recorded.txt', 'typed.txt'],
 }
 foreach name, names : seeds
   program = executable(

@@ -49,6 +49,7 @@ def test_a_jump_whose_height_follows_the_rate_differs(box, display, shape):
     assert result["physics"] == "differs" and 0.5 < result["physics_from_s"] < 0.95
     assert result["suggest"].startswith("tickwarp --fps 60 ")
     assert 0 < result["rates"][0]["physics_share"] < 0.02
+    assert result["rates"][0]["physics_pixels"] > result["rates"][3]["physics_pixels"] > 2
 
 
 def test_a_bullet_through_a_wall_differs_only_where_it_passes(box, display):
@@ -72,6 +73,7 @@ def test_input_that_moves_nothing_gets_no_finding(box, display):
     assert result["physics"] is None and "Nothing moved" in result["physics_reason"]
 
 
+@pytest.mark.long
 def test_a_scene_may_have_more_frames_than_the_film(box, display):
     script = "0.5 key x down\n55 key space down\n56 end\n"
     result = probe(box, display, script, "tick=euler", "--rates", 20)

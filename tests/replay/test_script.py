@@ -83,6 +83,7 @@ def test_a_file_that_is_no_script_is_refused(box, path, words):
     assert words in box.tickwarp("replay", path, "true", status=2).stderr
 
 
+@pytest.mark.long
 def test_an_hour_of_play_is_read(box, display):
     lines = (f"{n / 240:.6f} frame\n{n / 240 + 1e-6:.6f} move 1 0\n" for n in range(240 * 3600))
     (box.path / "script").write_text("".join(lines) + "0.1 end\n")

@@ -21,6 +21,7 @@ units = [
   'options',
   'overrides',
   'pacer',
+  'parting',
   'pinning',
   'pixels',
   'stats',

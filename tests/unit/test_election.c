@@ -265,6 +265,38 @@ static void a_wake_inside_a_look_for_input_begins_no_frame(void **state)
     assert_int_equal(beats[MAIN], 4);
 }
 
+static void handling_messages_begins_no_frame(void **state)
+{
+    start(PRESENTER_HELD);
+    for (int i = 0; i < 40; i++)
+        looks_and_simulates();
+    beats[MAIN] = 0;
+    for (int i = 0; i < 100; i++) {
+        for (int message = 0; message < i % 12; message++) {
+            looks(MAIN);
+            reads(MAIN, 7);
+        }
+        looks_and_simulates();
+    }
+    assert_int_equal(beats[MAIN], 100);
+    assert_int_equal(voters[MAIN].beat, 0x3301 + 2 * ACT_INPUT);
+}
+
+static void a_look_stays_the_beat_when_the_games_reads_move(void **state)
+{
+    start(PRESENTER_HELD);
+    for (int i = 0; i < 40; i++)
+        looks_and_simulates();
+    beats[MAIN] = 0;
+    for (int i = 0; i < 100; i++) {
+        looks(MAIN);
+        reads(MAIN, 8);
+        reads(MAIN, 8);
+        presents(RENDER);
+    }
+    assert_int_equal(beats[MAIN], 99);
+}
+
 static void a_beat_from_a_crowded_start_gives_way_to_the_best(void **state)
 {
     start(PRESENTER_HELD);
@@ -281,6 +313,8 @@ static void a_beat_from_a_crowded_start_gives_way_to_the_best(void **state)
 }
 
 RUN_TESTS(TEST(a_wake_inside_a_look_for_input_begins_no_frame),
+          TEST(handling_messages_begins_no_frame),
+          TEST(a_look_stays_the_beat_when_the_games_reads_move),
           TEST(a_beat_from_a_crowded_start_gives_way_to_the_best),
           TEST(the_thread_that_feeds_the_presenter_wins), TEST(a_game_of_one_thread_keeps_the_role),
           TEST(a_presenter_that_waits_until_each_frame_is_due_keeps_the_role),

@@ -7,5 +7,6 @@ analysis_sources += files(
   'parting.c',
   'physics_findings.c',
   'round_rate.c',
+  'shift.c',
   'verdict.c',
 )

@@ -1,7 +1,8 @@
 #include "analysis/probe/parting.h"
 
 #include <math.h>
-#include <stdlib.h>
+
+#include "analysis/probe/shift.h"
 
 /* Moments are a frame of the slower run apart, but no closer than this. A difference must last for
  * the second span. */
@@ -17,9 +18,9 @@
 #define EDGE_PIXELS 2.2
 #define EDGE_SHARE_MAX 0.5
 
-/* Something quick never stays in a cell. It counts if nothing moves within this many cells of it
- * in the other run. */
-#define LONELY_CELLS 6
+/* Something quick never stays in a cell. It counts if the other run has nothing moving so near that
+ * it could have passed there between two pictures, at up to this many cells a second. */
+#define QUICK_CELLS_PER_S 256.0
 /* Where much moves, a few cells differ by chance. */
 #define CELLS_MIN 2
 #define CHANCE_SHARE 0.01
@@ -35,6 +36,7 @@ struct range {
 struct view {
     struct range now;
     struct range near;
+    int quick_reach; /* half of how far something quick gets between two pictures */
 };
 
 struct moment_cells {
@@ -79,6 +81,7 @@ static void widen(struct range *range, struct footage footage, bool is_first)
 static void look(struct view *view, const struct footage *runs, int count, int64_t ns,
                  int64_t window_ns)
 {
+    view->quick_reach = (int)ceil(QUICK_CELLS_PER_S / footage_fps(runs[0]) / 2);
     for (int i = 0; i < count; i++) {
         size_t now = nearest(runs[i], ns);
         widen(&view->now, footage_part(runs[i], now, now + 1), i == 0);
@@ -94,28 +97,6 @@ static int width_at(const struct range *range, int cell)
     return range->high.cells[cell] - range->low.cells[cell];
 }
 
-/* The cells that lie within some reach of one. */
-struct square {
-    int left;
-    int top;
-    int width;
-    int count;
-};
-
-static struct square square_around(int cell, int reach)
-{
-    int left = (int)max64(cell % THUMB_WIDTH - reach, 0);
-    int top = (int)max64(cell / THUMB_WIDTH - reach, 0);
-    int width = (int)min64(cell % THUMB_WIDTH + reach + 1, THUMB_WIDTH) - left;
-    int height = (int)min64(cell / THUMB_WIDTH + reach + 1, THUMB_HEIGHT) - top;
-    return (struct square){left, top, width, width * height};
-}
-
-static int cell_in(struct square square, int index)
-{
-    return (square.top + index / square.width) * THUMB_WIDTH + square.left + index % square.width;
-}
-
 /* Whether what one side shows now is unlike all that the other shows around now. */
 static bool is_outside(const struct range *now, const struct range *near, int cell,
                        double edge_share)
@@ -125,20 +106,20 @@ static bool is_outside(const struct range *now, const struct range *near, int ce
     double excess = (above > below ? above : below) - NOISE - RANGE_SHARE * width_at(near, cell);
     struct square around = square_around(cell, 1);
     for (int i = 0; i < around.count && excess > 0; i++) {
-        int other = cell_in(around, i);
-        int edge = above > below ? near->high.cells[other] - near->high.cells[cell]
-                                 : near->low.cells[cell] - near->low.cells[other];
-        if (excess <= edge_share * edge)
+        int other = square_cell(around, i);
+        int64_t contrast = max64(near->high.cells[other] - near->high.cells[cell],
+                                 near->low.cells[cell] - near->low.cells[other]);
+        if (excess <= edge_share * (double)contrast)
             return false;
     }
     return excess > 0;
 }
 
-static bool is_still_around(const struct range *near, int cell)
+static bool is_still_around(const struct view *view, int cell)
 {
-    struct square around = square_around(cell, LONELY_CELLS);
+    struct square around = square_around(cell, view->quick_reach);
     for (int i = 0; i < around.count; i++) {
-        if (width_at(near, cell_in(around, i)) > NOISE)
+        if (width_at(&view->near, square_cell(around, i)) > NOISE)
             return false;
     }
     return true;
@@ -147,32 +128,40 @@ static bool is_still_around(const struct range *near, int cell)
 static void compare(struct moment_cells *cells, const struct parting_rule *rule,
                     const struct view views[2])
 {
-    double edge_share = fmin(EDGE_PIXELS / rule->cell_pixels, EDGE_SHARE_MAX);
+    double edge_share = fmin(EDGE_PIXELS / rule->cell_height, EDGE_SHARE_MAX);
     *cells = (struct moment_cells){0};
     for (int i = 0; i < THUMB_CELLS; i++) {
         for (int side = 0; side < 2 && !rule->ignored.has[i]; side++) {
             if (!is_outside(&views[side].now, &views[!side].near, i, edge_share))
                 continue;
             cells->off.has[i] = true;
-            cells->lonely.has[i] |= is_still_around(&views[!side].near, i);
+            cells->lonely.has[i] |= is_still_around(&views[!side], i);
         }
         cells->lonely_count += cells->lonely.has[i];
         cells->moving_count += width_at(&views[0].near, i) > NOISE;
     }
 }
 
-/* Returns how many cells have differed since the moment before, and adds them to the set. */
-static int count_lasting(const struct moment_cells *now, const struct moment_cells *before,
-                         struct cell_set *set)
+/* Finds the cells that have differed since the moment before, and returns their number. */
+static int find_lasting(const struct moment_cells *now, const struct moment_cells *before,
+                        struct cell_set *lasting)
 {
     int count = 0;
     for (int i = 0; i < THUMB_CELLS; i++) {
-        bool lasts =
+        lasting->has[i] =
             now->off.has[i] && (before->off.has[i] || (now->lonely.has[i] && before->lonely_count));
-        count += lasts;
-        set->has[i] |= lasts;
+        count += lasting->has[i];
     }
     return count;
+}
+
+static double pixels_apart(const struct parting_rule *rule, struct footage run, int64_t ns,
+                           const struct cell_set *cells)
+{
+    struct footage reference = rule->references[0];
+    struct shift shift = shift_find(&reference.shots[nearest(reference, ns)].thumb,
+                                    &run.shots[nearest(run, ns)].thumb, cells);
+    return hypot(shift.x * rule->cell_width, shift.y * rule->cell_height);
 }
 
 struct parting parting_find(const struct parting_rule *rule, struct footage run, double fps)
@@ -188,6 +177,8 @@ struct parting parting_find(const struct parting_rule *rule, struct footage run,
     }
     struct parting parting = {.from_s = NAN};
     struct moment_cells moments[2] = {0};
+    struct cell_set worst_cells = {0};
+    int64_t worst_ns = 0;
     int64_t lasted_ns = 0;
     int64_t ns = from_ns + window_ns;
     for (int turn = 0; ns + window_ns <= to_ns; turn = !turn, ns += step_ns) {
@@ -195,25 +186,29 @@ struct parting parting_find(const struct parting_rule *rule, struct footage run,
         look(&views[0], rule->references, rule->reference_count, ns, window_ns);
         look(&views[1], &run, 1, ns, window_ns);
         compare(&moments[turn], rule, views);
-        int count = count_lasting(&moments[turn], &moments[!turn], &parting.cells);
+        struct cell_set lasting;
+        int count = find_lasting(&moments[turn], &moments[!turn], &lasting);
+        for (int i = 0; i < THUMB_CELLS; i++)
+            parting.cells.has[i] |= lasting.has[i];
         bool differs = count >= CELLS_MIN + CHANCE_SHARE * moments[turn].moving_count;
         lasted_ns = differs ? lasted_ns + step_ns : 0;
         if (lasted_ns < LASTING_NS)
             continue;
         parting.from_s = fmin(parting.from_s, (double)(ns - lasted_ns) / 1e9);
         parting.seconds += (double)(lasted_ns < LASTING_NS + step_ns ? lasted_ns : step_ns) / 1e9;
-        parting.share = fmax(parting.share, (double)count / THUMB_CELLS);
+        if ((double)count / THUMB_CELLS > parting.share) {
+            parting.share = (double)count / THUMB_CELLS;
+            worst_ns = ns;
+            worst_cells = lasting;
+        }
     }
+    parting.pixels = parting.share > 0 ? pixels_apart(rule, run, worst_ns, &worst_cells) : NAN;
     return parting;
 }
 
 void parting_ignore(struct parting_rule *rule, const struct cell_set *cells)
 {
-    for (int cell = 0; cell < THUMB_CELLS; cell++) {
-        struct square around = square_around(cell, IGNORED_AROUND);
-        for (int i = 0; cells->has[cell] && i < around.count; i++)
-            rule->ignored.has[cell_in(around, i)] = true;
-    }
+    cell_set_add_around(&rule->ignored, cells, IGNORED_AROUND);
 }
 
 double parting_ignored_share(const struct parting_rule *rule)

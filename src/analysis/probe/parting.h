@@ -5,13 +5,10 @@
  * A shot's `game_ns` must be the script's time at the start of its frame. */
 #pragma once
 
+#include "analysis/probe/cells.h"
 #include "analysis/probe/footage.h"
 
 #define PARTING_REFERENCES_MAX 3
-
-struct cell_set {
-    bool has[THUMB_CELLS];
-};
 
 struct parting_rule {
     /* Runs at the reference rate, whose input may be a frame apart. A run agrees with them if it
@@ -19,7 +16,8 @@ struct parting_rule {
     struct footage references[PARTING_REFERENCES_MAX];
     int reference_count;
     double reference_fps;
-    double cell_pixels; /* how many of the window's pixels a cell is high */
+    double cell_width; /* in the window's pixels */
+    double cell_height;
     struct cell_set ignored;
 };
 
@@ -27,6 +25,7 @@ struct parting {
     double from_s;  /* NAN if the runs never part */
     double seconds; /* for how long they differ in all */
     double share;   /* of the picture, at the worst moment */
+    double pixels;  /* how far apart things are then, or NAN if that is not clear */
     struct cell_set cells;
 };
 

@@ -18,6 +18,7 @@ struct physics_rate {
     double from_s;
     double seconds;
     double share;
+    double pixels;
 };
 
 /* It is all zero if no script was played. */

@@ -132,6 +132,7 @@ static void take_pictures(struct playing *playing)
         clip->stills[clip->count++] = film->stills[0];
     if (!clip && film->shot_count) {
         film->shots[0].game_ns = start_ns(playing);
+        film->shots[0].waited_ns = 0;
         g_array_append_val(playing->run->shots, film->shots[0]);
     }
     film->shot_count = film->still_count = film->take_stills = 0;
@@ -220,7 +221,7 @@ bool input_run_play(struct input_stage *stage, struct input_run *run)
     bool fine = true;
     while (fine && (state = runner_poll(runner)) == RUN_GOING)
         fine = !cue_is_asked(playing.cue) || end_frame(&playing);
-    run->cell_pixels = (double)stage->seat.desktop.window.height / THUMB_HEIGHT;
+    run->window = stage->seat.desktop.window;
     seat_release(&stage->seat);
     /* The script itself may have made the game quit. */
     bool has_quit = state == RUN_EXITED && runner->status == 0 && playing.rate_frames > 0;

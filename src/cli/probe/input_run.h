@@ -30,7 +30,7 @@ struct input_run {
 
     GArray *shots; /* The caller frees it. */
     double reached_fps;
-    double cell_pixels;
+    struct area window;
 };
 
 /* Returns false if the probe cannot go on, with the reason in the stage's result. */

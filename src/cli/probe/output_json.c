@@ -11,6 +11,7 @@ static void add_rate_physics(cJSON *rate, const struct physics_rate *physics)
     json_number(rate, "physics_from_s", differs ? physics->from_s : NAN, 100);
     json_number(rate, "physics_seconds", differs ? physics->seconds : NAN, 100);
     json_number(rate, "physics_share", differs ? physics->share : NAN, 10000);
+    json_number(rate, "physics_pixels", differs ? physics->pixels : NAN, 1);
 }
 
 static void add_rates(cJSON *root, const struct findings *findings)

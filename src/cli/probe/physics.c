@@ -46,7 +46,8 @@ static bool add_reference(struct trial *trial, enum input_way way)
     if (!play(trial, run, way == INPUT_ON_TIME ? "the input" : "the input a frame late"))
         return false;
     trial->rule.references[trial->rule.reference_count++] = input_run_footage(run);
-    trial->rule.cell_pixels = run->cell_pixels;
+    trial->rule.cell_width = (double)run->window.width / THUMB_WIDTH;
+    trial->rule.cell_height = (double)run->window.height / THUMB_HEIGHT;
     return true;
 }
 
@@ -110,10 +111,10 @@ static struct physics_rate judge(struct trial *trial, const struct rate *rate, s
         parting = parting_find(&rule, run, rate->fps);
     trial->physics->ignored_share = fmax(trial->physics->ignored_share, ignored);
     if (!isnan(parting.from_s) && !trial->physics->does_not_repeat)
-        return (struct physics_rate){rate->fps, PHYSICS_DIFFERS, parting.from_s, parting.seconds,
-                                     parting.share};
+        return (struct physics_rate){rate->fps,       PHYSICS_DIFFERS, parting.from_s,
+                                     parting.seconds, parting.share,   parting.pixels};
     bool is_same = isnan(parting.from_s) && ignored <= IGNORED_MAX;
-    return (struct physics_rate){rate->fps, is_same ? PHYSICS_SAME : PHYSICS_UNKNOWN, NAN, NAN,
+    return (struct physics_rate){rate->fps, is_same ? PHYSICS_SAME : PHYSICS_UNKNOWN, NAN, NAN, NAN,
                                  NAN};
 }
 
@@ -167,7 +168,7 @@ static void play_rates(struct trial *trial)
     for (int i = 0; i < plain->rate_count; i++) {
         const struct rate *rate = &plain->rates[i];
         physics->rates[physics->rate_count++] =
-            (struct physics_rate){rate->fps, PHYSICS_UNKNOWN, NAN, NAN, NAN};
+            (struct physics_rate){rate->fps, PHYSICS_UNKNOWN, NAN, NAN, NAN, NAN};
         if (has_reference && !physics->is_still && findings_needs_run(plain, rate->fps))
             play_rate(trial, rate, &physics->rates[i]);
     }

@@ -67,8 +67,9 @@ const char *physics_words_at(const struct findings *findings, int index)
     const struct physics_rate *rate = &findings->physics.rates[index];
     if (findings_is_reference(findings, rate->fps))
         return "the reference";
-    if (rate->outcome == PHYSICS_DIFFERS)
-        return format("differs from %.2f s, for %.2f s in all, in up to %.1f%% of the picture",
-                      rate->from_s, rate->seconds, fmax(100 * rate->share, 0.1));
-    return rate->outcome == PHYSICS_SAME ? "the same" : "not known";
+    if (rate->outcome != PHYSICS_DIFFERS)
+        return rate->outcome == PHYSICS_SAME ? "the same" : "not known";
+    const char *pixels = isnan(rate->pixels) ? "" : format(", by about %.0f px", rate->pixels);
+    return format("differs from %.2f s, for %.2f s, in %.1f%% of the picture%s", rate->from_s,
+                  rate->seconds, fmax(100 * rate->share, 0.1), pixels);
 }
