@@ -21,7 +21,7 @@
 /* Something quick never stays in a cell. It counts if the other run has nothing moving so near that
  * it could have passed there between two pictures, at up to this many cells a second. */
 #define QUICK_CELLS_PER_S 256.0
-/* Where much moves, a few cells differ by chance. */
+/* Where much moves, a few cells near it differ by chance. */
 #define CELLS_MIN 2
 #define CHANCE_SHARE 0.01
 /* A counter's other digits lie this near to those that were seen to differ. */
@@ -190,7 +190,8 @@ struct parting parting_find(const struct parting_rule *rule, struct footage run,
         int count = find_lasting(&moments[turn], &moments[!turn], &lasting);
         for (int i = 0; i < THUMB_CELLS; i++)
             parting.cells.has[i] |= lasting.has[i];
-        bool differs = count >= CELLS_MIN + CHANCE_SHARE * moments[turn].moving_count;
+        bool is_lonely = min64(moments[0].lonely_count, moments[1].lonely_count) >= CELLS_MIN;
+        bool differs = is_lonely || count >= CELLS_MIN + CHANCE_SHARE * moments[turn].moving_count;
         lasted_ns = differs ? lasted_ns + step_ns : 0;
         if (lasted_ns < LASTING_NS)
             continue;
