@@ -34,10 +34,15 @@ static bool follow(struct watch *watch, const struct observer *observer, int32_t
     return true;
 }
 
+static bool follow_own(struct watch *watch, const struct observer *observer)
+{
+    return follow(watch, observer, watch->thread) || follow(watch, observer, watch->partner);
+}
+
 static void look(struct watch *watch, const struct observer *observer, struct patience patience,
                  int64_t gap_ns)
 {
-    if (follow(watch, observer, watch->thread) || follow(watch, observer, watch->partner))
+    if (follow_own(watch, observer))
         return;
     if (patience.allows_naps && observer->is_napping(watch->thread)) {
         watch->idle_ns = 0;
@@ -57,13 +62,13 @@ enum watch_verdict watch_check(struct watch *watch, const struct observer *obser
     int64_t gap_ns = now.ns - watch->looked.ns;
     int64_t period_ns =
         clamp64(min64(patience.idle_ns, patience.total_ns) / LOOKS, LOOK_MIN_NS, LOOK_MAX_NS);
-    /* A caller that goes on after the end needs to know soon if the thread runs again. */
-    if (verdict_of(watch, patience) != WATCH_GOES_ON)
-        period_ns = LOOK_MIN_NS;
     if (gap_ns >= period_ns) {
         watch->looked = now;
         watch->real_ns += min64(gap_ns, REAL_GAP_MAX_NS);
         look(watch, observer, patience, min64(gap_ns, period_ns + LATE_MAX_NS));
+    } else if (verdict_of(watch, patience) == WATCH_IDLE) {
+        /* The caller has gone on after the end, and what it did may have woken the thread. */
+        follow_own(watch, observer);
     }
     return verdict_of(watch, patience);
 }

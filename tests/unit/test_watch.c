@@ -122,9 +122,18 @@ static void a_short_wait_costs_no_look(void **state)
     assert_int_equal(looks, 0);
 }
 
+static void a_thread_that_wakes_after_the_end_is_seen_at_once(void **state)
+{
+    start(0, 100);
+    assert_int_equal(wait_out(usual), WATCH_IDLE);
+    runner = WATCHED;
+    assert_int_equal(check_after(US, usual), WATCH_GOES_ON);
+}
+
 RUN_TESTS(TEST(a_blocked_thread_is_given_its_idle_time),
           TEST(a_thread_gets_the_same_processor_time_under_any_load),
           TEST(so_does_the_helper_of_a_blocked_thread),
           TEST(a_thread_that_never_gets_a_processor_is_no_hang),
           TEST(a_stop_of_the_whole_game_is_not_held_against_a_thread),
-          TEST(a_nap_counts_as_work_only_if_that_is_allowed), TEST(a_short_wait_costs_no_look))
+          TEST(a_nap_counts_as_work_only_if_that_is_allowed), TEST(a_short_wait_costs_no_look),
+          TEST(a_thread_that_wakes_after_the_end_is_seen_at_once))
