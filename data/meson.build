@@ -49,7 +49,7 @@ install_data('completions/_tickwarp', install_dir: datadir / 'zsh/site-functions
 install_data('completions/tickwarp.fish', install_dir: datadir / 'fish/vendor_completions.d')
 
 scdoc = find_program('scdoc', native: true, required: get_option('man'))
-foreach page : scdoc.found() ? ['tickwarp.1', 'tickwarp-ctl.1', 'tickwarp-probe.1', 'tickwarp-report.1', 'tickwarp-demo.6'] : []
+foreach page : scdoc.found() ? ['tickwarp.1', 'tickwarp-ctl.1', 'tickwarp-probe.1', 'tickwarp-replay.1', 'tickwarp-report.1', 'tickwarp-demo.6'] : []
   custom_target(
     page,
     input: 'man' / page + '.scd',

@@ -47,6 +47,11 @@ they do not count for the verdict and are never suggested.
 *--rates* _list_
 	Try these frame rates. The default is 20,30,60,120,240.
 
+*--input* _file_
+	Also play this script or recording (see *tickwarp-replay*(1)) at each rate, and
+	tell whether the game's physics are the same. The launch line then names no
+	rate at which they differed.
+
 *--skip* _seconds_
 	Play this much game time first, to reach a later scene.
 
@@ -58,7 +63,7 @@ they do not count for the verdict and are never suggested.
 	waits at most 5.
 
 *--expect* _verdict_
-	Exit 1 on any other verdict.
+	Exit 1 on any other verdict. With *--input*, it may also be *same* or *differs*.
 
 *--html* _file_
 	Also write the evidence as one self-contained web page.
@@ -84,4 +89,4 @@ game is not found.
 
 # SEE ALSO
 
-*tickwarp*(1)
+*tickwarp*(1), *tickwarp-replay*(1)

@@ -10,7 +10,7 @@ tickwarp - cap, uncap or slow down a game, and log its frame times
 
 *tickwarp* _rate_ _game_ [_arguments_]
 
-*tickwarp* *ctl*|*status*|*top*|*probe*|*report* ...
+*tickwarp* *ctl*|*status*|*top*|*probe*|*record*|*replay*|*report* ...
 
 *tickwarp doctor* [_game_]
 
@@ -41,6 +41,9 @@ anti-cheat sees it as a speed hack.
 
 *probe*
 	Tell whether a game's speed depends on its frame rate. See *tickwarp-probe*(1).
+
+*record*, *replay*
+	Record a game's input, and play it again. See *tickwarp-replay*(1).
 
 *report*
 	Show and compare frame logs. See *tickwarp-report*(1).
@@ -215,4 +218,4 @@ something would not work.
 
 # SEE ALSO
 
-*tickwarp-ctl*(1), *tickwarp-probe*(1), *tickwarp-report*(1), *tickwarp-demo*(6)
+*tickwarp-ctl*(1), *tickwarp-probe*(1), *tickwarp-replay*(1), *tickwarp-report*(1), *tickwarp-demo*(6)

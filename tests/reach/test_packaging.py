@@ -18,7 +18,8 @@ def flags_in(text):
 
 @pytest.mark.parametrize("words, manual", [
     ([], "tickwarp"), (["probe"], "tickwarp-probe"), (["ctl"], "tickwarp-ctl"),
-    (["status"], "tickwarp-ctl"), (["top"], "tickwarp-ctl"), (["report"], "tickwarp-report")])
+    (["status"], "tickwarp-ctl"), (["top"], "tickwarp-ctl"), (["report"], "tickwarp-report"),
+    (["record"], "tickwarp-replay"), (["replay"], "tickwarp-replay")])
 def test_manuals_and_completions_name_every_flag(box, words, manual):
     flags = flags_in(box.tickwarp(*words, "--help").stdout)
     assert flags and flags <= flags_in((DATA / "man" / f"{manual}.1.scd").read_text())

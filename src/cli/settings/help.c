@@ -29,6 +29,8 @@ void flags_print_help(void)
          "  tickwarp ctl fps=30 | pause | step      change a running game; see ctl --help\n"
          "  tickwarp status, tickwarp top           list running games, or watch one\n"
          "  tickwarp probe GAME [ARGS]              is it frame-locked? See probe --help\n"
+         "  tickwarp record FILE GAME [ARGS]        record your input; see record --help\n"
+         "  tickwarp replay FILE GAME [ARGS]        play it again; see replay --help\n"
          "  tickwarp report LOG...                  see and compare logs; see report --help\n"
          "  tickwarp doctor [GAME]                  check the installation, and a game\n"
          "  tickwarp demo [--seconds N] [OPTIONS]   see what frame rate does to a game\n"
