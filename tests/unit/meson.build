@@ -9,6 +9,7 @@ endif
 
 units = [
   'election',
+  'estimate',
   'even',
   'evidence',
   'figures',

@@ -4,6 +4,7 @@
 #include "analysis/probe/match.h"
 #include "analysis/probe/motion.h"
 #include "analysis/probe/opening.h"
+#include "analysis/probe/turns.h"
 #include "unit.h"
 
 #define SHOTS 400
@@ -39,6 +40,11 @@ static double loading(int cell, double progress)
     return progress < 3 ? cell > 3000 && cell < 3000 + progress * 20 : waves(cell, progress);
 }
 
+static double hastening(int cell, double progress)
+{
+    return waves(cell, progress * (0.35 + 0.1 * progress));
+}
+
 static double blinking(int cell, double progress)
 {
     return cell > 2000 ? fmod(progress, 1) < 0.5 : waves(cell, progress) / 10;
@@ -69,6 +75,7 @@ static void any_speed_is_found_also_in_a_scene_that_repeats(void **state)
         struct match match =
             match_run(reference, shoot(1, draw, fps, (size_t)(1.5 * fps), speed, 0));
         assert_between(match.speed / speed, 0.97, 1.03);
+        assert_false(match.is_poor);
         if (draw == waves || speed == 1)
             assert_int_equal(isnan(match.drift_s) != 0, speed == 1);
     }
@@ -82,6 +89,14 @@ static void a_game_that_lost_time_while_it_settled_has_the_right_speed(void **st
     struct match match = match_run(reference, run);
     assert_between(match.speed, 0.97, 1.03);
     assert_between(match.drift_s, 0.1, 0.6);
+}
+
+static void a_speed_that_changes_within_a_run_is_a_poor_match(void **state)
+{
+    struct footage reference = shoot(0, waves, 60, 120, 1, 0);
+    struct match match = match_run(reference, shoot(1, hastening, 20, 40, 1, 0));
+    assert_between(match.speed, 0.4, 0.9);
+    assert_true(match.is_poor);
 }
 
 static void unrelated_runs_have_no_speed(void **state)
@@ -116,6 +131,28 @@ static void motion_gives_the_speed_within_one_run(void **state)
     assert_true(isnan(motion_speed(&(struct motion){0}, &(struct motion){0})));
 }
 
+/* The take after the turn is kept in the second half of the first film. */
+static void add_turn(struct turns *turns, double pace_before, double pace, double pace_after)
+{
+    size_t frames = motion_take_frames(60, 60);
+    shoot(0, waves, 60, 2 * frames, pace_after, 2);
+    turns_add(turns, &(struct motion){0}, shoot(0, waves, 60, frames, pace_before, 0),
+              shoot(1, waves, 120, motion_take_frames(120, 60), pace, 1),
+              (struct footage){films[0] + frames, frames});
+}
+
+static void a_turn_is_measured_against_its_neighbours_if_they_are_alike(void **state)
+{
+    static struct turns turns;
+    add_turn(&turns, 0.2, 0.2, 0.2);
+    add_turn(&turns, 1, 1, 1);
+    add_turn(&turns, 0.2, 1, 1);
+    add_turn(&turns, 1, 0, 0);
+    assert_true(turns.count == 2 && isnan(turns_speed(&turns)));
+    add_turn(&turns, 2, 2, 2);
+    assert_between(turns_speed(&turns), 0.9, 1.1);
+}
+
 static void the_opening_ends_after_loading_but_not_after_each_blink(void **state)
 {
     struct opening opening = opening_find(shoot(0, loading, 60, SHOTS, 1, 0), 2);
@@ -139,6 +176,27 @@ static void a_limit_is_the_slower_of_waits_and_a_swap_interval(void **state)
     assert_true(limit_find(held, held, 0).rechecks && !limit_find(held, unheld, 0).rechecks);
 }
 
+static double rate_with(int pause_ms, int late_pause_ms, int work_ms)
+{
+    struct footage late = shoot(0, waves, 40, 26, 0, 0);
+    for (size_t i = 0; i < late.count; i++) {
+        films[0][i].waited_ns = late_pause_ms * MS;
+        films[0][i].real_ns = (int64_t)i * work_ms * MS;
+    }
+    struct limit limit = {.kind = LIMIT_SLEEP, .fps = 1000.0 / pause_ms};
+    return limit_allow_for_work(limit, late).fps;
+}
+
+static void a_fixed_pause_that_is_only_part_of_a_frame_is_no_limit_by_itself(void **state)
+{
+    assert_true(isnan(rate_with(13, 13, 7)));
+    assert_between(rate_with(10, 10, 0), 100, 100);
+    assert_between(rate_with(16, 16, 4), 62.5, 62.5);
+    assert_true(isnan(rate_with(8, 8, 40)));
+    assert_between(rate_with(20, 20, 9), 50, 50);
+    assert_between(rate_with(8, 0, 4), 125, 125);
+}
+
 static void sound_that_lets_frames_through_in_bursts_is_a_limit(void **state)
 {
     struct footage bursts = shoot(0, waves, 1000, 240, 0, 0);
@@ -156,6 +214,9 @@ static void sound_that_lets_frames_through_in_bursts_is_a_limit(void **state)
 
 RUN_TESTS(TEST(any_speed_is_found_also_in_a_scene_that_repeats),
           TEST(a_game_that_lost_time_while_it_settled_has_the_right_speed),
+          TEST(a_speed_that_changes_within_a_run_is_a_poor_match),
+          TEST(a_turn_is_measured_against_its_neighbours_if_they_are_alike),
+          TEST(a_fixed_pause_that_is_only_part_of_a_frame_is_no_limit_by_itself),
           TEST(unrelated_runs_have_no_speed), TEST(only_a_scene_that_ticks_has_a_tick_rate),
           TEST(motion_gives_the_speed_within_one_run),
           TEST(the_opening_ends_after_loading_but_not_after_each_blink),

@@ -35,7 +35,7 @@ static void the_three_kinds_and_their_launch_lines(void **state)
 static enum verdict judge_behind(enum verdict_on_loop loop, const double speeds[RATES])
 {
     judge(METHOD_MATCH, 30, speeds);
-    findings.limit = (struct limit){LIMIT_SPIN, 29.97, true, loop};
+    findings.limit = (struct limit){LIMIT_SPIN, 29.97, true, loop, 0};
     verdict_reach(&findings);
     return findings.verdict;
 }
@@ -93,6 +93,22 @@ static void a_rough_speed_that_is_far_off_is_not_called_right(void **state)
     assert_int_equal(judge(METHOD_MOTION, NAN, (double[]){0.66, 1, 1, 1, 1}), VERDICT_MIXED);
     assert_int_equal(judge(METHOD_MOTION, NAN, (double[]){1, 1, 1, 0.66, 0}), VERDICT_MIXED);
     assert_true(findings.suggest_fps == 60);
+}
+
+static void a_rough_speed_that_does_not_bear_out_the_verdict_is_hidden(void **state)
+{
+    assert_int_equal(judge(METHOD_MOTION, 50, (double[]){1.7, 1, 1.7, 1, 1.4}), VERDICT_TIME_BASED);
+    assert_true(isnan(findings.rates[0].speed) && isnan(findings.rates[2].speed));
+    assert_true(isnan(findings.rates[4].speed) && findings.rates[3].speed == 1);
+    assert_true(findings.right_from_fps == 30 && findings.right_to_fps == 120);
+}
+
+static void speeds_that_no_tick_could_produce_are_inconclusive(void **state)
+{
+    assert_int_equal(judge(METHOD_MATCH, NAN, (double[]){2.5, 2.3, 1, 4.9, 9.8}),
+                     VERDICT_INCONCLUSIVE);
+    assert_true(findings.doubt == DOUBT_MISMATCH && isnan(findings.suggest_fps));
+    assert_int_equal(judge(METHOD_MATCH, NAN, (double[]){1.17, 1, 1, 1, 0}), VERDICT_MIXED);
 }
 
 static void drift_counts_only_if_control_runs_were_identical(void **state)
@@ -164,5 +180,7 @@ RUN_TESTS(TEST(measured_rates_become_those_that_were_meant),
           TEST(rough_speeds_are_allowed_their_noise_but_not_guessed_at),
           TEST(a_rough_speed_beside_the_reference_tells_nothing),
           TEST(a_rough_speed_that_is_far_off_is_not_called_right),
+          TEST(a_rough_speed_that_does_not_bear_out_the_verdict_is_hidden),
+          TEST(speeds_that_no_tick_could_produce_are_inconclusive),
           TEST(drift_counts_only_if_control_runs_were_identical),
           TEST(a_rate_is_added_only_if_none_can_tell))

@@ -6,6 +6,12 @@
 #define PATTERN 6
 /* A sound card makes room for up to this many frames' sound at a time. */
 #define FRAMES_PER_SOUND_WAIT 5
+/* A pause is fixed if a late frame still has this share of it. */
+#define FIXED_PAUSE_SHARE 0.85
+/* A fixed pause that gives up to this rate was probably meant as a whole frame. So was one that
+ * leaves no more than this share of a frame to the work. */
+#define WHOLE_FRAME_FPS 63
+#define WHOLE_FRAME_WORK 0.1
 
 static size_t count_with(struct footage footage, unsigned hold)
 {
@@ -80,9 +86,29 @@ struct limit limit_find(struct footage heeded, struct footage skipped, int swap_
         enum limit_kind kind = kind_of(heeded);
         if (kind == LIMIT_SLEEP && is_usual(skipped, 1 << WAIT_SPIN))
             kind = LIMIT_SLEEP_AND_SPIN;
-        return (struct limit){kind, footage_fps(heeded), is_held(skipped), LOOP_UNDECIDED};
+        return (struct limit){kind, footage_fps(heeded), is_held(skipped), LOOP_UNDECIDED, 0};
     }
     return (struct limit){.kind = swap_interval ? LIMIT_VSYNC : LIMIT_NONE, .fps = vsync_fps};
+}
+
+/* Some games shorten their pause until it and their work make up a frame. The pause alone then
+ * gives too high a rate, and the work varies too much to be added to it. */
+struct limit limit_allow_for_work(struct limit limit, struct footage late)
+{
+    double work_s[FILM_SHOTS];
+    late = last_half(late);
+    if (late.count < 2 || limit.fps <= WHOLE_FRAME_FPS)
+        return limit;
+    for (size_t i = 1; i < late.count; i++) {
+        if ((double)late.shots[i].waited_ns < FIXED_PAUSE_SHARE * 1e9 / limit.fps)
+            return limit;
+        work_s[i - 1] = (double)(late.shots[i].real_ns - late.shots[i - 1].real_ns) / 1e9;
+    }
+    if (quantile(work_s, late.count - 1, 0.5) > WHOLE_FRAME_WORK / limit.fps) {
+        limit.pause_s = 1 / limit.fps;
+        limit.fps = NAN;
+    }
+    return limit;
 }
 
 double limit_reference_fps(struct limit limit)

@@ -22,6 +22,9 @@ struct limit {
     /* The limiter waits until the clock says so, so skipping its waits gains nothing. */
     bool rechecks;
     enum verdict_on_loop loop; /* what the study of such a limiter found */
+    /* If this is not 0, the game pauses for so long whatever its work took. That is only part of a
+     * frame, so `fps` is NAN. */
+    double pause_s;
 };
 
 /* Both pieces of footage are of frames that took almost no game time. In `heeded` the game's waits
@@ -31,6 +34,11 @@ struct limit limit_find(struct footage heeded, struct footage skipped, int swap_
 /* Returns the real frame rate of footage in which the game kept waiting for its sound, or else
  * NAN. */
 double limit_sound_fps(struct footage footage);
+
+/* Withdraws the limit of a live game that has only a short, fixed pause in each frame. The footage
+ * is of frames without pictures that came later than the limit asks, with the game's waits heeded.
+ */
+struct limit limit_allow_for_work(struct limit limit, struct footage late);
 
 /* Returns the reference rate, which all speeds are relative to. */
 double limit_reference_fps(struct limit limit);

@@ -26,6 +26,12 @@
 #define SETTLED_COST 0.3
 /* Two runs are alike if they differ by less than this share of what unrelated pictures do. */
 #define ALIKE_SHARE 0.05
+/* A speed follows frames or time if it is this near to doing so. Any other is poorly matched if the
+ * runs differ along its line by POOR_SHARE of what unrelated pictures do. */
+#define PLAIN_SPEED 0.08
+#define POOR_SHARE 0.2
+/* A speed that changes by this factor within a run is not one speed. */
+#define BENT_FACTOR 1.1
 /* Rates that are closer than this cannot tell following frames from following time. */
 #define DISTINCT_RATIO 1.4
 
@@ -351,6 +357,23 @@ static double locked_share(const struct pair *pair)
     return locked + timed >= CELLS_MIN ? (double)locked / (locked + timed) : NAN;
 }
 
+/* Of all the lines that are searched, some line is always the best. One that follows neither frames
+ * nor time must also fit from end to end, as it does when a game clamps its step. */
+static bool is_poor(const struct pair *pair, double speed)
+{
+    if (!(fmin(fabs(log(speed)), fabs(log(speed / rate_ratio(pair)))) > PLAIN_SPEED))
+        return false;
+    double span_s = fmin(end_s(pair->reference), speed * end_s(pair->run));
+    struct footage covered =
+        footage_part(pair->reference, 0, footage_at(pair->reference, span_s) + 1);
+    if (best_offset(pair, speed, span_s).cost > POOR_SHARE * scene_scale(covered))
+        return true;
+    /* If another speed fits the first half better, the speed changed along the way. */
+    return fmin(best_offset(pair, speed * BENT_FACTOR, span_s / 2).cost,
+                best_offset(pair, speed / BENT_FACTOR, span_s / 2).cost) <
+           best_offset(pair, speed, span_s / 2).cost;
+}
+
 static bool has_frozen(const struct pair *pair)
 {
     struct footage run = footage_part(pair->run, 2, pair->run.count);
@@ -361,7 +384,7 @@ static bool has_frozen(const struct pair *pair)
 
 struct match match_run(struct footage reference, struct footage run)
 {
-    struct match match = {NAN, NAN, NAN};
+    struct match match = {NAN, NAN, NAN, false};
     if (reference.count < MATCH_SHOTS_MIN || run.count < MATCH_SHOTS_MIN)
         return match;
     struct pair pair = {reference,
@@ -377,7 +400,7 @@ struct match match_run(struct footage reference, struct footage run)
     if (has_frozen(&pair)) {
         free(pair.distances);
         /* The step is so short that the game rounds it to nothing. */
-        return (struct match){0, NAN, NAN};
+        return (struct match){0, NAN, NAN, false};
     }
     /* Runs that drift apart are still alike at first, so a poor fit is tried again on the first
      * half, and on the first quarter. */
@@ -390,6 +413,7 @@ struct match match_run(struct footage reference, struct footage run)
     match.speed = best.cost <= WEAK_COST ? best.speed : NAN;
     if (fabs(match.speed - 1) > 0.02)
         match.speed = settled_speed(&pair, best);
+    match.is_poor = is_poor(&pair, match.speed);
     match.drift_s = drift_start(&pair);
     match.locked_share = rates_are_distinct(&pair) ? locked_share(&pair) : NAN;
     free(pair.distances);

@@ -23,6 +23,8 @@ struct match {
     double drift_s;
     /* Of the cells that clearly follow frames or time, this share follows frames. It may be NAN. */
     double locked_share;
+    /* The speed is that of neither frames nor time, and the runs fit it too badly to trust it. */
+    bool is_poor;
 };
 
 struct match match_run(struct footage reference, struct footage run);

@@ -13,6 +13,10 @@
  * because an estimated speed may be off by as much. */
 #define TELLING_RATE 0.35
 #define SAME_ROUGH_SPEED 0.36
+/* An estimate that is further off than this is not called wrong yet, but nor is it called right. */
+#define RIGHT_ROUGH_SPEED 0.25
+/* No tick runs ahead of both the frames and the clock, except by rounding its step. */
+#define ROUNDED_SPEED 0.3
 /* An estimated speed is easily mistaken at a rate that is this near to the reference. */
 #define NEAR_RATE 0.5
 /* A scene is mixed if the share of it that follows frames lies between these. They are lopsided
@@ -128,7 +132,7 @@ static enum behaviour rough_behaviour(const struct findings *findings, double sp
     if (fabs(ratio) <= NEAR_RATE)
         inwards = has_far_speed(findings) ? 0.12 : 0.4;
     if (power > -outwards && power < inwards)
-        return RIGHT;
+        return fabs(log(speed)) < RIGHT_ROUGH_SPEED ? RIGHT : UNTOLD;
     if (power > 1 - fmax(inwards, fabs(ratio) > NEAR_RATE ? 0.3 : 0) &&
         power < 1 + fmax(outwards, 0.3))
         return LOCKED;
@@ -159,6 +163,23 @@ static enum behaviour behaviour_at(const struct findings *findings, const struct
 bool findings_was_hurried(const struct findings *findings, const struct rate *rate)
 {
     return behaviour_at(findings, rate) == HURRIED;
+}
+
+bool findings_can_tell(const struct findings *findings, const struct rate *rate)
+{
+    return findings_was_reached(rate) && fabs(log_ratio(findings, rate->fps)) >= TELLING_RATE &&
+           (!is_above_rechecking_limit(findings, rate->fps) ||
+            findings->limit.loop == LOOP_CAN_BE_NUDGED);
+}
+
+bool findings_tells(const struct findings *findings, const struct rate *rate)
+{
+    return behaviour_at(findings, rate) >= RIGHT;
+}
+
+bool findings_is_near(const struct findings *findings, const struct rate *rate)
+{
+    return fabs(log_ratio(findings, rate->fps)) <= NEAR_RATE;
 }
 
 bool findings_is_wrong(const struct findings *findings, const struct rate *rate)
@@ -250,6 +271,9 @@ static void suggest(struct findings *findings)
         findings->suggest_fps = round_rate(reference);
         return;
     }
+    /* The rate that such a game was made for is not known. */
+    if (findings->limit.pause_s > 0 && findings->verdict != VERDICT_TIME_BASED)
+        return;
     double fps = findings->drift ? reference : findings->right_to_fps;
     if (findings->tick_fps < fps)
         fps = fmax(findings->tick_fps, reference);
@@ -269,9 +293,35 @@ static void add_warped_speeds(struct findings *findings)
     }
 }
 
+bool findings_has_impossible_speed(const struct findings *findings)
+{
+    for (int i = 0; i < findings->rate_count; i++) {
+        const struct rate *rate = &findings->rates[i];
+        if (log(rate->speed) > fmax(log_ratio(findings, rate->fps), 0) + ROUNDED_SPEED)
+            return true;
+    }
+    return false;
+}
+
+/* An estimate that did not count for the verdict is shown only if it bears the verdict out. */
+static void hide_doubtful_speeds(struct findings *findings)
+{
+    for (struct rate *rate = findings->rates; rate < findings->rates + findings->rate_count;
+         rate++) {
+        double expected =
+            findings->verdict == VERDICT_FRAME_LOCKED ? log_ratio(findings, rate->fps) : 0;
+        if (behaviour_at(findings, rate) == UNTOLD &&
+            fabs(log(rate->speed) - expected) >= RIGHT_ROUGH_SPEED)
+            rate->speed = NAN;
+    }
+}
+
 void verdict_reach(struct findings *findings)
 {
     add_warped_speeds(findings);
+    if (!findings->doubt && findings->method == METHOD_MATCH &&
+        findings_has_impossible_speed(findings))
+        findings->doubt = DOUBT_MISMATCH;
     findings->verdict = findings->doubt ? VERDICT_INCONCLUSIVE : verdict_of(findings);
     findings->right_from_fps = findings->right_to_fps = findings->suggest_fps = NAN;
     findings->drift = NULL;
@@ -283,6 +333,8 @@ void verdict_reach(struct findings *findings)
             findings->limit.fps = NAN;
         return;
     }
+    if (findings->method == METHOD_MOTION)
+        hide_doubtful_speeds(findings);
     if (findings->verdict != VERDICT_TIME_BASED)
         findings->tick_fps = NAN;
     findings->is_split = findings->verdict != VERDICT_MIXED &&

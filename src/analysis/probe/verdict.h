@@ -20,6 +20,8 @@ enum doubt {
     DOUBT_STATIC,    /* Nothing moved. */
     DOUBT_SHORT,     /* The game ended before there was enough to compare. */
     DOUBT_UNCLEAR,   /* The motion fits neither frames nor time. */
+    DOUBT_UNSTEADY,  /* Repeated turns at one rate gave different speeds. */
+    DOUBT_MISMATCH,  /* Runs lined up poorly, or at speeds that no tick could produce. */
     DOUBT_REAL_TIME, /* The scene follows a clock that the probe does not control. */
     DOUBT_ADAPTS,    /* The scene follows frames at first and time later. */
     DOUBT_FAILED,    /* The game could not be played. */
@@ -90,12 +92,23 @@ static inline bool findings_needs_run(const struct findings *findings, double fp
 bool findings_was_reached(const struct rate *rate);
 bool findings_note_reached(struct rate *rate, double fps);
 
+/* These tell whether an estimated speed at this rate could count for the verdict, and whether the
+ * speed that it has does. */
+bool findings_can_tell(const struct findings *findings, const struct rate *rate);
+bool findings_tells(const struct findings *findings, const struct rate *rate);
+
+/* Whether a rate is so near to the reference that an estimate there seldom tells anything. */
+bool findings_is_near(const struct findings *findings, const struct rate *rate);
+
 /* Whether the scene ran too fast or too slowly at this rate. */
 bool findings_is_wrong(const struct findings *findings, const struct rate *rate);
 
 /* Whether it ran too fast, but the way past its limiter may be all that made it so. Such a rate is
  * not counted as wrong, and tells nothing about the game's tick. */
 bool findings_was_hurried(const struct findings *findings, const struct rate *rate);
+
+/* Whether a speed ran ahead of both the frames and the clock, which no tick does. */
+bool findings_has_impossible_speed(const struct findings *findings);
 
 void verdict_reach(struct findings *findings);
 

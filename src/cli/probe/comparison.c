@@ -38,6 +38,7 @@ struct comparison {
     struct scene_plan scene;
     struct footage reference;          /* a copy, which outlasts the film's next run */
     double late_speeds[RATES_MAX + 1]; /* estimates from the last part of each run */
+    bool has_poor_match;
 };
 
 static void keep_reference(struct comparison *comparison, struct footage footage)
@@ -176,6 +177,7 @@ static void measure(struct comparison *comparison, struct rate *rate, struct foo
         return;
     struct match match = match_run(comparison->reference, run);
     rate->speed = match.speed;
+    comparison->has_poor_match |= match.is_poor && findings_is_wrong(findings, rate);
     comparison->late_speeds[rate - findings->rates] = late_speed(comparison->reference, run);
     rate->drift_s = match.drift_s + findings->scene_from_s;
     findings->tick_fps = match_tick_rate(run);
@@ -247,23 +249,37 @@ static void allow_for_adapting(const struct comparison *comparison)
 
 static void play_interleaved(struct comparison *comparison)
 {
-    struct interleaved interleaved;
-    struct film *film = new_script(comparison);
-    int64_t frame_ns = max64(comparison->scene.frame_ns, 1);
-    interleaved_script(&interleaved, film, comparison->findings,
-                       (unsigned)clamp64(INTERLEAVED_REAL_NS / frame_ns, INTERLEAVED_FRAMES_MIN,
-                                         INTERLEAVED_FRAMES_MAX),
-                       frame_ns, 0);
-    progress_stage(1, "all rates in one run");
-    if (!play(comparison, comparison->scene.opening_frames + interleaved.frames))
-        return;
-    struct footage footage = script_footage(film);
     struct findings *findings = comparison->findings;
-    interleaved_measure(&interleaved, film, findings);
+    struct film *film = comparison->runner.film;
+    int64_t frame_ns = max64(comparison->scene.frame_ns, 1);
+    struct interleaved interleaved = {
+        .film_frames = (unsigned)clamp64(INTERLEAVED_REAL_NS / frame_ns, INTERLEAVED_FRAMES_MIN,
+                                         INTERLEAVED_FRAMES_MAX),
+        .frame_ns = frame_ns};
+    while (interleaved_needs_film(&interleaved, findings)) {
+        interleaved_script(&interleaved, new_script(comparison), findings);
+        progress_stage(1, "all rates in one run");
+        if (!play(comparison, comparison->scene.opening_frames + interleaved.frames))
+            return;
+        interleaved_measure(&interleaved, film, findings);
+    }
+    struct footage footage = script_footage(film);
     if (footage.count)
         findings->scene_to_s = findings->scene_from_s + footage_seconds(footage, footage.count - 1);
     comparison->result->strip_count = 0;
     result_add_strip(comparison->result, NAN, film);
+}
+
+/* A poor match gives no verdict. It may come from a game that is slow to adapt, though, and turns
+ * within one run can show that. */
+static void doubt_poor_match(struct comparison *comparison)
+{
+    struct findings *findings = comparison->findings;
+    if (findings->adapts || findings_has_impossible_speed(findings))
+        return;
+    play_interleaved(comparison);
+    if (!findings->adapts && findings->doubt != DOUBT_ADAPTS && findings->doubt != DOUBT_FAILED)
+        findings->doubt = DOUBT_MISMATCH;
 }
 
 static void play_all(struct comparison *comparison)
@@ -284,10 +300,13 @@ static void play_all(struct comparison *comparison)
         return;
     if (!play_controls(comparison) || (findings->control != RUNS_DIFFER && !play_rates(comparison)))
         return;
-    if (has_most_speeds(findings))
-        allow_for_adapting(comparison);
-    else
+    if (!has_most_speeds(findings)) {
         play_interleaved(comparison);
+        return;
+    }
+    allow_for_adapting(comparison);
+    if (comparison->has_poor_match)
+        doubt_poor_match(comparison);
 }
 
 int comparison_run(const struct probe_request *request, struct result *result)

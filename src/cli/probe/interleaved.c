@@ -3,42 +3,43 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/probe/motion.h"
 #include "cli/probe/result.h"
 #include "cli/probe/script.h"
 
-/* Each take belongs to a part, and each rate is one part. After those come the reference rate, and
- * the reference rate with slower real frames. A game that moves further in each of those slower
- * frames follows a clock that the probe does not control. */
+/* Each take belongs to a part. The first parts are the rates, by their index. */
 enum {
     PART_NONE = -1,
     PART_REFERENCE = RATES_MAX + 1,
     PART_STALLED,
-    PART_LASTING, /* the end of one long take at a low rate */
-    PART_COUNT
+    PART_EARLY, /* the start of a long take at a low rate */
+    PART_LATE,  /* its end */
 };
 
-/* Every rate gets at least this many takes, so that they fall on different parts of the scene. */
+/* While turns disagree, up to this many films of quick turns are played, and of settled ones. */
+#define QUICK_FILMS_MAX 4
+#define SETTLED_FILMS_MAX 2
+/* A round has a turn for each rate. A film has at least this many. */
 #define ROUNDS_MIN 3
-/* A lowest rate above this share of the reference gets extra takes. */
-#define NEAR_RATIO 0.55
-/* A stalled frame takes four times the real time of the others. A scene that follows real time then
- * moves four times as far, so a speed of about two divides the cases. */
+/* The gaps before rounds run through all lengths up to this one, in strides of so many frames. */
+#define GAP_FRAMES_MAX 29
+#define GAP_STRIDE 11
+/* A turn has at most this many takes, with its reference and its repayment. */
+#define TURN_TAKES 3
+/* A stalled frame takes four times the real time of the others. */
 #define STALL_FACTOR 4
 #define STALL_MIN_NS (8 * NS_PER_MS)
-#define STALLED_FRAMES 4
-#define STALLED_SPEED_MAX 1.9
-/* The long take runs at a third of the reference rate, and its lead-in gives the game time to adapt
- * before the frames that are measured. */
+#define STALLED_FRAMES 6
+/* A film of quick turns has this many long takes, at this share of the reference rate. */
+#define LASTING_TAKES 3
 #define LASTING_SHARE (1 / 3.0)
-#define LASTING_LEAD_FRAMES 42
-#define LASTING_FRAMES 16
-/* The game has adapted if the long take is this many times faster than a frame-locked game would
- * be, or if it reaches nearly the right speed. */
-#define ADAPTED_PROGRESS 1.8
-#define ADAPTED_SPEED 0.87
-/* An estimated speed may be off by this factor. */
-#define PLAUSIBLE_ERROR 1.45
+#define LASTING_FRAMES 32
+/* A settled take comes after this much game time at its rate, and at least this many frames. A game
+ * that counts its frames once a second needs about so long to count one rate alone. */
+#define SETTLE_S 1.75
+#define SETTLE_FRAMES_MIN 120
+/* It lasts this long itself, so that it covers the scene's slow moments and its quick ones. */
+#define SETTLED_S 0.75
+#define SETTLED_FRAMES_MIN 16
 /* Fewer shots than this give no estimate at all. */
 #define SHOTS_MIN 40
 
@@ -46,149 +47,198 @@ struct writer {
     struct interleaved *interleaved;
     struct film *film;
     const struct findings *findings;
-    int64_t real_ns;
+    double reference_fps;
 };
 
-static struct take *add_part(const struct writer *writer, int part, double fps)
+static struct take *add_take(const struct writer *writer, int part, double fps, unsigned frames)
 {
     struct take take = script_take_at(writer->findings, fps);
-    double reference_fps = limit_reference_fps(writer->findings->limit);
-    take.frames = part == PART_STALLED ? STALLED_FRAMES : motion_take_frames(fps, reference_fps);
-    take.real_ns = writer->real_ns;
+    take.frames = frames;
+    take.real_ns = writer->interleaved->real_ns;
+    take.shoots = take.pictures = part != PART_NONE;
+    /* The game's own limiter would let a frame be shorter when it catches up after a low rate. */
+    take.step_ns = (int64_t)(1e9 / fps);
     unsigned number = script_add(writer->film, take);
     writer->interleaved->parts[number] = (signed char)part;
-    writer->interleaved->frames += take.frames;
-    if (fps > reference_fps && take.kind == TAKE_SKIP && limit_waits(writer->findings->limit))
-        script_add_repay(writer->film, writer->findings->limit, writer->real_ns);
+    writer->interleaved->frames += frames;
     return &writer->film->takes[number];
 }
 
-static void add_round(const struct writer *writer, int round, int64_t stall_ns)
+static void add_repay(const struct writer *writer, double fps)
 {
     const struct findings *findings = writer->findings;
-    double reference_fps = limit_reference_fps(findings->limit);
-    int added = 0;
-    /* The order changes with each round, so that no rate keeps in step with a scene that
-     * repeats. */
-    for (int i = 0; i < findings->rate_count; i++) {
-        int part = (i + round * (round + 1) / 2) % findings->rate_count;
-        double fps = findings->rates[part].fps;
-        if (!findings_needs_run(findings, fps))
-            continue;
-        if (added++ % 3 == 0)
-            add_part(writer, PART_REFERENCE, reference_fps);
-        add_part(writer, part, fps);
-    }
-    /* A lowest rate that is near the reference needs more frames to be told apart from it. */
-    double lowest = findings->rates[0].fps;
-    if (lowest > reference_fps * NEAR_RATIO && lowest < reference_fps &&
-        !findings_is_reference(findings, lowest)) {
-        add_part(writer, 0, lowest);
-        add_part(writer, PART_REFERENCE, reference_fps);
-        add_part(writer, 0, lowest);
-    }
-    add_part(writer, PART_STALLED, reference_fps)->real_ns = stall_ns;
+    if (fps > writer->reference_fps && !findings_is_reference(findings, fps) &&
+        limit_waits(findings->limit))
+        script_add_repay(writer->film, findings->limit, writer->interleaved->real_ns);
 }
 
-/* A game that averages its frame times looks frame-locked in short takes, so one long take checks
- * for that. */
+static void add_quick(const struct writer *writer, int part, double fps)
+{
+    add_take(writer, part, fps, motion_take_frames(fps, writer->reference_fps));
+    add_repay(writer, fps);
+}
+
+static void add_reference(const struct writer *writer)
+{
+    add_quick(writer, PART_REFERENCE, writer->reference_fps);
+}
+
+/* Rounds of one length could keep in step with a scene that repeats, and their turns would then
+ * agree on the same error. So a gap of another length comes before each. Returns the round's
+ * number. */
+static int begin_round(const struct writer *writer)
+{
+    int round = writer->interleaved->rounds++;
+    add_take(writer, PART_NONE, writer->reference_fps, 1 + round * GAP_STRIDE % GAP_FRAMES_MAX);
+    return round;
+}
+
+static void add_round(const struct writer *writer)
+{
+    const struct findings *findings = writer->findings;
+    struct interleaved *interleaved = writer->interleaved;
+    int round = begin_round(writer);
+    add_reference(writer);
+    /* The order changes with each round, too. */
+    for (int i = 0; i < findings->rate_count; i++) {
+        int part = (i + round * (round + 1) / 2) % findings->rate_count;
+        if (!findings_needs_run(findings, findings->rates[part].fps))
+            continue;
+        add_quick(writer, part, findings->rates[part].fps);
+        add_reference(writer);
+    }
+    add_take(writer, PART_STALLED, writer->reference_fps, STALLED_FRAMES)->real_ns =
+        max64(STALL_FACTOR * max64(interleaved->frame_ns, interleaved->real_ns), STALL_MIN_NS);
+    add_reference(writer);
+}
+
+/* A game that averages its frame times looks frame-locked in quick turns, so a long take checks for
+ * that. Its end is compared with its start. */
 static void add_lasting(const struct writer *writer)
 {
-    double fps = LASTING_SHARE * limit_reference_fps(writer->findings->limit);
-    add_part(writer, PART_NONE, fps)->frames = LASTING_LEAD_FRAMES;
-    add_part(writer, PART_LASTING, fps)->frames = LASTING_FRAMES;
+    double fps = LASTING_SHARE * writer->reference_fps;
+    unsigned frames = motion_take_frames(fps, fps);
+    add_take(writer, PART_EARLY, fps, frames);
+    add_take(writer, PART_NONE, fps, LASTING_FRAMES);
+    add_take(writer, PART_LATE, fps, frames);
+}
+
+static void add_quick_turns(const struct writer *writer)
+{
+    const struct interleaved *interleaved = writer->interleaved;
+    unsigned room = FILM_TAKES - TURN_TAKES * (RATES_MAX + 2) - 4 * LASTING_TAKES;
+    for (int rounds = 0; rounds < ROUNDS_MIN || (interleaved->frames < interleaved->film_frames &&
+                                                 writer->film->take_count < room);
+         rounds++) {
+        add_round(writer);
+        if (rounds < LASTING_TAKES)
+            add_lasting(writer);
+    }
+}
+
+static void add_settled(const struct writer *writer, int part, double fps)
+{
+    add_take(writer, PART_NONE, fps, (unsigned)fmax(SETTLE_S * fps, SETTLE_FRAMES_MIN));
+    add_take(writer, part, fps, (unsigned)fmax(SETTLED_S * fps, SETTLED_FRAMES_MIN));
+    /* So long a take may have skipped more sleep than one take pays back. */
+    add_repay(writer, fps);
+    add_repay(writer, fps);
+}
+
+/* Settled turns are long, so only two rates get them: the lowest, and the first above the reference
+ * that can tell anything. */
+static void add_settled_turns(const struct writer *writer)
+{
+    const struct findings *findings = writer->findings;
+    add_settled(writer, PART_REFERENCE, writer->reference_fps);
+    for (int round = 0; round < TURNS_MIN; round++) {
+        begin_round(writer);
+        for (int i = 0; i < findings->rate_count; i++) {
+            const struct rate *rate = &findings->rates[i];
+            bool is_above = rate->fps > writer->reference_fps;
+            if (!findings_can_tell(findings, rate) || (i > 0 && !is_above))
+                continue;
+            add_settled(writer, i, rate->fps);
+            add_settled(writer, PART_REFERENCE, writer->reference_fps);
+            if (is_above)
+                break;
+        }
+    }
+}
+
+bool interleaved_needs_film(const struct interleaved *interleaved, const struct findings *findings)
+{
+    if (findings->doubt == DOUBT_ADAPTS)
+        return interleaved->settled_films < SETTLED_FILMS_MAX;
+    return interleaved->films == 0 ||
+           (findings->doubt == DOUBT_UNSTEADY && interleaved->films < QUICK_FILMS_MAX);
 }
 
 void interleaved_script(struct interleaved *interleaved, struct film *film,
-                        const struct findings *findings, unsigned frames, int64_t frame_ns,
-                        int64_t real_ns)
+                        const struct findings *findings)
 {
-    struct writer writer = {interleaved, film, findings, real_ns};
-    int64_t stall_ns = max64(STALL_FACTOR * max64(frame_ns, real_ns), STALL_MIN_NS);
+    struct writer writer = {interleaved, film, findings, limit_reference_fps(findings->limit)};
     unsigned first = film->take_count;
-    unsigned room = FILM_TAKES - 3 * (RATES_MAX + 4);
-    int rounds = 0;
     memset(interleaved->parts, PART_NONE, sizeof(interleaved->parts));
     interleaved->frames = 0;
-    while ((rounds < ROUNDS_MIN || interleaved->frames < frames) && film->take_count < room)
-        add_round(&writer, rounds++, stall_ns);
-    add_lasting(&writer);
+    interleaved->films++;
+    if (findings->doubt == DOUBT_ADAPTS) {
+        interleaved->settled_films++;
+        add_settled_turns(&writer);
+    } else {
+        add_quick_turns(&writer);
+    }
     for (unsigned i = 0; i < STRIP_STILLS; i++)
         film->takes[first + i * (film->take_count - first) / STRIP_STILLS].still_ns = NS_FOREVER;
 }
 
-/* A longer step never moves a scene less. A speed which says so comes from a pattern that repeats,
- * and is dropped. */
-static void drop_implausible(struct findings *findings)
+static struct turns *turns_of(struct interleaved *interleaved, int part)
 {
-    double reference_fps = limit_reference_fps(findings->limit);
-    for (int direction = -1; direction <= 1; direction += 2) {
-        double inner = 1 / reference_fps;
-        for (int n = 0; n < findings->rate_count; n++) {
-            struct rate *rate = &findings->rates[direction > 0 ? n : findings->rate_count - 1 - n];
-            double progress = rate->speed / rate->fps;
-            if ((rate->fps - reference_fps) * direction <= 0 || isnan(progress))
-                continue;
-            if (direction > 0 ? progress > inner * PLAUSIBLE_ERROR
-                              : progress < inner / PLAUSIBLE_ERROR)
-                rate->speed = NAN;
-            else
-                inner = progress;
-        }
-    }
+    struct estimate *estimate = &interleaved->estimate;
+    if (part == PART_STALLED)
+        return &estimate->stalled;
+    return interleaved->settled_films ? &estimate->settled[part] : &estimate->quick[part];
 }
 
-static void measure_rates(const struct motion *parts, struct findings *findings)
+static struct motion pool_reference(const struct interleaved *interleaved, struct footage all)
 {
-    const struct motion *reference = &parts[PART_REFERENCE];
-    double most_changes = 0;
-    for (int i = 0; i < findings->rate_count; i++) {
-        struct rate *rate = &findings->rates[i];
-        const struct motion *motion = &parts[i];
-        if (!findings_needs_run(findings, rate->fps))
-            motion = reference;
-        if (!findings_note_reached(rate, motion_fps(motion)))
-            continue;
-        rate->speed = motion_speed(reference, motion);
-        if (!isnan(motion_tick_rate(motion)) && motion->changes > most_changes) {
-            most_changes = motion->changes;
-            findings->tick_fps = motion_tick_rate(motion);
-        }
+    struct motion motion = {0};
+    for (unsigned take = 0; take < FILM_TAKES; take++) {
+        if (interleaved->parts[take] == PART_REFERENCE)
+            motion_add(&motion, footage_of_take(all, take));
     }
-    drop_implausible(findings);
-    struct findings trial = *findings;
-    verdict_reach(&trial);
-    double lasting_speed = motion_speed(reference, &parts[PART_LASTING]);
-    bool lagged = trial.right_from_fps > motion_fps(&parts[PART_LASTING]) &&
-                  findings_is_wrong(findings, findings->rates);
-    if ((trial.verdict == VERDICT_FRAME_LOCKED &&
-         lasting_speed > LASTING_SHARE * ADAPTED_PROGRESS) ||
-        (trial.verdict == VERDICT_MIXED && lagged && lasting_speed > ADAPTED_SPEED))
-        findings->doubt = DOUBT_ADAPTS;
+    return motion;
 }
 
-void interleaved_measure(const struct interleaved *interleaved, const struct film *film,
+void interleaved_measure(struct interleaved *interleaved, const struct film *film,
                          struct findings *findings)
 {
+    struct estimate *estimate = &interleaved->estimate;
     struct footage all = script_footage(film);
-    struct motion parts[PART_COUNT] = {0};
-    double changes = 0;
+    struct footage before = {0};
+    struct footage between = {0};
+    struct footage early = {0};
+    struct motion usual = pool_reference(interleaved, all);
+    int part_between = PART_NONE;
     for (unsigned take = 0; take < FILM_TAKES; take++) {
-        if (interleaved->parts[take] != PART_NONE)
-            motion_add(&parts[interleaved->parts[take]], footage_of_take(all, take));
+        int part = (int)interleaved->parts[take];
+        struct footage footage = footage_of_take(all, take);
+        if (part == PART_EARLY) {
+            early = footage;
+        } else if (part == PART_LATE) {
+            turns_add(&estimate->lasting, &(struct motion){0}, early, footage, early);
+        } else if (part == PART_REFERENCE) {
+            if (part_between != PART_NONE)
+                turns_add(turns_of(interleaved, part_between), &usual, before, between, footage);
+            motion_add(&estimate->reference, footage);
+            before = footage;
+            part_between = PART_NONE;
+        } else if (part != PART_NONE) {
+            between = footage;
+            part_between = part;
+        }
     }
-    for (int i = 0; i < PART_COUNT; i++)
-        changes += parts[i].changes;
-    findings->method = METHOD_MOTION;
-    findings->locked_share = findings->tick_fps = NAN;
-    if (all.count < SHOTS_MIN)
+    estimate_judge(estimate, findings);
+    if (interleaved->films == 1 && all.count < SHOTS_MIN)
         findings->doubt = DOUBT_SHORT;
-    else if (changes == 0)
-        findings->doubt = DOUBT_STATIC;
-    else if (motion_speed(&parts[PART_REFERENCE], &parts[PART_STALLED]) > STALLED_SPEED_MAX)
-        findings->doubt = DOUBT_REAL_TIME;
-    for (int i = 0; i < findings->rate_count; i++)
-        findings->rates[i] = (struct rate){findings->rates[i].fps, NAN, NAN, NAN};
-    if (!findings->doubt)
-        measure_rates(parts, findings);
 }

@@ -22,6 +22,12 @@
 #define FRAME_NS (NS_PER_S / 144)
 /* limit_find uses the last half of these frames, which covers a limiter's pattern twice. */
 #define LIMIT_FRAMES 26
+/* A late frame lasts this many of the limiter's periods. */
+#define LATE_FACTOR 1.25
+/* While there is doubt, new films start for this many times the seconds that were asked for. A slow
+ * game, or one that needs time to adapt, may draw a film out to the second number. */
+#define DOUBT_SECONDS_FACTOR 6
+#define FILM_SECONDS_FACTOR 12
 /* A live game is already drawing, so the probe waits less long for a frame than --timeout says. */
 #define SILENCE_MAX_S 5.0
 #define END_TIMEOUT_NS NS_PER_S
@@ -110,23 +116,45 @@ static int64_t find_limit(const struct live *live)
            (int64_t)(footage.count - 1);
 }
 
+/* Makes frames late, to see whether a limiter that waits once shortens its wait. */
+static bool allow_for_work(const struct live *live)
+{
+    struct limit *limit = &live->result->findings.limit;
+    if (!limit_waits(*limit) || limit->rechecks || limit->kind == LIMIT_ELSEWHERE)
+        return true;
+    film_file_clear(live->film);
+    script_add(live->film, (struct take){.kind = TAKE_HEED,
+                                         .step_ns = (int64_t)(LATE_FACTOR * 1e9 / limit->fps),
+                                         .frames = LIMIT_FRAMES,
+                                         .shoots = true});
+    progress_stage(0.15, "finding the game's own limit");
+    if (!play(live, LIMIT_FRAMES, 2 * USUAL_SECONDS))
+        return false;
+    *limit = limit_allow_for_work(*limit, script_footage(live->film));
+    return true;
+}
+
 static void measure(const struct live *live)
 {
     struct findings *findings = &live->result->findings;
-    struct interleaved interleaved;
     int64_t frame_ns = find_limit(live);
-    if (frame_ns == 0)
+    if (frame_ns == 0 || !allow_for_work(live))
         return;
-    /* A fifth of the time goes to frames that are stalled, or that pay back skipped sleep. */
+    /* Some of the time goes to frames that are stalled, or that pay back skipped sleep. */
     double seconds = live->request->seconds > 0 ? live->request->seconds : USUAL_SECONDS;
+    struct interleaved interleaved = {.film_frames = (unsigned)(0.7e9 * seconds / (double)frame_ns),
+                                      .frame_ns = frame_ns,
+                                      .real_ns = FRAME_NS};
     findings_plan(findings);
-    film_file_clear(live->film);
-    interleaved_script(&interleaved, live->film, findings,
-                       (unsigned)(0.8e9 * seconds / (double)frame_ns), frame_ns, FRAME_NS);
-    progress_stage(1, "varying game time");
-    if (!play(live, interleaved.frames, 2 * seconds))
-        return;
-    interleaved_measure(&interleaved, live->film, findings);
+    int64_t stop_ns = clock_now().ns + (int64_t)(DOUBT_SECONDS_FACTOR * seconds * 1e9);
+    while (interleaved_needs_film(&interleaved, findings) && clock_now().ns < stop_ns) {
+        film_file_clear(live->film);
+        interleaved_script(&interleaved, live->film, findings);
+        progress_stage(1, interleaved.films == 1 ? "varying game time" : "not sure yet: once more");
+        if (!play(live, interleaved.frames, FILM_SECONDS_FACTOR * seconds))
+            return;
+        interleaved_measure(&interleaved, live->film, findings);
+    }
     result_add_strip(live->result, NAN, live->film);
 }
 

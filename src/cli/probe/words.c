@@ -74,6 +74,8 @@ static const char *limit_words(struct limit limit)
         return isnan(limit.fps)
                    ? "none but vsync"
                    : format("%s FPS on a 60 Hz monitor, by vsync", words_fps(limit.fps));
+    if (limit.pause_s > 0)
+        return format("not known, but it pauses for %.0f ms after its work", 1000 * limit.pause_s);
     bool is_wait = limit.kind < LIMIT_SPIN;
     const char *manner =
         limit.rechecks ? " until the clock says that the time is up" : " each frame";
@@ -95,12 +97,26 @@ static const char *doubt_words(const struct result *result)
         return "The game drew too few frames to compare. Try a smaller window or lighter settings, "
                "or a larger --seconds.";
     case DOUBT_REAL_TIME:
-        return "The scene follows a clock that tickwarp cannot set, such as the processor's, the "
-               "sound card's or a server's. Try the game under --fps 20, and judge by eye.";
+        return format(
+            "The scene follows a clock that tickwarp cannot set, such as the processor's, "
+            "the sound card's or a server's. %sTry the game under --fps 20, and judge by "
+            "eye.",
+            result->is_live ? "A moving mouse looks the same, so leave it still. " : "");
+    case DOUBT_UNSTEADY:
+        return format(
+            "Repeated turns at the same rates did not agree on the scene's speed. %s",
+            result->is_live
+                ? "Keep the motion steady: hold one key, or stand where something moves by itself, "
+                  "and leave the mouse still. Then try again, perhaps with a larger --seconds."
+                : other_scene);
+    case DOUBT_MISMATCH:
+        return format("The runs matched poorly, or only at speeds that no tick could produce, as "
+                      "when a scene comes to rest or shows an FPS counter. %s",
+                      other_scene);
     case DOUBT_ADAPTS:
         return "The scene follows the frame rate at first and the clock after a while, as when a "
-               "game averages its frame times. A short test cannot judge that; try it under --fps "
-               "20 by "
+               "game averages its frame times. The probe could not measure its speed after that. "
+               "Try a steadier scene or a larger --seconds, or run it under --fps 20 and judge by "
                "eye.";
     case DOUBT_FAILED:
         return format("%s.", result->failure);
@@ -201,6 +217,9 @@ static void add_notes(const struct result *result, const char **note)
             "The game is paced by its sound, so --speed needs --audio follow or --audio mute.";
     if (findings->doubt == DOUBT_FAILED || findings->doubt == DOUBT_SHORT)
         return;
+    if (isnan(findings->suggest_fps) && !findings->doubt)
+        *note++ = "There is no cap to suggest, because the game's own rate is not known. A probe "
+                  "without --live may find it.";
     if (findings->drift)
         *note++ =
             format("The speed is right, but the outcome is not the same: from %.1f s on, the "

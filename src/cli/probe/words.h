@@ -5,7 +5,7 @@
 #include "cli/probe/result.h"
 #include "cli/settings/profile_save.h"
 
-#define NOTES_MAX 7
+#define NOTES_MAX 8
 
 struct words {
     const char *reason;
