@@ -31,6 +31,7 @@
 #define HEIGHT 144
 #define BALLS 5
 #define SLOTS 8
+#define WINDOW_MAX 600
 
 /* What the simulation hands to the renderer. */
 struct view {
@@ -119,6 +120,29 @@ static double counted_step(double dt)
     return step;
 }
 
+/* The mean dt of the last `window` frames. */
+static double averaged_step(double dt)
+{
+    static double steps[WINDOW_MAX];
+    static long frames;
+    long window_frames = (long)fmin(decimal("window", 30), WINDOW_MAX);
+    double sum = 0;
+    steps[frames++ % window_frames] = dt;
+    for (long i = 0; i < window_frames; i++)
+        sum += steps[i];
+    return sum / fmin((double)frames, (double)window_frames);
+}
+
+/* With wander=N, the world takes a new pace about every N frames, as it does in a player's hands.
+ */
+static double pace(void)
+{
+    static double factor = 1;
+    if (drand48() * decimal("wander", 0) < 1)
+        factor = pow(2, 4 * drand48() - 3);
+    return factor;
+}
+
 /* The time that the world has reached. */
 static double advance(double world, double dt, int timer)
 {
@@ -135,6 +159,10 @@ static double advance(double world, double dt, int timer)
         return world + floor(dt * 150) / 150;
     if (tick_is("counted"))
         return world + counted_step(dt);
+    if (tick_is("averaged"))
+        return world + averaged_step(dt);
+    if (tick_is("eased"))
+        return world + (1 - world) * decimal("ease", 0.03);
     if (tick_is("static"))
         return 0;
     return world + fmax(fmin(dt, decimal("max", 1)), decimal("min", 0));
@@ -149,6 +177,24 @@ static void draw_physics(double dt)
     x = fmax(fmin(x + speed * dt, 0.9), -0.9);
     speed += pull * dt;
     box(x - 0.2, -0.9, 0.4, 0.95, 1);
+}
+
+/* An FPS counter, in binary. It shows the frames of the last `counter` seconds. */
+static void draw_counter(double dt)
+{
+    static double seconds;
+    static int frames;
+    static long shown;
+    frames++;
+    seconds += dt;
+    if (seconds >= decimal("counter", 0)) {
+        shown = lround(frames / seconds);
+        seconds = frames = 0;
+    }
+    for (int bit = 0; bit < 8; bit++) {
+        if (shown >> bit & 1)
+            box(-0.9 + 0.12 * bit, 0.82, 0.1, 0.16, 1);
+    }
 }
 
 static void misbehave(long frame)
@@ -181,6 +227,8 @@ static void draw(long frame, double world, double dt)
     draw_balls(fmin(world, decimal("until", 1e12)), tick_is("physics") ? 3 : locked, BALLS);
     if (tick_is("physics"))
         draw_physics(dt);
+    if (text("counter", NULL))
+        draw_counter(dt);
 }
 
 static void show(struct view view)
@@ -220,6 +268,10 @@ static int64_t limit(int64_t start_ns)
 {
     int64_t period_ns = (int64_t)(1e9 / decimal("fps", 30));
     int64_t now_ns;
+    for (int64_t end_ns = raw_ns() + number("work", 0) * 1000000; raw_ns() < end_ns;)
+        ;
+    if (text("pause", NULL))
+        usleep((useconds_t)number("pause", 0) * 1000);
     if (text("limiter", NULL))
         limiter_hold(text("limiter", NULL), period_ns);
     do
@@ -240,7 +292,8 @@ static void *simulate(void *unused)
         now_ns = seen_ns(CLOCK_MONOTONIC);
     }
     while (view.frame != number("frames", -1)) {
-        view.world = advance(view.world, view.dt, timer);
+        double world = advance(view.world, view.dt, timer);
+        view.world = text("wander", NULL) ? view.world + (world - view.world) * pace() : world;
         misbehave(view.frame);
         if (is("limit", "first"))
             limiter_hold(text("limiter", NULL), (int64_t)(1e9 / decimal("fps", 30)));

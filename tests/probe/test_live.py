@@ -93,12 +93,35 @@ def test_a_nudged_deadline_that_is_far_ahead_stays_there(box, display, shape):
     assert longest_jump_s(box) < 0.3 and max(gaps(real)) < 2e9
 
 
-def test_a_game_that_counts_its_frame_rate_is_found_to_adapt(box, display):
-    """It looks frame-locked in short turns. The probe must see it catch up, and give that cause."""
-    with playing(box, display, TICKWARP, "--fps", 60, TICKER, "tick=counted") as game:
-        result = box.probe(display, "--live", "--pid", game.pid)
-    assert result["verdict"] == "inconclusive" and "averages its frame times" in result["reason"]
-    assert result["method"] == "motion"
+@pytest.mark.parametrize("tick", ["counted", pytest.param("averaged", marks=pytest.mark.long)])
+def test_a_game_that_averages_its_dt_follows_the_clock(box, display, tick):
+    """It looks frame-locked in short turns. The probe must see it catch up, and say so."""
+    with playing(box, display, TICKWARP, "--fps", 60, TICKER, f"tick={tick}") as game:
+        result = box.probe(display, "--live", "--rates", "20,120", "--pid", game.pid)
+    assert (result["verdict"], result["method"]) == ("time-based", "motion")
+    assert "to adapt" in str(result["notes"])
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("tick, verdict", [("delta", "time-based"), ("locked", "frame-locked")])
+@pytest.mark.parametrize("frames", [8, 30])
+def test_a_scene_that_keeps_changing_pace_is_not_misjudged(box, display, frames, tick, verdict):
+    with playing(box, display, TICKWARP, TICKER, f"tick={tick}", f"wander={frames}") as game:
+        result = box.probe(display, "--live", "--seconds", 3, "--pid", game.pid)
+    assert result["verdict"] in (verdict, "inconclusive")
+    if result["verdict"] == "inconclusive":
+        assert result["suggest"] is None and "--seconds" in result["reason"]
+    for rate in result["rates"]:
+        expected = rate["fps"] / 60 if tick == "locked" else 1
+        assert rate["speed"] is None or rate["speed"] == pytest.approx(expected, rel=0.5)
+
+
+def test_a_fixed_pause_is_not_taken_for_the_whole_frame(box, display):
+    """The pause alone would give 76.9 FPS, which the game never reaches."""
+    with playing(box, display, TICKWARP, TICKER, "tick=locked", "pause=13", "work=7") as game:
+        result = box.probe(display, "--live", "--rates", "20,240", "--pid", game.pid)
+    assert result["verdict"] == "frame-locked" and "without --live" in str(result["notes"])
+    assert (result["own_limit_fps"], result["suggest"]) == (None, None)
 
 
 def test_the_bare_preload_keeps_its_cap_and_speed(box, display):

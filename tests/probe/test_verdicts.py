@@ -94,6 +94,20 @@ def test_slow_ticks_sparks_and_a_counted_rate_follow_the_clock(box, display, wor
     assert box.probe(display, "--rates", "20,120,240", TICKER, *words)["verdict"] == "time-based"
 
 
+@pytest.mark.parametrize("words", [["counter=0.25", "ease=0.007"], ["counter=2", "ease=0.01"]])
+def test_a_scene_that_eases_to_rest_under_an_fps_counter_is_not_called_mixed(box, display, words):
+    result = box.probe(display, TICKER, "tick=eased", *words)
+    assert result["verdict"] == "inconclusive" and "--skip" in result["reason"]
+    assert result["suggest"] is None and not any(speeds(result).values())
+
+
+@LONG
+@pytest.mark.parametrize("window, verdict", [(10, "time-based"), (60, "time-based"),
+                                             (300, "inconclusive")])
+def test_a_game_that_averages_its_dt_is_not_called_mixed(box, display, window, verdict):
+    assert box.probe(display, TICKER, "tick=averaged", f"window={window}")["verdict"] == verdict
+
+
 def test_a_picture_that_is_partly_frame_locked(box, display):
     result = box.probe(display, *QUICK, TICKER, "locked=2")
     assert result["verdict"] == "mixed"
