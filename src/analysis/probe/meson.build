@@ -1,4 +1,5 @@
 analysis_sources += files(
+  'estimate.c',
   'footage.c',
   'limit.c',
   'match.c',
@@ -8,5 +9,6 @@ analysis_sources += files(
   'physics_findings.c',
   'round_rate.c',
   'shift.c',
+  'turns.c',
   'verdict.c',
 )
