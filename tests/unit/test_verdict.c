@@ -47,7 +47,7 @@ static void a_method_that_hurries_the_game_is_neither_suggested_nor_held_against
     assert_true(findings.suggest_fps == 240 && findings.suggest_uncap == UNCAP_NUDGE);
     assert_int_equal(judge_behind(LOOP_MAY_GIVE_DT, fast_above), VERDICT_TIME_BASED);
     assert_true(findings.suggest_fps == 30 && findings.suggest_uncap == UNCAP_OFF);
-    assert_int_equal(judge_behind(LOOP_CAN_BE_NUDGED, fast_above), VERDICT_MIXED);
+    assert_int_equal(judge_behind(LOOP_CAN_BE_NUDGED, fast_above), VERDICT_TIME_BASED);
     assert_true(findings.suggest_fps == 30 && findings.suggest_uncap == UNCAP_OFF);
 
     assert_int_equal(judge_behind(LOOP_GIVES_DT, (double[]){1, 1, NAN, NAN, NAN}),

@@ -91,21 +91,6 @@ static bool covers_side(const struct findings *findings, const struct turns *tur
     return !could_tell;
 }
 
-/* A game that follows the clock below its limit, and runs fast when its limiter is nudged, looks
- * just like one that takes its dt from the nudged read. A study in mid-play can miss that. */
-static void doubt_nudges(struct findings *findings)
-{
-    const struct rate *lowest = findings->rates;
-    double ratio = lowest->fps / limit_reference_fps(findings->limit);
-    if (findings->limit.loop != LOOP_CAN_BE_NUDGED || ratio > 1 || !(lowest->speed > sqrt(ratio)) ||
-        findings_is_reference(findings, lowest->fps))
-        return;
-    for (const struct rate *rate = lowest; rate < lowest + findings->rate_count; rate++) {
-        if (rate->speed > 1 && findings_is_wrong(findings, rate))
-            findings->limit.loop = LOOP_MAY_GIVE_DT;
-    }
-}
-
 /* Whether some rate had many turns, and nearly all of them were off in the same way from a speed
  * that follows this power of the rate. */
 static bool rules_out(const struct findings *findings, const struct turns *turns, double power)
@@ -128,7 +113,7 @@ static enum verdict judge_turns(struct findings *findings, const struct motion *
                                 const struct turns *turns)
 {
     set_speeds(findings, reference, turns, turns_median);
-    doubt_nudges(findings);
+    findings_doubt_nudges(findings);
     enum verdict likely = verdict_for(*findings);
     set_speeds(findings, reference, turns, turns_speed);
     /* One rate that is off by chance would make a verdict mixed, so that needs more proof. */

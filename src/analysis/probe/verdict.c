@@ -171,6 +171,22 @@ bool findings_was_hurried(const struct findings *findings, const struct rate *ra
     return behaviour_at(findings, rate) == HURRIED;
 }
 
+void findings_doubt_nudges(struct findings *findings)
+{
+    const struct rate *lowest = findings->rates;
+    const struct rate *end = lowest + findings->rate_count;
+    while (lowest + 1 < end && isnan(lowest->speed))
+        lowest++;
+    double ratio = log_ratio(findings, lowest->fps);
+    if (findings->limit.loop != LOOP_CAN_BE_NUDGED || ratio > -SAME_RATE ||
+        !(log(lowest->speed) > ratio / 2))
+        return;
+    for (const struct rate *rate = lowest; rate < end; rate++) {
+        if (rate->speed > 1 && behaviour_at(findings, rate) > RIGHT)
+            findings->limit.loop = LOOP_MAY_GIVE_DT;
+    }
+}
+
 bool findings_can_tell(const struct findings *findings, const struct rate *rate)
 {
     return findings_was_reached(rate) && fabs(log_ratio(findings, rate->fps)) >= TELLING_RATE &&
@@ -343,6 +359,7 @@ void verdict_reach(struct findings *findings)
 {
     add_speeds_from_input(findings);
     add_warped_speeds(findings);
+    findings_doubt_nudges(findings);
     if (!findings->doubt && findings->method == METHOD_MATCH &&
         findings_has_impossible_speed(findings))
         findings->doubt = DOUBT_MISMATCH;

@@ -113,6 +113,11 @@ bool findings_was_hurried(const struct findings *findings, const struct rate *ra
 /* Whether a speed ran ahead of both the frames and the clock, which no tick does. */
 bool findings_has_impossible_speed(const struct findings *findings);
 
+/* A game that follows the clock below its limit, and runs fast when its limiter is nudged, looks
+ * just like one that takes its dt from the nudged read. A study can miss that, so this corrects it.
+ */
+void findings_doubt_nudges(struct findings *findings);
+
 void verdict_reach(struct findings *findings);
 
 const char *verdict_name(enum verdict verdict);

@@ -164,12 +164,16 @@ static void play_rates(struct trial *trial)
     const struct findings *plain = &trial->plain;
     struct physics *physics = trial->physics;
     bool has_reference = add_reference(trial, INPUT_ON_TIME);
+    if (has_reference)
+        physics->from_s = fmax((double)trial->rule.references[0].shots->game_ns / 1e9, 0);
     physics->is_still = has_reference && isnan(parting_ignored_share(&trial->rule));
     for (int i = 0; i < plain->rate_count; i++) {
         const struct rate *rate = &plain->rates[i];
         physics->rates[physics->rate_count++] =
             (struct physics_rate){rate->fps, PHYSICS_UNKNOWN, NAN, NAN, NAN, NAN};
-        if (has_reference && !physics->is_still && findings_needs_run(plain, rate->fps))
+        /* A game that the way past its limiter makes fast would differ whatever its physics. */
+        if (has_reference && !physics->is_still && findings_needs_run(plain, rate->fps) &&
+            (!findings_was_hurried(plain, rate) || plain->verdict == VERDICT_FRAME_LOCKED))
             play_rate(trial, rate, &physics->rates[i]);
     }
 }
