@@ -25,7 +25,7 @@ struct physics_rate {
 struct physics {
     bool was_tried;
     bool is_still;        /* Nothing moved. */
-    bool does_not_repeat; /* Two runs at the reference rate parted. */
+    bool does_not_repeat; /* Runs that were played alike have parted. */
     double from_s;        /* This stretch of the script was compared. */
     double to_s;
     double ignored_share;                     /* of what moves, at the worst rate */

@@ -59,7 +59,7 @@ static void ignore_chance(struct trial *trial)
         struct parting_rule rule = trial->rule;
         rule.reference_count = 1;
         struct parting parting = parting_find(&rule, input_run_footage(&control), control.fps);
-        trial->physics->does_not_repeat = !isnan(parting.from_s);
+        trial->physics->does_not_repeat |= !isnan(parting.from_s);
         parting_ignore(&trial->rule, &parting.cells);
     }
     drop(&control);
@@ -97,6 +97,11 @@ static struct parting find_parting(struct trial *trial, struct footage run, doub
     return parting_find(&trial->rule, run, fps);
 }
 
+static struct physics_rate physics_unknown(double fps)
+{
+    return (struct physics_rate){fps, PHYSICS_UNKNOWN, NAN, NAN, NAN, NAN};
+}
+
 static struct physics_rate judge(struct trial *trial, const struct rate *rate, struct footage run)
 {
     struct parting parting = find_parting(trial, run, rate->fps);
@@ -105,17 +110,22 @@ static struct physics_rate judge(struct trial *trial, const struct rate *rate, s
         ignore_idle(trial, &rule, rate->fps);
     double ignored = parting_ignored_share(&rule);
     /* At a wrong speed, all that moves differs even without input. */
-    if (ignored > IGNORED_MAX && findings_is_wrong(&trial->plain, rate))
+    bool is_plain = ignored > IGNORED_MAX && findings_is_wrong(&trial->plain, rate);
+    if (is_plain)
         ignored = 0;
     else if (!isnan(parting.from_s))
         parting = parting_find(&rule, run, rate->fps);
+    /* Runs that part before the input, and otherwise than without it, have done so by chance. */
+    const struct input_plan *plan = &trial->stage.plan;
+    if (!is_plain && parting.from_s * 1e9 < (double)(plan->from_ns - plan->grid_ns))
+        trial->physics->does_not_repeat = true;
     trial->physics->ignored_share = fmax(trial->physics->ignored_share, ignored);
-    if (!isnan(parting.from_s) && !trial->physics->does_not_repeat)
-        return (struct physics_rate){rate->fps,       PHYSICS_DIFFERS, parting.from_s,
-                                     parting.seconds, parting.share,   parting.pixels};
-    bool is_same = isnan(parting.from_s) && ignored <= IGNORED_MAX;
-    return (struct physics_rate){rate->fps, is_same ? PHYSICS_SAME : PHYSICS_UNKNOWN, NAN, NAN, NAN,
-                                 NAN};
+    bool parts = !isnan(parting.from_s);
+    if (ignored > IGNORED_MAX || (parts && trial->physics->does_not_repeat))
+        return physics_unknown(rate->fps);
+    return (struct physics_rate){rate->fps,      parts ? PHYSICS_DIFFERS : PHYSICS_SAME,
+                                 parting.from_s, parting.seconds,
+                                 parting.share,  parting.pixels};
 }
 
 static void play_rate(struct trial *trial, const struct rate *rate, struct physics_rate *judged)
@@ -169,8 +179,7 @@ static void play_rates(struct trial *trial)
     physics->is_still = has_reference && isnan(parting_ignored_share(&trial->rule));
     for (int i = 0; i < plain->rate_count; i++) {
         const struct rate *rate = &plain->rates[i];
-        physics->rates[physics->rate_count++] =
-            (struct physics_rate){rate->fps, PHYSICS_UNKNOWN, NAN, NAN, NAN, NAN};
+        physics->rates[physics->rate_count++] = physics_unknown(rate->fps);
         /* A game that the way past its limiter makes fast would differ whatever its physics. */
         if (has_reference && !physics->is_still && findings_needs_run(plain, rate->fps) &&
             (!findings_was_hurried(plain, rate) || plain->verdict == VERDICT_FRAME_LOCKED))

@@ -31,8 +31,8 @@ static const char *doubt_words(const struct physics *physics)
         return "Nothing moved while the script was played. Check its keys and times with tickwarp "
                "replay.";
     if (physics->does_not_repeat)
-        return "The game does not repeat itself: two runs at one rate, with the same input, came "
-               "apart. So other rates cannot be compared.";
+        return "The game does not repeat itself: runs that were played alike came apart. So other "
+               "rates cannot be compared.";
     if (physics->ignored_share > 0)
         return "Most of what moves differs between the rates even without the input, so too little "
                "is left to judge by.";
