@@ -8,6 +8,8 @@
  *   drift=N      move a background so fast  late=1     read the input after the update
  *   chaos=N      from frame N on, jump by a number that no seed repeats
  *   work=US      work for this long between two looks at the input
+ *   hz=N         the rate of fixed steps    crash=MS   abort in a jump's frame that is so long
+ *   warp=1       put the pointer back after each frame's last motion, and run by that
  *   raw=1        print the mouse's own motion too */
 #include <X11/XKBlib.h>
 #include <X11/extensions/XInput2.h>
@@ -29,7 +31,6 @@
 #define BULLET_SPEED 400.0
 #define WALL_X 122
 #define WALL_WIDTH 16
-#define FIXED_STEP 0.01
 
 enum tick {
     EXACT,
@@ -81,8 +82,9 @@ static void take_key(XKeyEvent *event)
         exit(0);
 }
 
-static void take_input(Display *display)
+static void take_input(Display *display, Window window)
 {
+    int pointer_x = WIDTH / 2;
     while (XPending(display)) {
         XEvent event;
         XNextEvent(display, &event);
@@ -95,8 +97,14 @@ static void take_input(Display *display)
             world.bullet = 0.5;
         if (event.type == MotionNotify)
             printf("point %d %d\n", event.xmotion.x, event.xmotion.y);
+        pointer_x = event.type == MotionNotify ? event.xmotion.x : pointer_x;
         if (event.type == GenericEvent)
             print_raw(display, &event.xcookie);
+    }
+    if (number("warp", 0) && pointer_x != WIDTH / 2) {
+        world.x += pointer_x - WIDTH / 2.0;
+        XWarpPointer(display, None, window, 0, 0, 0, 0, WIDTH / 2, HEIGHT / 2);
+        XSync(display, False);
     }
 }
 
@@ -123,14 +131,15 @@ static struct world advance(double dt)
         step(tick == LOCKED ? 1 / 60.0 : dt, tick == EULER);
         return world;
     }
+    double fixed_step = 1 / (double)number("hz", 100);
     owed += dt;
-    while (owed >= FIXED_STEP) {
+    while (owed >= fixed_step) {
         previous = world;
-        step(FIXED_STEP, true);
-        owed -= FIXED_STEP;
+        step(fixed_step, true);
+        owed -= fixed_step;
     }
     struct world shown = world;
-    double lag = tick == BLENDED ? 1 - owed / FIXED_STEP : 0;
+    double lag = tick == BLENDED ? 1 - owed / fixed_step : 0;
     shown.x -= lag * (world.x - previous.x);
     shown.height -= lag * (world.height - previous.height);
     return shown;
@@ -185,17 +194,19 @@ int main(int argc, char **argv)
     double last_s = now_s();
     for (long frame = 0; frame != number("frames", -1); frame++) {
         if (!number("late", 0))
-            take_input(window.display);
+            take_input(window.display, window.id);
         double start_s = now_s();
         double dt = start_s - last_s;
         last_s = start_s;
         if (frame == number("chaos", -1))
             world.x += (double)(raw_ns() / 1000 % 200) + 20;
         struct world shown = advance(dt);
+        if (world.height > 0 && 1000 * dt > (double)number("crash", 100000))
+            abort();
         for (int64_t end_ns = raw_ns() + 1000 * number("work", 0); raw_ns() < end_ns;) {
         }
         if (number("late", 0) || number("work", 0))
-            take_input(window.display);
+            take_input(window.display, window.id);
         draw(shown, dt);
         printf("frame %.6f %.6f %.6f\n", dt, world.x, world.height);
         window_present(&window);

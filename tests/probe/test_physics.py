@@ -100,3 +100,16 @@ def test_a_script_that_cannot_be_used_is_refused_at_once(box, script, options, w
                                             (["--live", "--input", "x"], "does not go with")])
 def test_options_that_do_not_go_together_are_refused(box, options, words):
     assert words in box.tickwarp("probe", *options, status=2).stderr
+
+
+@pytest.mark.parametrize("shape", ["hz=30", "hz=35 late=1"])
+def test_a_slow_tick_is_not_accused_of_where_the_input_falls(box, display, shape):
+    holds = "".join(f"{down} key Right down\n{up} key Right up\n"
+                    for down, up in [(0.5, 1.0), (1.2, 1.3), (1.5, 1.8)])
+    assert probe(box, display, holds + "2.2 end", f"tick=fixed {shape}")["physics"] == "same"
+
+
+def test_a_crash_at_one_rate_is_a_difference(box, display):
+    result = probe(box, display, JUMP, "crash=40 drift=30")
+    assert outcomes(result) == {20: "differs", 30: "same", 60: None, 240: "same"}
+    assert result["verdict"] == "time-based" and 0.4 < result["physics_from_s"] < 0.7

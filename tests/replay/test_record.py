@@ -208,3 +208,29 @@ def test_end_kills_a_game_that_will_not_quit(desk_box):
     desk_box.tickwarp("replay", "play.txt", "sh", "-c", f"trap '' TERM; {HOPPER}; true",
                       stdout=subprocess.DEVNULL)
     assert not desk_box.processes()
+
+
+def test_a_game_that_puts_the_pointer_back_turns_as_far_at_a_lower_rate(desk_box):
+    desk_box.run("xdotool", "mousemove", 160, 120)
+    with started(desk_box, TICKWARP, "record", "play.txt", HOPPER, "warp=1") as process:
+        for _ in range(20):
+            before = text_of(desk_box, "seen").count("point 160 120")
+            desk_box.run("xdotool", "mousemove_relative", 4, 0)
+            wait_until(lambda: text_of(desk_box, "seen").count("point 160 120") > before)
+        desk_box.run("xdotool", "sleep", 0.5, "key", "Escape")
+        assert process.wait() == 0
+    assert replay(desk_box, "--fps", 0, HOPPER, "warp=1").stdout == text_of(desk_box, "seen")
+    merged = replay(desk_box, "--dt", "200ms", "--fps", 0, HOPPER, "warp=1").stdout
+    assert merged.split("frame")[-1].split()[1] == "120.000000"
+
+
+def test_a_game_that_a_script_leaves_behind_is_played(desk_box):
+    (desk_box.path / "play.txt").write_text("0.1 key a down\n0.2 end\n")
+    done = replay(desk_box, "--dt", "10ms", "sh", "-c", f"(sleep 0.3; exec {HOPPER}) &")
+    assert "key a down" in done.stdout
+
+
+def test_caps_lock_is_put_back(desk_box):
+    (desk_box.path / "play.txt").write_text("0 key Caps_Lock down\n0.1 key Caps_Lock up\n0.2 end")
+    assert "key Caps_Lock down" in replay(desk_box, "--dt", "10ms", HOPPER).stdout
+    assert "CapsLock:off" in desk_box.run("xset", "q").stdout.replace(" ", "")

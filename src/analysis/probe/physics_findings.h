@@ -19,11 +19,13 @@ struct physics_rate {
     double seconds;
     double share;
     double pixels;
+    bool ends_apart; /* At `from_s` one run stopped drawing, and the other did not. */
 };
 
 /* It is all zero if no script was played. */
 struct physics {
     bool was_tried;
+    bool is_short;        /* The game stopped before there was enough to compare. */
     bool is_still;        /* Nothing moved. */
     bool does_not_repeat; /* Runs that were played alike have parted. */
     double from_s;        /* This stretch of the script was compared. */

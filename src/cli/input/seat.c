@@ -4,6 +4,7 @@
 #include <unistd.h>
 #include <xcb/xinput.h>
 #include <xcb/xtest.h>
+#include <xkbcommon/xkbcommon-keysyms.h>
 
 #include "cli/util/say.h"
 
@@ -164,8 +165,10 @@ static void set_repeat(const struct seat *seat, int keycode, uint32_t mode)
 
 /* The server would repeat a held key by the real clock. It decides that as the key goes down, so
  * the user's setting is back at once. A recording has the repeats that the game got. */
-static void press_once(const struct seat *seat, int keycode)
+static void press_once(struct seat *seat, int keycode)
 {
+    uint32_t keysym = keyboard_keysym(&seat->keyboard, keycode);
+    seat->is_toggled[keycode] ^= keysym == XKB_KEY_Caps_Lock || keysym == XKB_KEY_Num_Lock;
     xcb_connection_t *x = seat->desktop.x;
     g_autofree xcb_get_keyboard_control_reply_t *control =
         xcb_get_keyboard_control_reply(x, xcb_get_keyboard_control(x), NULL);
@@ -293,6 +296,10 @@ void seat_release(struct seat *seat)
     for (int code = 0; code < KEYCODES; code++) {
         if (seat->keys[code])
             release(seat, &seat->keys[code], XCB_KEY_RELEASE, code);
+        if (seat->is_toggled[code]) {
+            press_once(seat, code);
+            send_fake(seat, XCB_KEY_RELEASE, code, 0, 0);
+        }
         if (seat->buttons[code])
             release(seat, &seat->buttons[code], XCB_BUTTON_RELEASE, code);
     }

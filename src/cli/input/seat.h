@@ -26,6 +26,7 @@ struct seat {
     enum held buttons[SCRIPT_BUTTON_MAX + 1];
     int x; /* where the script has put the pointer, in the window */
     int y;
+    bool is_toggled[KEYCODES]; /* The server has had an odd number of presses of this lock key. */
     struct script_event last_move;
     uint32_t missing_keysym; /* The latest key that this keyboard lacks, or 0. */
 };
@@ -59,5 +60,5 @@ void seat_deliver(struct seat *seat);
 /* Whether the server holds a key or a button down for us. */
 bool seat_holds_any(const struct seat *seat);
 
-/* Lets go of every key and button. */
+/* Lets go of every key and button, and leaves Caps Lock and Num Lock as they were. */
 void seat_release(struct seat *seat);

@@ -13,6 +13,12 @@
  * span before that. */
 #define LEAD_NS (300 * NS_PER_MS)
 #define STUDY_NS (700 * NS_PER_MS)
+/* Late input is this late, which is one tick of most games that have a slow one. */
+#define LATE_NS (NS_PER_S / 30)
+/* A game with fixed steps most likely ticks at the script's round times, where rounding would
+ * decide which tick gets the input. The script is played this much later, between the ticks of
+ * usual rates. */
+#define OFF_TICK_NS (2350 * NS_PER_US)
 /* Pictures are taken at least this far apart, which bounds a long run's memory. */
 #define PICTURE_GAP_NS (12 * NS_PER_MS)
 
@@ -86,42 +92,45 @@ static void end_opening_frame(struct playing *playing)
         playhead_play(&playing->playhead, &playing->stage->seat, end_ns, NULL);
 }
 
+/* A moment has the events that are nearer to it than to the next. */
+static int64_t reach_ns(const struct playing *playing)
+{
+    return playing->moment_ns + playing->stage->plan.grid_ns / 2 - PLAYHEAD_SLACK_NS;
+}
+
+/* A run with late input keeps to the frames of the others. */
+static int64_t next_moment_ns(const struct playing *playing)
+{
+    struct playhead ahead = playing->playhead;
+    while (playing->has_late_input && playhead_due(&ahead, reach_ns(playing)))
+        playhead_advance(&ahead);
+    return input_plan_moment(&playing->stage->plan, playhead_next_ns(&ahead), playing->moment_ns);
+}
+
 /* Input that comes just after a frame has begun is read in the next, whose dt starts there. So it
  * acts from its moment on, at any rate. */
 static void give_input(struct playing *playing)
 {
     static bool (*const waits[INPUT_LEFT_OUT + 1])(const struct script_event *) = {
         [INPUT_SHORTER] = shortens, [INPUT_LONGER] = lengthens};
-    const struct input_plan *plan = &playing->stage->plan;
     struct playhead *playhead = &playing->playhead;
     struct seat *seat = &playing->stage->seat;
-    /* A moment has the events that are nearer to it than to the next. */
-    int64_t reach_ns = plan->grid_ns / 2 - PLAYHEAD_SLACK_NS;
-    if (playing->has_late_input)
-        playhead_play(playhead, seat, playing->moment_ns + reach_ns, NULL);
-    playing->has_late_input = false;
-    int64_t moment_ns = input_plan_moment(plan, playhead_next_ns(playhead), playing->moment_ns);
-    if (start_ns(playing) + PLAYHEAD_SLACK_NS < moment_ns)
+    int64_t now_ns = start_ns(playing) + PLAYHEAD_SLACK_NS;
+    int64_t moment_ns = next_moment_ns(playing);
+    if (playing->has_late_input && now_ns >= min64(playing->moment_ns + LATE_NS, moment_ns)) {
+        playhead_play(playhead, seat, reach_ns(playing), NULL);
+        playing->has_late_input = false;
+    }
+    if (now_ns < moment_ns)
         return;
     playing->moment_ns = moment_ns;
     playing->has_late_input = waits[playing->run->way];
     if (playing->run->way != INPUT_LEFT_OUT) {
-        playhead_play(playhead, seat, moment_ns + reach_ns, waits[playing->run->way]);
+        playhead_play(playhead, seat, reach_ns(playing), waits[playing->run->way]);
         return;
     }
-    while (playhead_due(playhead, moment_ns + reach_ns))
+    while (playhead_due(playhead, reach_ns(playing)))
         playhead_advance(playhead);
-}
-
-/* The run with late input keeps to the frames of the others. */
-static int64_t next_moment_ns(const struct playing *playing)
-{
-    const struct input_plan *plan = &playing->stage->plan;
-    struct playhead ahead = playing->playhead;
-    while (playing->has_late_input &&
-           playhead_due(&ahead, playing->moment_ns + plan->grid_ns / 2 - PLAYHEAD_SLACK_NS))
-        playhead_advance(&ahead);
-    return input_plan_moment(plan, playhead_next_ns(&ahead), playing->moment_ns);
 }
 
 static void take_pictures(struct playing *playing)
@@ -158,7 +167,8 @@ static void begin_rate(struct playing *playing)
 {
     const struct input_plan *plan = &playing->stage->plan;
     /* If the opening has overrun the first input, the script has waited for it. */
-    playing->origin_ns += max64(start_ns(playing) + 2 * plan->grid_ns - plan->from_ns, 0);
+    playing->origin_ns +=
+        max64(start_ns(playing) + 2 * plan->grid_ns - plan->from_ns, 0) + OFF_TICK_NS;
     playing->moment_ns = start_ns(playing);
     playing->picture_ns = -NS_FOREVER;
     playing->playhead.splits_taps = true;
@@ -223,12 +233,14 @@ bool input_run_play(struct input_stage *stage, struct input_run *run)
         fine = !cue_is_asked(playing.cue) || end_frame(&playing);
     run->window = stage->seat.desktop.window;
     seat_release(&stage->seat);
-    /* The script itself may have made the game quit. */
-    bool has_quit = state == RUN_EXITED && runner->status == 0 && playing.rate_frames > 0;
+    /* The input may make the game quit, crash or hang, which is an outcome like any other. */
+    bool has_stopped = (state == RUN_EXITED || state == RUN_SILENT) && playing.rate_frames > 0;
+    run->end_s = (double)start_ns(&playing) / 1e9;
     if (fine && runner->film->trouble)
         fine = result_fail(stage->result, result_trouble(runner->film));
-    else if (fine && state != RUN_DONE && !has_quit)
-        fine = result_fail(stage->result, runner_explain(runner, state));
+    else if (fine && state != RUN_DONE && !has_stopped)
+        fine = result_fail(stage->result, format("while the script was played, %s",
+                                                 runner_explain(runner, state)));
     runner_stop(runner);
     return fine;
 }

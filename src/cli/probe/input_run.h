@@ -9,7 +9,7 @@
 
 enum input_way {
     INPUT_ON_TIME,
-    INPUT_SHORTER,  /* Presses and motion come a frame late. */
+    INPUT_SHORTER,  /* Presses and motion come a little late. */
     INPUT_LONGER,   /* Releases do. */
     INPUT_LEFT_OUT, /* from the plan's start on */
 };
@@ -30,6 +30,7 @@ struct input_run {
 
     GArray *shots; /* The caller frees it. */
     double reached_fps;
+    double end_s; /* when its last frame began */
     struct area window;
 };
 

@@ -9,6 +9,8 @@
 
 /* If more than this share of what moves has to be ignored, too little is left to judge by. */
 #define IGNORED_MAX 0.75
+/* Runs that end further apart than this have not ended alike. */
+#define ENDS_APART_S 0.3
 /* A clip begins this long before the runs part. */
 #define CLIP_LEAD_S 0.4
 
@@ -99,7 +101,7 @@ static struct parting find_parting(struct trial *trial, struct footage run, doub
 
 static struct physics_rate physics_unknown(double fps)
 {
-    return (struct physics_rate){fps, PHYSICS_UNKNOWN, NAN, NAN, NAN, NAN};
+    return (struct physics_rate){fps, PHYSICS_UNKNOWN, NAN, NAN, NAN, NAN, false};
 }
 
 static struct physics_rate judge(struct trial *trial, const struct rate *rate, struct footage run)
@@ -125,15 +127,23 @@ static struct physics_rate judge(struct trial *trial, const struct rate *rate, s
         return physics_unknown(rate->fps);
     return (struct physics_rate){rate->fps,      parts ? PHYSICS_DIFFERS : PHYSICS_SAME,
                                  parting.from_s, parting.seconds,
-                                 parting.share,  parting.pixels};
+                                 parting.share,  parting.pixels,
+                                 false};
 }
 
 static void play_rate(struct trial *trial, const struct rate *rate, struct physics_rate *judged)
 {
     struct input_run run = {.fps = rate->fps};
-    if (play(trial, &run, "the input") &&
+    bool has_enough = play(trial, &run, "the input");
+    double reference_end_s = trial->references[INPUT_ON_TIME].end_s;
+    if (has_enough &&
         findings_was_reached(&(struct rate){.fps = rate->fps, .reached = run.reached_fps}))
         *judged = judge(trial, rate, input_run_footage(&run));
+    if (judged->outcome != PHYSICS_DIFFERS && fabs(run.end_s - reference_end_s) > ENDS_APART_S) {
+        judged->outcome = PHYSICS_DIFFERS;
+        judged->from_s = fmin(run.end_s, reference_end_s);
+        judged->ends_apart = true;
+    }
     drop(&run);
 }
 
@@ -174,8 +184,11 @@ static void play_rates(struct trial *trial)
     const struct findings *plain = &trial->plain;
     struct physics *physics = trial->physics;
     bool has_reference = add_reference(trial, INPUT_ON_TIME);
-    if (has_reference)
+    if (has_reference) {
         physics->from_s = fmax((double)trial->rule.references[0].shots->game_ns / 1e9, 0);
+        physics->to_s = trial->references[INPUT_ON_TIME].end_s;
+    }
+    physics->is_short = !has_reference;
     physics->is_still = has_reference && isnan(parting_ignored_share(&trial->rule));
     for (int i = 0; i < plain->rate_count; i++) {
         const struct rate *rate = &plain->rates[i];
@@ -195,17 +208,15 @@ void physics_play(const struct probe_request *request, struct runner *runner, st
         .plain = result->findings,
         .reference_fps = limit_reference_fps(result->findings.limit)};
     verdict_reach(&trial.plain);
-    struct input_plan plan = input_plan_make(&request->input, request->skip_s);
-    plan.grid_ns = input_plan_grid_ns(&trial.plain);
-    trial.stage.plan = plan;
+    trial.stage.plan = input_plan_make(&request->input, request->skip_s);
+    trial.stage.plan.grid_ns = input_plan_grid_ns(&trial.plain);
     trial.rule.reference_fps = trial.reference_fps;
     if (!seat_open(&trial.stage.seat, runner->page, runner->page_name)) {
         result_fail(result, "the input cannot be played");
         return;
     }
     progress_restart();
-    *trial.physics = (struct physics){
-        .was_tried = true, .from_s = (double)plan.from_ns / 1e9, .to_s = (double)plan.to_ns / 1e9};
+    trial.physics->was_tried = true;
     play_rates(&trial);
     if (request->html && physics_outcome(trial.physics) == PHYSICS_DIFFERS)
         add_clips(&trial);

@@ -11,13 +11,15 @@ const char *physics_words_title(const struct physics *physics)
     return titles[physics_outcome(physics)];
 }
 
-/* Writes the rates that have an outcome, as in "20, 30 and 240". */
-static const char *rates_with(const struct physics *physics, enum physics_outcome outcome)
+/* Writes the rates that have an outcome, as in "20, 30 and 240", or returns NULL. */
+static const char *rates_with(const struct findings *findings, enum physics_outcome outcome)
 {
+    const struct physics *physics = &findings->physics;
     const char *list = NULL;
     const char *last = NULL;
     for (int i = 0; i < physics->rate_count; i++) {
-        if (physics->rates[i].outcome != outcome)
+        if (physics->rates[i].outcome != outcome ||
+            findings_is_reference(findings, physics->rates[i].fps))
             continue;
         list = list ? format("%s, %s", list, last) : last;
         last = words_fps(physics->rates[i].fps);
@@ -27,6 +29,8 @@ static const char *rates_with(const struct physics *physics, enum physics_outcom
 
 static const char *doubt_words(const struct physics *physics)
 {
+    if (physics->is_short)
+        return "The game quit or stopped drawing before there was enough to compare.";
     if (physics->is_still)
         return "Nothing moved while the script was played. Check its keys and times with tickwarp "
                "replay.";
@@ -49,9 +53,12 @@ const char *physics_words(const struct findings *findings)
     const char *finding =
         outcome == PHYSICS_SAME
             ? format("The input has the same outcome at %s FPS as at %s.",
-                     rates_with(physics, outcome), reference)
+                     rates_with(findings, outcome), reference)
             : format("From %.1f s on, the input has another outcome at %s FPS than at %s.",
-                     physics_from_s(physics), rates_with(physics, outcome), reference);
+                     physics_from_s(physics), rates_with(findings, outcome), reference);
+    const char *unknown = rates_with(findings, PHYSICS_UNKNOWN);
+    if (unknown)
+        finding = format("%s At %s FPS it is not known.", finding, unknown);
     const char *ignored =
         physics->ignored_share > 0
             ? format(
@@ -69,6 +76,9 @@ const char *physics_words_at(const struct findings *findings, int index)
         return "the reference";
     if (rate->outcome != PHYSICS_DIFFERS)
         return rate->outcome == PHYSICS_SAME ? "the same" : "not known";
+    if (rate->ends_apart)
+        return format("differs from %.2f s, where only one of the runs quit, crashed or hung",
+                      rate->from_s);
     const char *pixels = isnan(rate->pixels) ? "" : format(", by about %.0f px", rate->pixels);
     return format("differs from %.2f s, for %.2f s, in %.1f%% of the picture%s", rate->from_s,
                   rate->seconds, fmax(100 * rate->share, 0.1), pixels);

@@ -18,6 +18,7 @@
 #include "ipc/page_probe.h"
 
 #define LOOK_NS (20 * NS_PER_MS)
+#define LEFT_LOOK_US 100000
 #define PAUSE_LEASE_NS NS_PER_S
 /* Quick frames make up for slow ones, by up to this much. */
 #define CATCH_UP_MAX_NS (50 * NS_PER_MS)
@@ -115,6 +116,28 @@ static pid_t presenter_of(const struct director *director)
     return pid > 0 && shm_is_used_by(director->launch.page_name, pid, false) ? pid : 0;
 }
 
+static bool has_other_users(const char *page_name)
+{
+    g_autofree pid_t *pids = proc_list();
+    for (const pid_t *pid = pids; *pid; pid++) {
+        if (*pid != getpid() && shm_is_used_by(page_name, *pid, false))
+            return true;
+    }
+    return false;
+}
+
+/* A script may have left the game running, or still starting. A process uses no page during an
+ * exec, so it takes two looks to know that none is left. */
+static void await_left_game(const struct director *director)
+{
+    const struct launch *launch = &director->launch;
+    for (int misses = 0; !page_presenter(launch->page) && misses < 2 && !child_was_asked_to_quit();
+         usleep(LEFT_LOOK_US))
+        misses = has_other_users(launch->page_name) ? 0 : misses + 1;
+    while (presenter_of(director) && !child_was_asked_to_quit())
+        usleep(LEFT_LOOK_US);
+}
+
 int director_run(struct director *director, char *const *game, void *(*direct)(void *unused),
                  int *status)
 {
@@ -126,9 +149,7 @@ int director_run(struct director *director, char *const *game, void *(*direct)(v
             cue_dismiss(director->cue);
         }
         *status = child_wait();
-        /* A script may have left the game running. */
-        while (presenter_of(director) && !child_was_asked_to_quit())
-            usleep(LOOK_NS / NS_PER_US);
+        await_left_game(director);
         director->has_ended = true;
         worker_stop(&worker);
         launch_finish(&director->launch);

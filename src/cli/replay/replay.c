@@ -172,6 +172,10 @@ static bool say_outcome(const struct director *director)
     else if (was_cut)
         say("the replay ended at %.1f s, after %zu of the recording's %zu frames",
             (double)replay.time_ns / 1e9, director->frame, frames);
+    else if (!is_faithful() && playhead_next_ns(&replay.playhead) < replay.script.end_ns &&
+             !is_quiet)
+        say("the game ended at %.1f s, before the script's last input",
+            (double)replay.time_ns / 1e9);
     else if (replay.compared && !is_quiet)
         say("the replay matched the recording in all %zu checked pictures", replay.compared);
     else if (is_faithful() && !is_quiet)

@@ -12,6 +12,8 @@
 
 /* A game may draw nothing while it waits for input, which is held back for no longer than this. */
 #define HOLD_MAX_NS (250 * NS_PER_MS)
+/* A game that has warped the pointer is taken to go on doing so for this many frames. */
+#define WARP_FRAMES 30
 
 /* How many more input events this thread may take in its frame. */
 static THREAD_LOCAL struct {
@@ -22,11 +24,19 @@ static THREAD_LOCAL struct {
 } allowed;
 
 static THREAD_LOCAL struct {
-    Time time;
+    Time time; /* 0 if the game has never taken the mouse's own motion */
     double by[2];
     double rest[2]; /* Fractions are carried over to the next move. */
     bool is_latest; /* No other input has come since. */
 } last_move;
+
+/* Some games look around by putting the pointer back after each move. */
+static THREAD_LOCAL struct {
+    bool is_coming; /* Its own motion event has not come yet. */
+    int to[2];      /* in the window */
+    uint32_t until_frame;
+    int at[2]; /* where the pointer was last seen, on the screen */
+} warp;
 
 static struct cue *cue(void)
 {
@@ -117,14 +127,39 @@ static void hear_by_type(int type, int detail, int x, int y)
         hear(INPUT_BUTTON, detail, type == ButtonPress);
 }
 
+void hearing_note_warp(int x, int y)
+{
+    warp.is_coming = true;
+    warp.to[0] = x;
+    warp.to[1] = y;
+}
+
+/* The game will make its own warps again. Between them only the way that the pointer went counts,
+ * which adds up when frames are merged at a lower rate, as places would not. */
+static void hear_motion(const XMotionEvent *event)
+{
+    if (warp.is_coming && event->x == warp.to[0] && event->y == warp.to[1]) {
+        warp.is_coming = false;
+        warp.until_frame = cue()->answered + WARP_FRAMES;
+    } else if (cue()->answered < warp.until_frame && !last_move.time) {
+        hear(INPUT_MOVE, event->x_root - warp.at[0], event->y_root - warp.at[1]);
+    } else {
+        hear(INPUT_POINT, event->x_root, event->y_root);
+    }
+    warp.at[0] = event->x_root;
+    warp.at[1] = event->y_root;
+}
+
 void hearing_note_event(const XEvent *event)
 {
     if (!is_input(event))
         return;
     allowed.count -= allowed.count > 0;
+    if (event->type == MotionNotify)
+        hear_motion(&event->xmotion);
     /* An input method puts keys of its own into the queue, which have no code. */
-    if (event->type == MotionNotify || (event->type != GenericEvent && event->xkey.keycode))
-        hear_by_type(event->type, (int)event->xkey.keycode, event->xkey.x_root, event->xkey.y_root);
+    else if (event->type != GenericEvent && event->xkey.keycode)
+        hear_by_type(event->type, (int)event->xkey.keycode, 0, 0);
 }
 
 /* A game may get one move several times: from the mouse and from the pointer that it steers, and

@@ -25,3 +25,6 @@ Bool hearing_search(event_search *search, Display *display, XEvent *event, event
 /* The game has taken this event, or the data of one of XInput's. */
 void hearing_note_event(const XEvent *event);
 void hearing_note_data(const XGenericEventCookie *cookie);
+
+/* The game puts the pointer at this place in a window. */
+void hearing_note_warp(int x, int y);

@@ -41,24 +41,44 @@ UNEXPORTED_HOOK(Bool, XCheckIfEvent,
                            : real(display, event, test, argument);
 }
 
-UNEXPORTED_HOOK(int, XNextEvent, (Display * display, XEvent *event), (display, event))
-{
-    int result = real(display, event);
-    note_taken(true, event);
-    return result;
-}
+/* These wait until they have an event. */
+#define TAKING_HOOK(name, parameters, arguments)                                                   \
+    UNEXPORTED_HOOK(int, name, parameters, arguments)                                              \
+    {                                                                                              \
+        int result = real arguments;                                                               \
+        note_taken(true, event);                                                                   \
+        return result;                                                                             \
+    }
+TAKING_HOOK(XNextEvent, (Display * display, XEvent *event), (display, event))
+TAKING_HOOK(XMaskEvent, (Display * display, long mask, XEvent *event), (display, mask, event))
+TAKING_HOOK(XWindowEvent, (Display * display, Window window, long mask, XEvent *event),
+            (display, window, mask, event))
+TAKING_HOOK(XIfEvent, (Display * display, XEvent *event, event_test *test, XPointer argument),
+            (display, event, test, argument))
 
-UNEXPORTED_HOOK(Bool, XCheckWindowEvent,
-                (Display * display, Window window, long mask, XEvent *event),
-                (display, window, mask, event))
-{
-    return note_taken(real(display, window, mask, event), event);
-}
+/* These return whether they had one. */
+#define CHECKING_HOOK(name, parameters, arguments)                                                 \
+    UNEXPORTED_HOOK(Bool, name, parameters, arguments)                                             \
+    {                                                                                              \
+        return note_taken(real arguments, event);                                                  \
+    }
+CHECKING_HOOK(XCheckMaskEvent, (Display * display, long mask, XEvent *event),
+              (display, mask, event))
+CHECKING_HOOK(XCheckWindowEvent, (Display * display, Window window, long mask, XEvent *event),
+              (display, window, mask, event))
+CHECKING_HOOK(XCheckTypedEvent, (Display * display, int type, XEvent *event),
+              (display, type, event))
+CHECKING_HOOK(XCheckTypedWindowEvent, (Display * display, Window window, int type, XEvent *event),
+              (display, window, type, event))
 
-UNEXPORTED_HOOK(Bool, XCheckMaskEvent, (Display * display, long mask, XEvent *event),
-                (display, mask, event))
+UNEXPORTED_HOOK(int, XWarpPointer,
+                (Display * display, Window from, Window to, int left, int top, unsigned width,
+                 unsigned height, int x, int y),
+                (display, from, to, left, top, width, height, x, y))
 {
-    return note_taken(real(display, mask, event), event);
+    if (hearing_is_on())
+        hearing_note_warp(x, y);
+    return real(display, from, to, left, top, width, height, x, y);
 }
 
 UNEXPORTED_HOOK(Bool, XGetEventData, (Display * display, XGenericEventCookie *cookie),
