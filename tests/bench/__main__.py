@@ -1,5 +1,6 @@
 """Measures tickwarp beside MangoHud and libfaketime, and prints Markdown tables."""
 import argparse
+import contextlib
 import os
 import tempfile
 import time
@@ -130,6 +131,8 @@ def read_settings():
                         help=f"of a round; pacing takes 1.5 times this up to cap {MAIN_CAP}, and "
                              "0.6 times above")
     parser.add_argument("--auto-only", action="store_true", help="leave out smooth and latency")
+    parser.add_argument("--awake", action="store_true",
+                        help="keep the processors from idling, for a virtual machine on a busy host")
     parser.add_argument("--plot", type=Path, help="write the frame-time plot to this SVG file")
     return parser.parse_args()
 
@@ -140,11 +143,20 @@ def stolen_s():
     return ticks / os.sysconf("SC_CLK_TCK") / os.cpu_count()
 
 
+def keep_awake(stack, box):
+    """A host is slow to give back a processor that has idled. These loops yield to anything."""
+    for processor in os.sched_getaffinity(0):
+        stack.enter_context(box.start("taskset", "-c", processor, "chrt", "--idle", 0,
+                                      "sh", "-c", "while :; do :; done"))
+
+
 def main():
     settings = read_settings()
     start_s, stolen_before_s = time.monotonic(), stolen_s()
     targets = []
-    with xvfb() as display, tempfile.TemporaryDirectory() as home:
+    with xvfb() as display, tempfile.TemporaryDirectory() as home, contextlib.ExitStack() as stack:
+        if settings.awake:
+            keep_awake(stack, Box(home))
         if "games" in settings.parts:
             games.print_table(Box(home), display)
         if "probe" in settings.parts:
@@ -159,6 +171,7 @@ def main():
             targets += run_threaded(Box(home), display, settings)
         if "rate" in settings.parts:
             targets += run_rate(Box(home), display)
+        stack.close()
         if "overhead" in settings.parts:
             targets += overhead.targets(overhead.measure(Box(home)))
         if "report" in settings.parts:

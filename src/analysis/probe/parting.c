@@ -78,17 +78,31 @@ static void widen(struct range *range, struct footage footage, bool is_first)
     }
 }
 
+static struct footage between(struct footage footage, int64_t from_ns, int64_t to_ns)
+{
+    return footage_part(footage, nearest(footage, from_ns), nearest(footage, to_ns) + 1);
+}
+
+/* A run with late input may show the same thing that much later. */
+static void widen_to_reach(struct range *range, struct footage late)
+{
+    struct range own;
+    footage_range(late, &own.low, &own.high);
+    for (int i = 0; i < THUMB_CELLS; i++) {
+        range->low.cells[i] = (int16_t)min64(range->low.cells[i], own.high.cells[i]);
+        range->high.cells[i] = (int16_t)max64(range->high.cells[i], own.low.cells[i]);
+    }
+}
+
 static void look(struct view *view, const struct footage *runs, int count, int64_t ns,
                  int64_t window_ns)
 {
     view->quick_reach = (int)ceil(QUICK_CELLS_PER_S / footage_fps(runs[0]) / 2);
+    widen(&view->now, between(runs[0], ns, ns), true);
     for (int i = 0; i < count; i++) {
-        size_t now = nearest(runs[i], ns);
-        widen(&view->now, footage_part(runs[i], now, now + 1), i == 0);
-        widen(&view->near,
-              footage_part(runs[i], nearest(runs[i], ns - window_ns),
-                           nearest(runs[i], ns + window_ns) + 1),
-              i == 0);
+        widen(&view->near, between(runs[i], ns - window_ns, ns + window_ns), i == 0);
+        if (i > 0)
+            widen_to_reach(&view->now, between(runs[i], ns, ns + PARTING_LATE_NS));
     }
 }
 

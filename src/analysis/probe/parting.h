@@ -9,10 +9,12 @@
 #include "analysis/probe/footage.h"
 
 #define PARTING_REFERENCES_MAX 3
+/* This is one tick of most games that have a slow one. */
+#define PARTING_LATE_NS (NS_PER_S / 30)
 
 struct parting_rule {
-    /* Runs at the reference rate, whose input may be a frame apart. A run agrees with them if it
-     * lies between them. */
+    /* Runs at the reference rate, of which all but the first get some input PARTING_LATE_NS late. A
+     * run agrees with them if it lies between them. */
     struct footage references[PARTING_REFERENCES_MAX];
     int reference_count;
     double reference_fps;

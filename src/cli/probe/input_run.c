@@ -3,6 +3,7 @@
 #include <math.h>
 #include <xkbcommon/xkbcommon-keysyms.h>
 
+#include "analysis/probe/parting.h"
 #include "cli/input/playhead.h"
 #include "cli/probe/progress.h"
 #include "cli/probe/script.h"
@@ -13,8 +14,6 @@
  * span before that. */
 #define LEAD_NS (300 * NS_PER_MS)
 #define STUDY_NS (700 * NS_PER_MS)
-/* Late input is this late, which is one tick of most games that have a slow one. */
-#define LATE_NS (NS_PER_S / 30)
 /* A game with fixed steps most likely ticks at the script's round times, where rounding would
  * decide which tick gets the input. The script is played this much later, between the ticks of
  * usual rates. */
@@ -117,7 +116,8 @@ static void give_input(struct playing *playing)
     struct seat *seat = &playing->stage->seat;
     int64_t now_ns = start_ns(playing) + PLAYHEAD_SLACK_NS;
     int64_t moment_ns = next_moment_ns(playing);
-    if (playing->has_late_input && now_ns >= min64(playing->moment_ns + LATE_NS, moment_ns)) {
+    if (playing->has_late_input &&
+        now_ns >= min64(playing->moment_ns + PARTING_LATE_NS, moment_ns)) {
         playhead_play(playhead, seat, reach_ns(playing), NULL);
         playing->has_late_input = false;
     }
