@@ -1,4 +1,6 @@
-/* libtickwarp-entropy.so, which only a probe, a recording and a replay preload: every run of a game draws the same random bytes, so that it plays the same scene. The real call is made first, and its bytes replaced. */
+/* libtickwarp-entropy.so, which only a probe, a recording and a replay preload: every run of a game
+ * draws the same random bytes, so that it plays the same scene. The real call is made first, and
+ * its bytes replaced. */
 #include <errno.h>
 #include <pthread.h>
 #include <stdarg.h>

@@ -132,7 +132,7 @@ def read_settings():
                              "0.6 times above")
     parser.add_argument("--auto-only", action="store_true", help="leave out smooth and latency")
     parser.add_argument("--awake", action="store_true",
-                        help="keep the processors from idling, for a virtual machine on a busy host")
+                        help="keep the processors from idling, as a virtual machine may need")
     parser.add_argument("--plot", type=Path, help="write the frame-time plot to this SVG file")
     return parser.parse_args()
 

@@ -9,7 +9,8 @@ import pytest
 from harness import DEMO, HOPPER, TICKWARP, wait_until
 
 PLAY = ("mousemove 50 60 sleep 0.1 keydown Right sleep 0.1 key space sleep 0.1 click 1 click 4 "
-        + "mousemove_relative -- 3 -1 sleep 0.004 " * 30 + "sleep 0.8 keyup Right sleep 0.6").split()
+        + "mousemove_relative -- 3 -1 sleep 0.004 " * 30
+        + "sleep 0.8 keyup Right sleep 0.6").split()
 
 
 @pytest.fixture
@@ -97,7 +98,7 @@ def test_a_replay_says_from_which_second_it_went_astray(desk_box):
 def test_a_game_with_a_render_thread_replays(desk_box):
     game = [DEMO, "--render-thread", "--trace", "--lane", "jump-euler"]
     with started(desk_box, TICKWARP, "record", "play.txt", *game) as process:
-        desk_box.run("xdotool", "key", "space", "sleep", 0.7, "key", "space", "sleep", 0.7, "key", "q")
+        desk_box.run("xdotool", *["key", "space", "sleep", 0.7] * 2, "key", "q")
         assert process.wait() == 0
     done = replay(desk_box, "--fps", 0, *game)
     assert done.stdout == text_of(desk_box, "seen") and "matched the recording" in done.stderr
@@ -168,7 +169,7 @@ def test_input_goes_only_to_the_game_when_another_window_has_the_focus(box, desk
     with started(box, TICKWARP, "replay", "play.txt", "--dt", "1/60", HOPPER) as process:
         box.tickwarp("ctl", "--pid", process.pid, "pause")
         with open(box.path / "other", "w") as other, box.start(
-                "stdbuf", "-oL", "xev", "-name", "other", "-geometry", "1000x700+0+0", stdout=other):
+                "stdbuf", "-oL", "xev", "-name", "other", "-geometry", "999x700+0+0", stdout=other):
             desk.focus("other")
             before = len(text_of(box, "seen"))
             box.tickwarp("ctl", "--pid", process.pid, "resume")

@@ -77,8 +77,9 @@ def test_a_bad_line_is_named_before_the_game_starts(box, line, words):
     assert not (box.path / "ran").exists()
 
 
-@pytest.mark.parametrize("path, words", [("absent", "No such file"), (".", "Is a directory"),
-                                         ("/dev/null", "has no input"), ("/dev/zero", "longer than")])
+@pytest.mark.parametrize("path, words", [
+    ("absent", "No such file"), (".", "Is a directory"), ("/dev/null", "has no input"),
+    ("/dev/zero", "longer than")])
 def test_a_file_that_is_no_script_is_refused(box, path, words):
     assert words in box.tickwarp("replay", path, "true", status=2).stderr
 

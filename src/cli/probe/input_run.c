@@ -155,7 +155,7 @@ static bool ask_for_pictures(struct playing *playing, int64_t next_ns, int64_t p
     if (clip) {
         double due_s = clip->from_s + clip->count * CLIP_STEP_S;
         take->shoots = false;
-        take->still_ns = (double)(next_ns + period_ns / 2) / 1e9 >= due_s;
+        take->still_ns = (double)next_ns + (double)period_ns / 2 >= due_s * 1e9;
         return clip->count < CLIP_STILLS;
     }
     take->shoots = next_ns - playing->picture_ns >= PICTURE_GAP_NS;
