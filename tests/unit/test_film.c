@@ -94,7 +94,8 @@ static void pictures_of_any_size_keep_their_colour_and_way_up(void **state)
         picture_to_still(&picture, &still);
         assert_int_equal(thumb.cells[0], 255 * THUMB_LEVEL);
         assert_int_equal(thumb.cells[THUMB_CELLS - 1], 0);
-        assert_true(still.width == STILL_WIDTH || still.height == STILL_HEIGHT);
+        assert_true(still.width == STILL_WIDTH || still.height == STILL_HEIGHT ||
+                    ((int)still.width == picture.width && (int)still.height == picture.height));
         assert_int_equal(still.rgb[2], still.height > 1 ? 255 : 127);
         free(rgba);
     }

@@ -2,12 +2,14 @@
 
 #include <string.h>
 
+#include "cli/util/memory.h"
+
 void result_add_strip(struct result *result, double fps, const struct film *film)
 {
+    result->strips =
+        allocate(result->strips, (size_t)result->strip_count + 1, sizeof(struct strip));
     struct strip *strip = result->strips;
     struct strip *end = strip + result->strip_count;
-    if (result->strip_count == COUNT_OF(result->strips))
-        return;
     while (strip < end && strip->fps < fps)
         strip++;
     memmove(strip + 1, strip, (size_t)(end - strip) * sizeof(*strip));

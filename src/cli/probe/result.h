@@ -34,7 +34,7 @@ struct result {
     bool is_live;
     const char *failure; /* what went wrong, with DOUBT_FAILED */
     double still_s;
-    struct strip strips[RATES_MAX + 2]; /* by rising rate */
+    struct strip *strips; /* by rising rate */
     int strip_count;
     struct clip clips[CLIPS_MAX];
     int clip_count;
