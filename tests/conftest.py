@@ -1,4 +1,6 @@
 import inspect
+import os
+import shutil
 import signal
 
 import pytest
@@ -66,3 +68,21 @@ def new_display():
     """An X server for a test of the keyboard or the focus, which earlier games may have moved."""
     with harness.xvfb() as name:
         yield name
+
+
+@pytest.fixture
+def browser(box):
+    """Chromium. The quick suite has no selenium."""
+    from selenium import webdriver
+    from selenium.webdriver.chrome.service import Service
+
+    options = webdriver.ChromeOptions()
+    for flag in ("headless", "disable-gpu", "disable-background-networking", "no-first-run",
+                 "disable-component-update", "disable-sync", "window-size=1150,1500",
+                 f"user-data-dir={box.path}/browser", *["no-sandbox"] * (os.geteuid() == 0)):
+        options.add_argument(f"--{flag}")
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+    with webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options) as driver:
+        yield driver
+        assert driver.get_log("browser") == []
+        assert driver.execute_script("return performance.getEntriesByType('resource')") == []

@@ -1,7 +1,7 @@
 """probe --input, on a game whose physics are known."""
 import pytest
 
-from harness import HOPPER
+from harness import HOPPER, wait_until
 
 JUMP = "0.5 key space down\n0.6 key space up\n1.6 end\n"
 # The times lie on no rate's frames, and one tap is shorter than any frame.
@@ -113,3 +113,21 @@ def test_a_crash_at_one_rate_is_a_difference(box, display):
     result = probe(box, display, JUMP, "crash=40 drift=30")
     assert outcomes(result) == {20: "differs", 30: "same", 60: None, 240: "same"}
     assert result["verdict"] == "time-based" and 0.4 < result["physics_from_s"] < 0.7
+
+
+@pytest.mark.long
+def test_the_page_plays_the_runs_side_by_side_and_can_be_scrubbed(box, display, browser):
+    def shown():
+        return [image.get_attribute("alt")
+                for image in browser.find_elements("css selector", ".stills img:not([hidden])")]
+
+    probe(box, display, JUMP, "tick=euler", "--html", "page.html")
+    browser.get((box.path / "page.html").as_uri())
+    moment = browser.find_element("css selector", "#player output")
+    first = moment.text
+    wait_until(lambda: moment.text != first)
+    browser.find_element("css selector", "#player input").send_keys("\ue011", "\ue014" * 9)
+    assert browser.find_element("css selector", "#player button").text == "Play"
+    assert shown() == [f"{fps} FPS, at {moment.text}" for fps in (20, 60, 240)]
+    assert 0.8 < float(moment.text.split()[0]) < 1
+    assert all(reel.size["width"] > 320 for reel in browser.find_elements("class name", "stills"))

@@ -1,7 +1,5 @@
 """The report's page in Chromium. Screenshots are left in each test's directory."""
-import os
 import re
-import shutil
 
 import pytest
 
@@ -9,23 +7,6 @@ import logs
 
 # The quick suite has no selenium, so only the functions that need it import it.
 pytestmark = pytest.mark.long
-
-
-@pytest.fixture
-def browser(box):
-    from selenium import webdriver
-    from selenium.webdriver.chrome.service import Service
-
-    options = webdriver.ChromeOptions()
-    for flag in ("headless", "disable-gpu", "disable-background-networking", "no-first-run",
-                 "disable-component-update", "disable-sync", "window-size=1150,1500",
-                 f"user-data-dir={box.path}/browser", *["no-sandbox"] * (os.geteuid() == 0)):
-        options.add_argument(f"--{flag}")
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    with webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options) as driver:
-        yield driver
-        assert driver.get_log("browser") == []
-        assert driver.execute_script("return performance.getEntriesByType('resource')") == []
 
 
 def show(box, browser, *names):
