@@ -118,8 +118,8 @@ if gl.found() and x11.found()
   )
 endif
 
-vulkan = dependency('vulkan', required: get_option('tests'))
-if vulkan.found() and x11.found()
+vulkan = x11.found() ? dependency('vulkan', required: get_option('tests')) : x11
+if vulkan.found()
   helpers += executable(
     'vulkan-game',
     ['vulkan_game.c', 'arguments.c'],

@@ -54,8 +54,11 @@ def test_a_minute_of_play_replays_every_time(home, name):
     assert script.read_text().count(" down\n") > 30
     for _ in range(REPLAYS):
         with saves_put_back(home):
-            done = home.tickwarp("replay", script, "--fps", 0, *game, timeout=600, errors="replace")
-        assert f"matched the recording in all {len(checksums)} checked" in done.stderr
+            done = home.tickwarp("replay", script, "--fps", 0, *game, timeout=600, errors="replace",
+                                 status=None)
+        outcome = done.stderr.rpartition("tickwarp: ")[2]
+        assert f"matched the recording in all {len(checksums)} checked" in outcome, outcome
+        assert done.returncode == 0
     print(name, script.read_text().count(" frame\n"), "frames,", len(checksums), "pictures")
 
 

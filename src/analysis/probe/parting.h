@@ -8,7 +8,7 @@
 #include "analysis/probe/cells.h"
 #include "analysis/probe/footage.h"
 
-#define PARTING_REFERENCES_MAX 3
+#define PARTING_REFERENCES_MAX 5
 /* This is one tick of most games that have a slow one. */
 #define PARTING_LATE_NS (NS_PER_S / 30)
 

@@ -37,7 +37,7 @@ int64_t playhead_next_ns(const struct playhead *playhead)
 }
 
 void playhead_play(struct playhead *playhead, struct seat *seat, int64_t time_ns,
-                   bool (*waits)(const struct script_event *event))
+                   playhead_test *waits)
 {
     if (!playhead_due(playhead, time_ns) && !seat_holds_any(seat))
         return;

@@ -30,7 +30,9 @@ static inline void playhead_advance(struct playhead *playhead)
 /* Returns the time of the next event, or NS_FOREVER. */
 int64_t playhead_next_ns(const struct playhead *playhead);
 
+typedef bool playhead_test(const struct script_event *event);
+
 /* Gives the game the events that are due, up to the first that `waits` accepts. That may be NULL.
  */
 void playhead_play(struct playhead *playhead, struct seat *seat, int64_t time_ns,
-                   bool (*waits)(const struct script_event *event));
+                   playhead_test *waits);

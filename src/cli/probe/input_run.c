@@ -32,6 +32,7 @@ struct playing {
     int64_t origin_ns;
     int64_t moment_ns;   /* the latest at which input was due */
     bool has_late_input; /* of that moment */
+    struct script_event last_press;
     int64_t picture_ns;
     size_t rate_frames;
     int64_t held_ns; /* how much longer the game's limiter has made those frames */
@@ -51,6 +52,11 @@ static bool lengthens(const struct script_event *event)
 static bool shortens(const struct script_event *event)
 {
     return !lengthens(event);
+}
+
+static bool is_any(const struct script_event *event)
+{
+    return true;
 }
 
 static void write_film(struct playing *playing)
@@ -106,12 +112,35 @@ static int64_t next_moment_ns(const struct playing *playing)
     return input_plan_moment(&playing->stage->plan, playhead_next_ns(&ahead), playing->moment_ns);
 }
 
+static void count_turn(struct playing *playing)
+{
+    struct playhead ahead = playing->playhead;
+    struct script_event *last = &playing->last_press;
+    bool is_new = false;
+    for (const struct script_event *event; (event = playhead_due(&ahead, reach_ns(playing)));
+         playhead_advance(&ahead)) {
+        if (event->kind > INPUT_BUTTON || !event->b)
+            continue;
+        is_new |= event->kind != last->kind || event->a != last->a;
+        *last = *event;
+    }
+    playing->run->turns += is_new;
+}
+
+/* Returns the test for this moment's late events, or NULL if it has none. */
+static playhead_test *late_test(const struct input_run *run)
+{
+    if (run->way == (run->turns % 2 ? INPUT_ODD_TURNS_LATE : INPUT_EVEN_TURNS_LATE))
+        return is_any;
+    if (run->way == INPUT_SHORTER)
+        return shortens;
+    return run->way == INPUT_LONGER ? lengthens : NULL;
+}
+
 /* Input that comes just after a frame has begun is read in the next, whose dt starts there. So it
  * acts from its moment on, at any rate. */
 static void give_input(struct playing *playing)
 {
-    static bool (*const waits[INPUT_LEFT_OUT + 1])(const struct script_event *) = {
-        [INPUT_SHORTER] = shortens, [INPUT_LONGER] = lengthens};
     struct playhead *playhead = &playing->playhead;
     struct seat *seat = &playing->stage->seat;
     int64_t now_ns = start_ns(playing) + PLAYHEAD_SLACK_NS;
@@ -124,9 +153,11 @@ static void give_input(struct playing *playing)
     if (now_ns < moment_ns)
         return;
     playing->moment_ns = moment_ns;
-    playing->has_late_input = waits[playing->run->way];
+    count_turn(playing);
+    playhead_test *waits = late_test(playing->run);
+    playing->has_late_input = waits;
     if (playing->run->way != INPUT_LEFT_OUT) {
-        playhead_play(playhead, seat, reach_ns(playing), waits[playing->run->way]);
+        playhead_play(playhead, seat, reach_ns(playing), waits);
         return;
     }
     while (playhead_due(playhead, reach_ns(playing)))

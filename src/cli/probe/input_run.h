@@ -9,8 +9,12 @@
 
 enum input_way {
     INPUT_ON_TIME,
-    INPUT_SHORTER,  /* Presses and motion come a little late. */
-    INPUT_LONGER,   /* Releases do. */
+    INPUT_SHORTER, /* Presses and motion come a little late. */
+    INPUT_LONGER,  /* Releases do. */
+    /* All the input of every other turn does. A turn begins when another key or button is pressed.
+     * So a jump comes earlier or later in a run. */
+    INPUT_ODD_TURNS_LATE,
+    INPUT_EVEN_TURNS_LATE,
     INPUT_LEFT_OUT, /* from the plan's start on */
 };
 
@@ -31,6 +35,7 @@ struct input_run {
     GArray *shots; /* The caller frees it. */
     double reached_fps;
     double end_s; /* when its last frame began */
+    int turns;
     struct area window;
 };
 

@@ -91,12 +91,19 @@ static void ignore_idle(struct trial *trial, struct parting_rule *rule, double f
 static struct parting find_parting(struct trial *trial, struct footage run, double fps)
 {
     struct parting parting = parting_find(&trial->rule, run, fps);
-    if (isnan(parting.from_s) || trial->references[INPUT_SHORTER].shots)
-        return parting;
-    ignore_chance(trial);
-    add_reference(trial, INPUT_SHORTER);
-    add_reference(trial, INPUT_LONGER);
-    return parting_find(&trial->rule, run, fps);
+    if (!isnan(parting.from_s) && !trial->references[INPUT_SHORTER].shots) {
+        ignore_chance(trial);
+        add_reference(trial, INPUT_SHORTER);
+        add_reference(trial, INPUT_LONGER);
+        parting = parting_find(&trial->rule, run, fps);
+    }
+    if (!isnan(parting.from_s) && trial->references[INPUT_ON_TIME].turns > 1 &&
+        !trial->references[INPUT_ODD_TURNS_LATE].shots) {
+        add_reference(trial, INPUT_ODD_TURNS_LATE);
+        add_reference(trial, INPUT_EVEN_TURNS_LATE);
+        parting = parting_find(&trial->rule, run, fps);
+    }
+    return parting;
 }
 
 static struct physics_rate physics_unknown(double fps)
