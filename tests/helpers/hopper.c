@@ -10,8 +10,7 @@
  *   work=US      work for this long between two looks at the input
  *   hz=N         the rate of fixed steps    crash=MS   abort in a jump's frame that is so long
  *   warp=1       put the pointer back after each frame's last motion, and run by that
- *   raw=1        print the mouse's own motion too
- *   run=N        run so many pixels a second */
+ *   raw=1        print the mouse's own motion too */
 #include <X11/XKBlib.h>
 #include <X11/extensions/XInput2.h>
 #include <math.h>
@@ -28,6 +27,7 @@
 #define HEIGHT 240
 #define GRAVITY 2400.0
 #define JUMP_SPEED 850.0
+#define RUN_SPEED 120.0
 #define BULLET_SPEED 400.0
 #define WALL_X 122
 #define WALL_WIDTH 16
@@ -111,7 +111,7 @@ static void take_input(Display *display, Window window)
 static void step(double dt, bool is_euler)
 {
     world.time += dt;
-    world.x += (double)number("run", 120) * dt * (is_down[1] - is_down[0]);
+    world.x += RUN_SPEED * dt * (is_down[1] - is_down[0]);
     world.speed = is_jump_asked && world.height == 0 ? JUMP_SPEED : world.speed;
     is_jump_asked = false;
     world.height = fmax(world.height + (world.speed - GRAVITY * dt / (is_euler ? 1 : 2)) * dt, 0);

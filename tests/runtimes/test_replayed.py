@@ -1,7 +1,9 @@
 """Recorded play in real games, and their physics at other rates."""
 import contextlib
+import os
 import re
 import shutil
+import signal
 import subprocess
 
 import pytest
@@ -18,12 +20,17 @@ REPLAYS = 5
 def home(box, new_display):
     box.env["DISPLAY"] = new_display
     yield box
-    end_wine(box)
+    end_games(box)
 
 
-def end_wine(box):
+def end_games(box):
+    """OpenArena may hang in its handler for SIGTERM, and then keeps the pointer from the next."""
     if (box.path / ".wine").exists():
         box.run("sh", "-c", "wineserver -k; wineserver -w")
+    for process in box.processes():
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(int(process.name), signal.SIGKILL)
+    wait_until(lambda: not box.processes())
 
 
 @contextlib.contextmanager
@@ -33,7 +40,7 @@ def saves_put_back(box):
     for folder in before:
         shutil.copytree(folder, box.path / "kept" / folder.name, dirs_exist_ok=True)
     yield
-    end_wine(box)
+    end_games(box)
     for folder in set(box.path.glob(".*")) - {box.path / ".wine"}:
         shutil.rmtree(folder)
     for folder in before:
@@ -70,7 +77,8 @@ def probe(box, script, rates, game):
 
 @pytest.mark.parametrize("pmove_float, physics, fps", [(0, "differs", 60), (1, "same", 333)])
 def test_openarenas_jump_differs_only_when_its_speed_is_rounded(home, pmove_float, physics, fps):
-    result = probe(home, "4 key space down\n4.2 key space up\n5.2 end\n", "333",
+    """The script ends before the landing, from which the player may bounce at any setting."""
+    result = probe(home, "4 key space down\n4.2 key space up\n4.65 end\n", "333",
                    openarena(home, pmove_float=pmove_float, com_maxfps=0))
     assert (result["verdict"], result["physics"]) == ("time-based", physics)
     assert result["suggest"] == f"tickwarp --fps {fps} %command%"
