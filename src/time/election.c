@@ -187,11 +187,12 @@ void election_judge(struct election *election, struct voter *voter, uint32_t pre
 /* A limiter's loop may turn once a frame until its waits are cut, and so hold the beat. */
 static bool is_same_frame(struct voter *voter, struct real_time now)
 {
-    int64_t work_ns = now.ns - voter->last_turn.ns;
+    int64_t work_ns = voter->worked_ns + now.ns - voter->last_turn.ns;
     bool is_same = voter->works && work_ns < TURN_MAX_NS && !voter->habits.last.has_woken &&
                    habits_is_by_wait(&voter->habits, voter->beat);
     voter->habits.last.has_woken = false;
     voter->last_turn = now;
+    voter->worked_ns = 0;
     if (!is_same)
         voter->works = work_ns >= WORK_MIN_NS;
     return is_same;

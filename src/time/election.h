@@ -59,7 +59,8 @@ struct voter {
     uint32_t last_present;  /* the count after its own latest present, or 0 */
     uint32_t beat;          /* a habit's key, if it has won */
     bool beat_is_makeshift; /* It came from a crowded table, which may have lacked a better one. */
-    struct real_time last_turn; /* when it last came to its beat, or out of a wait */
+    struct real_time last_turn; /* when it last came to its beat, or into or out of a wait */
+    int64_t worked_ns;          /* between its last beat and `last_turn` */
     bool works;                 /* Its last frame took long enough to tell from a turn of a loop. */
     int marked_frames;          /* in a row, in which it passed its habits' mark */
     uint32_t won_at;
@@ -88,6 +89,12 @@ static inline bool election_act(struct election *election, struct voter *voter, 
 
 /* Returns whether a frame of the simulation thread begins here. */
 bool election_beat(struct election *election, struct voter *voter, struct real_time now);
+
+static inline void election_wait_began(struct voter *voter, struct real_time now)
+{
+    voter->worked_ns += now.ns - voter->last_turn.ns;
+    voter->last_turn = now;
+}
 
 /* A wait of the thread's has timed out, or we have let it go on from its beat. */
 static inline void election_wait_ended(struct voter *voter, struct real_time now)

@@ -37,6 +37,7 @@ static void wakes(int thread)
 static void waits(int thread, enum wait_kind kind, int64_t span_ns, bool times_out)
 {
     act(thread, habits_note_wait(&voters[thread].habits, 0x5501, kind, span_ns));
+    election_wait_began(&voters[thread], now);
     if (times_out)
         habits_note_timeout(&voters[thread].habits, kind, span_ns);
     election_wait_ended(&voters[thread], now);
@@ -297,6 +298,24 @@ static void a_look_stays_the_beat_when_the_games_reads_move(void **state)
     assert_int_equal(beats[MAIN], 99);
 }
 
+/* A presenter that is behind needs no waking. */
+static void a_beat_after_a_wait_counts_however_soon_the_thread_runs_again(void **state)
+{
+    start(PRESENTER_IDLE);
+    for (int frame = 0; frame < 120; frame++) {
+        beats[MAIN] *= frame != 20;
+        looks(MAIN);
+        reads(MAIN, 1);
+        now.ns += MS;
+        presents(RENDER);
+        reads(MAIN, 1);
+        waits(MAIN, WAIT_SLEEP, 30 * MS, true);
+        now.ns += frame % 10 == 0 ? MS : 0;
+    }
+    assert_int_equal(voters[MAIN].beat, 0x3301 + 2 * ACT_INPUT);
+    assert_int_equal(beats[MAIN], 100);
+}
+
 static void a_beat_from_a_crowded_start_gives_way_to_the_best(void **state)
 {
     start(PRESENTER_HELD);
@@ -314,6 +333,7 @@ static void a_beat_from_a_crowded_start_gives_way_to_the_best(void **state)
 
 RUN_TESTS(TEST(a_wake_inside_a_look_for_input_begins_no_frame),
           TEST(handling_messages_begins_no_frame),
+          TEST(a_beat_after_a_wait_counts_however_soon_the_thread_runs_again),
           TEST(a_look_stays_the_beat_when_the_games_reads_move),
           TEST(a_beat_from_a_crowded_start_gives_way_to_the_best),
           TEST(the_thread_that_feeds_the_presenter_wins), TEST(a_game_of_one_thread_keeps_the_role),

@@ -110,6 +110,8 @@ void beat_note_wait(struct call_site site, enum wait_kind kind, int64_t span_ns)
 {
     struct voter *voter = &thread_record()->voter;
     note(voter, habits_note_wait(&voter->habits, call_site_key(site), kind, span_ns));
+    if (voter->beat)
+        election_wait_began(voter, clock_now());
     dt_read_note_wait(&thread_record()->dt_read);
 }
 
