@@ -27,10 +27,13 @@ enum {
 /* A read that has come in this many frames in a row is taken to come in every frame. */
 #define MARKED_FRAMES 3
 
-static int presenter_score(const struct habits *habits, uint32_t frames)
+/* A first thread that presents and has a limiter loses to none. It may seem idle only because it is
+ * waiting for a processor, while a built-in server keeps step with it by chance. */
+static int presenter_score(const struct voter *voter, uint32_t frames)
 {
+    const struct habits *habits = &voter->habits;
     if (habits_keep_time(habits, frames))
-        return SCORE_IN_STEP + SCORE_PRESENTS + SCORE_LIMITS;
+        return SCORE_IN_STEP + SCORE_PRESENTS + SCORE_LIMITS + voter->is_first * SCORE_FIRST;
     return habits->reads + habits->inputs ? SCORE_IN_STEP + SCORE_PRESENTS : 0;
 }
 
@@ -77,10 +80,10 @@ bool election_present(struct election *election, struct voter *voter)
     habits_note_present(&voter->habits);
     /* The score is out before the count that makes other threads stand. */
     if (is_due)
-        election->presenter_score = (int)max64(presenter_score(&voter->habits, frames),
+        election->presenter_score = (int)max64(presenter_score(voter, frames),
                                                election->is_paused ? election->presenter_score : 0);
     else if (is_new)
-        election->presenter_score = presenter_score(&voter->habits, ELECTION_FRAMES);
+        election->presenter_score = presenter_score(voter, ELECTION_FRAMES);
     if (is_due || is_new)
         start_over(voter, presents);
 

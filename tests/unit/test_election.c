@@ -316,6 +316,17 @@ static void a_beat_after_a_wait_counts_however_soon_the_thread_runs_again(void *
     assert_int_equal(beats[MAIN], 100);
 }
 
+static void a_built_in_server_does_not_take_the_role_from_a_starved_game(void **state)
+{
+    start(PRESENTER_IDLE);
+    voters[CHILD].has_spawned = true;
+    for (int frame = 0; frame < 100; frame++) {
+        simulates(CHILD, true);
+        play(MAIN, MAIN, true, 1);
+    }
+    assert_int_equal(beats[CHILD], 0);
+}
+
 static void a_beat_from_a_crowded_start_gives_way_to_the_best(void **state)
 {
     start(PRESENTER_HELD);
@@ -333,6 +344,7 @@ static void a_beat_from_a_crowded_start_gives_way_to_the_best(void **state)
 
 RUN_TESTS(TEST(a_wake_inside_a_look_for_input_begins_no_frame),
           TEST(handling_messages_begins_no_frame),
+          TEST(a_built_in_server_does_not_take_the_role_from_a_starved_game),
           TEST(a_beat_after_a_wait_counts_however_soon_the_thread_runs_again),
           TEST(a_look_stays_the_beat_when_the_games_reads_move),
           TEST(a_beat_from_a_crowded_start_gives_way_to_the_best),
