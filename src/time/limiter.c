@@ -194,6 +194,7 @@ static void enter_stage(struct limiter *limiter, enum limiter_stage stage)
     limiter->stage = stage;
     limiter->evidence = 0;
     limiter->failures = 0;
+    limiter->shortfall_ns = 0;
     limiter->suspicion_ns = 0;
 }
 
@@ -241,9 +242,22 @@ static bool has_gained(const struct limiter *limiter)
     return limiter->tally.lost_ns <= limiter->lost_before_ns / 2;
 }
 
+/* A limiter may let a few frames through, and then take all of that time back in one. So good
+ * frames wipe out failures only when they have made up for them. */
+static void count_failures(struct limiter *limiter, bool has_failed)
+{
+    int64_t allowed_ns = limiter->lost_before_ns / 2;
+    limiter->shortfall_ns = clamp64(limiter->shortfall_ns + limiter->tally.lost_ns - allowed_ns, 0,
+                                    PROOF_FRAMES * allowed_ns);
+    if (has_failed)
+        limiter->failures++;
+    else if (limiter->shortfall_ns == 0)
+        limiter->failures = 0;
+}
+
 static void weigh_nudging(struct limiter *limiter)
 {
-    limiter->failures = has_gained(limiter) ? 0 : limiter->failures + 1;
+    count_failures(limiter, !has_gained(limiter));
     limiter->evidence += limiter->failures == 0 && limiter->evidence < PROOF_FRAMES;
     if (limiter->evidence == PROOF_FRAMES)
         limiter->backoff = 0;
@@ -282,7 +296,7 @@ static void weigh_warping(struct limiter *limiter)
         enter_stage(limiter, STAGE_SKIPPING);
         return;
     }
-    limiter->failures = has_gained(limiter) && !is_other ? 0 : limiter->failures + 1;
+    count_failures(limiter, !has_gained(limiter) || is_other);
     if (limiter->failures < PROOF_FRAMES)
         return;
     if (is_other)

@@ -69,7 +69,8 @@ struct limiter {
     int64_t suspicion_ns;
 
     int evidence;           /* frames that speak for the next stage */
-    int failures;           /* frames in a row in which this stage gained nothing */
+    int failures;           /* recent frames in which this stage gained nothing */
+    int64_t shortfall_ns;   /* what is left to make up for them */
     int backoff;            /* how often the evidence that the next study needs is doubled */
     int restudies;          /* the same for the frames that are warped before another study */
     int64_t lost_before_ns; /* in a frame that only skipped */

@@ -3,6 +3,8 @@
 With pytest's -s, each game prints its row for docs/uncapping.md. Set DXVK_DIR to add the Direct3D
 game on DXVK. measure.py says how to run one game by hand.
 """
+import os
+
 import pytest
 
 from rates import assert_above, gaps
@@ -56,3 +58,11 @@ def test_uncapping_doubles_the_rate(box, play, name):
     assert sum("fast" in message for message in run.said) == (name in WARPED), run.said
     assert_rates(run, fps, 2 if name in WARPED or GAMES[name].frame_locked else 1)
     assert_above(2, run.lifted_s)
+
+
+@pytest.mark.xdist_group("wine")
+def test_a_loop_of_wines_waits_is_nudged_on_a_busy_processor(box, play):
+    pinned = ["taskset", "-c", min(os.sched_getaffinity(0))]
+    with box.start(*pinned, "sh", "-c", "while :; do :; done"):
+        run = play(box, "wined3d-message", "--uncap", "--fps", 60, *pinned, "env")
+    assert run.speed < 1.15 and not any("fast" in message for message in run.said), run.row()

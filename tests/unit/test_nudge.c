@@ -223,6 +223,32 @@ static void a_new_limiter_is_studied_before_it_is_nudged(void **state)
     assert_dts_are_sane();
 }
 
+static void ignores_nudges_now_and_then(void)
+{
+    while (sim.limiter.frame % 3 == 0 && now().game.ns < sim.last_ns + 3 * PERIOD)
+        read_at(SITE_OTHER_LOOP);
+    spins();
+}
+
+static void a_nudge_that_loses_what_it_has_gained_is_given_up(void **state)
+{
+    start_variant(UNCAP_AUTO, 0);
+    play(spins, 100);
+    play(ignores_nudges_now_and_then, 12);
+    assert_int_not_equal(sim.limiter.stage, STAGE_NUDGING);
+}
+
+static void a_nudge_outlasts_rare_losses(void **state)
+{
+    start_variant(UNCAP_AUTO, 0);
+    play(spins, 100);
+    for (int i = 0; i < 20; i++) {
+        play(ignores_nudges_now_and_then, 3);
+        assert_int_equal(sim.limiter.stage, STAGE_NUDGING);
+        play(spins, 9);
+    }
+}
+
 static void the_skipping_games_need_no_study(void **state)
 {
     settle(UNCAP_NUDGE, sleeps_once);
@@ -239,4 +265,5 @@ RUN_TESTS(TEST(a_game_that_reads_afresh_keeps_its_speed),
           TEST(switching_on_and_off_never_spoils_a_dt),
           TEST(a_limiter_that_started_over_in_a_hitch_comes_back),
           TEST(a_new_limiter_is_studied_before_it_is_nudged),
-          TEST(the_skipping_games_need_no_study))
+          TEST(a_nudge_that_loses_what_it_has_gained_is_given_up),
+          TEST(a_nudge_outlasts_rare_losses), TEST(the_skipping_games_need_no_study))

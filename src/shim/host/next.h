@@ -38,7 +38,7 @@ int ftime(struct timeb *out);
 #define NEXT_HOOKED(X) \
     X(dlsym) X(dlvsym) X(syscall) \
     X(clock_gettime) X(gettimeofday) X(time) X(timespec_get) X(ftime) \
-    X(nanosleep) X(clock_nanosleep) X(usleep) X(sleep) X(thrd_sleep) \
+    X(nanosleep) X(clock_nanosleep) X(usleep) X(sleep) X(thrd_sleep) X(sched_yield) \
     X(select) X(pselect) X(poll) X(ppoll) X(__poll_chk) X(__ppoll_chk) \
     X(epoll_wait) X(epoll_pwait) X(epoll_pwait2) \
     X(pthread_cond_timedwait) X(pthread_cond_clockwait) X(pthread_cond_signal) \

@@ -39,6 +39,7 @@ struct end {
 
 static struct wine_timers timers;
 static THREAD_LOCAL struct wine_history history;
+static THREAD_LOCAL bool is_looking;
 
 /* Whether this thread's waits for time are carried out here. The server can time them only on a
  * clock that runs by itself, and cannot cut them short. */
@@ -91,9 +92,19 @@ static nt_status look(const struct call *call)
 {
     static const int64_t zero = 0;
     this_thread.in_driver++;
+    is_looking = true;
     nt_status status = pass_on(call, &zero);
+    is_looking = false;
     this_thread.in_driver--;
     return status;
+}
+
+/* Wine yields the processor after each wait that times out. On a busy machine a look would then
+ * take milliseconds, and a limiter's loop would turn too seldom to be known for one. */
+EXPORT int sched_yield(void)
+{
+    next_resolve();
+    return is_looking ? 0 : next.sched_yield();
 }
 
 /* Returns false for a wait that has neither a timeout nor a timer. */
