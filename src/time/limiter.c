@@ -21,8 +21,8 @@
 #define PROOF_FRAMES 8
 #define TRIAL_FAILURES 2
 #define BACKOFF_MAX 12
-/* A study may have failed because the machine was busy, so it is repeated after this many warped
- * frames, and then ever more rarely. */
+/* A study may have failed or been misled because the machine was busy. It is then repeated after
+ * this many warped frames, and from there ever more rarely. */
 #define RESTUDY_FRAMES 256
 #define USUAL_PERIOD_NS (NS_PER_S / 30)
 
@@ -290,7 +290,8 @@ static void weigh_warping(struct limiter *limiter)
 {
     bool is_other = limiter->tally.was_warped && !limiter->tally.warped_in_loop &&
                     limiter->verdict == LOOP_GIVES_DT;
-    if (limiter->mode == UNCAP_AUTO && limiter->verdict != LOOP_GIVES_DT &&
+    bool is_sure = limiter->verdict == LOOP_GIVES_DT && !limiter->study.is_shaky;
+    if (limiter->mode == UNCAP_AUTO && !is_sure &&
         ++limiter->evidence > RESTUDY_FRAMES << limiter->restudies) {
         limiter->restudies = (int)min64(limiter->restudies + 2, BACKOFF_MAX);
         enter_stage(limiter, STAGE_SKIPPING);

@@ -161,6 +161,8 @@ static enum study_phase next_phase(struct study *study, const struct study_frame
     case PHASE_FIND_END:
         return PHASE_FIND_PERIOD;
     case PHASE_FIND_PERIOD:
+        study->is_shaky |=
+            study->loop.period_ns && 2 * llabs(since_ns - study->loop.period_ns) > jump_ns(study);
         study->loop.period_ns = since_ns;
         study->waited_ns = frame->last_step.ns - frame->first_step.ns;
         return PHASE_JUMP;

@@ -65,6 +65,7 @@ struct study {
     struct game_time last_end;
     int64_t waited_ns; /* how long the loop lasts in a frame */
     int agreements;    /* experiments in a row that gave the anchor in `loop` */
+    bool is_shaky;     /* Its periods have differed by enough to mislead an experiment. */
     struct wait_loop loop;
     int witnesses[WITNESS_NEAR + 1]; /* how many frames had each as their best */
     bool shares_sites;               /* A read outside the loop came from one of its sites. */

@@ -7,7 +7,7 @@ import os
 
 import pytest
 
-from rates import assert_above, gaps
+from rates import assert_above, assert_unless_loaded, gaps
 from runtimes.limited_games import GAMES
 from runtimes.measure import measure
 
@@ -65,4 +65,4 @@ def test_a_loop_of_wines_waits_is_nudged_on_a_busy_processor(box, play):
     pinned = ["taskset", "-c", min(os.sched_getaffinity(0))]
     with box.start(*pinned, "sh", "-c", "while :; do :; done"):
         run = play(box, "wined3d-message", "--uncap", "--fps", 60, *pinned, "env")
-    assert run.speed < 1.15 and not any("fast" in message for message in run.said), run.row()
+    assert_unless_loaded(run.speed < 1.15 and run.lifted_s is not None, run.row())

@@ -249,6 +249,30 @@ static void a_nudge_outlasts_rare_losses(void **state)
     }
 }
 
+static uint64_t delay_seed;
+
+static void loses_its_processor_after_the_loop(void)
+{
+    while (read_at(SITE_LOOP) < sim.last_ns + PERIOD)
+        continue;
+    sim.real_ns += random_between(&delay_seed, 0, 25 * MS);
+    tick(read_at(SITE_LIBRARY));
+}
+
+static void a_game_that_a_busy_machine_got_warped_is_studied_again(void **state)
+{
+    int misjudged = 0;
+    delay_seed = 13;
+    for (int i = 0; i < 40; i++) {
+        start_variant(UNCAP_AUTO, 0);
+        play(loses_its_processor_after_the_loop, 50);
+        misjudged += sim.limiter.verdict == LOOP_GIVES_DT;
+        play(spins, 300);
+        assert_between(play(spins, 100).speed, 0.99, 1.01);
+    }
+    assert_true(misjudged > 0);
+}
+
 static void the_skipping_games_need_no_study(void **state)
 {
     settle(UNCAP_NUDGE, sleeps_once);
@@ -266,4 +290,6 @@ RUN_TESTS(TEST(a_game_that_reads_afresh_keeps_its_speed),
           TEST(a_limiter_that_started_over_in_a_hitch_comes_back),
           TEST(a_new_limiter_is_studied_before_it_is_nudged),
           TEST(a_nudge_that_loses_what_it_has_gained_is_given_up),
-          TEST(a_nudge_outlasts_rare_losses), TEST(the_skipping_games_need_no_study))
+          TEST(a_nudge_outlasts_rare_losses),
+          TEST(a_game_that_a_busy_machine_got_warped_is_studied_again),
+          TEST(the_skipping_games_need_no_study))
