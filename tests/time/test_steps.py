@@ -5,7 +5,7 @@ import statistics
 
 import pytest
 
-from harness import GAME, HELPERS, SHIM, values, variables
+from harness import EMULATOR, GAME, HELPERS, SHIM, values, variables
 from rates import assert_above, assert_unless_loaded, median_fps, peak_fps
 from time_checks import MS
 
@@ -28,7 +28,8 @@ def test_dt_is_exact_whatever_the_frame_takes(box, words):
 def test_dt_grows_to_the_period_of_a_limiter_that_rechecks_the_clock(box, limiter):
     seen = play(box, "frames=20", f"limiter={limiter}", dt="1/60")
     assert_unless_loaded(seen["least_dt_ns"] >= 33 * MS, seen)
-    assert_above(peak_fps(box.swap_times()), 10)
+    # An emulated spin needs several times the processor time. A stalled clock would give 1 FPS.
+    assert_above(peak_fps(box.swap_times()), 3 if EMULATOR else 10)
 
 
 @pytest.mark.parametrize("option", ["dt", "max_dt"])
