@@ -42,6 +42,7 @@ common_sources = files(
   'time/probe_clock.c',
   'time/probe_lift.c',
   'time/samples.c',
+  'time/sleepers.c',
   'time/sound_pace.c',
   'time/spin.c',
   'time/stepper.c',

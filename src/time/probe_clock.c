@@ -3,8 +3,6 @@
 /* The timeline's line is kept this far above its ceiling, so that game time is always
  * the ceiling. */
 #define HEADROOM_NS (INT64_C(1000000) * NS_PER_S)
-/* This stands in a sleeper's deadline while it is awake. */
-#define AWAKE (-1)
 
 /* No limiter waits longer than this. */
 #define LIMITER_WAIT_MAX_NS (260 * NS_PER_MS)
@@ -31,29 +29,6 @@
 /* Fewer steps of a spin than this only make up for the rounding of a wait, and are not reported
  * as a spin. */
 #define SPIN_STEPS_MIN 16
-
-/* A sleeper looks at the clock this often in real time, when its deadline is near or far. */
-#define LOOK_NEAR_NS (100 * NS_PER_US)
-#define LOOK_FAR_NS (2 * NS_PER_MS)
-#define NEAR_NS (50 * NS_PER_MS)
-/* A sleeper that has been blocked for the first time without a look at the clock has left its wait.
- * The driver must have seen it blocked for the second. */
-#define GONE_NS (50 * NS_PER_MS)
-#define GONE_SEEN_NS (3 * LOOK_FAR_NS)
-/* A sleeper that has woken may block for the first time, and work for the second. Each time that it
- * goes past either, that one is cut to a part, down to the third. A cut is undone when the sleeper
- * has been on time very often in a row. */
-#define AWAKE_IDLE_NS (50 * NS_PER_MS)
-#define AWAKE_TOTAL_NS NS_PER_S
-#define AWAKE_MIN_NS (2 * NS_PER_MS)
-#define CUT_BITS 3
-#define CUTS_MAX 3
-#define FORGIVEN_RETURNS 256
-/* A sleeper's entry may be given away when it has been silent for this long. */
-#define SLOT_KEPT_NS (2 * NS_PER_S)
-#define WAKINGS_MAX 256
-
-static const struct patience for_new_thread = {.idle_ns = NS_PER_MS, .total_ns = 20 * NS_PER_MS};
 
 /* Another thread may move the clock when the driver has been blocked for a while: at first, and
  * once that is proven. It may in the end even if the driver is running. */
@@ -101,14 +76,6 @@ static int64_t time_ns(const struct probe_clock_user *user)
     return timeline_read(user->timeline, user->now).game.ns;
 }
 
-static void raise_to(struct timeline *timeline, int64_t ns)
-{
-    int64_t ceiling_ns = timeline->ceiling_ns;
-    while (ceiling_ns < ns &&
-           !atomic_compare_exchange_weak(&timeline->ceiling_ns, &ceiling_ns, ns)) {
-    }
-}
-
 void probe_clock_start(struct probe_clock *clock, struct timeline *timeline, real_clock now)
 {
     timeline_ensure_ceiling(timeline, now);
@@ -137,106 +104,12 @@ void probe_clock_stop(struct probe_clock *clock, struct timeline *timeline, real
     clock->on = 0;
 }
 
-static struct probe_clock_sleeper *find_sleeper(struct probe_clock *clock, int32_t thread)
-{
-    for (int i = 0; i < PROBE_CLOCK_SLEEPERS; i++) {
-        if (clock->sleepers[i].thread == thread)
-            return &clock->sleepers[i];
-    }
-    return NULL;
-}
-
-static struct probe_clock_sleeper *first_due(const struct probe_clock_user *user, int64_t by_ns)
-{
-    struct probe_clock_sleeper *first = NULL;
-    for (int i = 0; i < PROBE_CLOCK_SLEEPERS; i++) {
-        struct probe_clock_sleeper *sleeper = &user->clock->sleepers[i];
-        int64_t deadline_ns = sleeper->deadline_ns;
-        if (deadline_ns > 0 && deadline_ns <= by_ns && sleeper->thread != user->id) {
-            first = sleeper;
-            by_ns = deadline_ns;
-        }
-    }
-    return first;
-}
-
-static int64_t cut(int64_t span_ns, int cuts)
-{
-    return max64(span_ns >> CUT_BITS * min64(cuts, CUTS_MAX), AWAKE_MIN_NS);
-}
-
-static struct patience patience_with(const struct probe_clock_sleeper *sleeper, int64_t state_ns,
-                                     struct real_time now)
-{
-    int64_t total_ns = cut(AWAKE_TOTAL_NS, sleeper->overruns);
-    if (state_ns == AWAKE)
-        return (struct patience){cut(AWAKE_IDLE_NS, sleeper->idles), total_ns, true};
-    int64_t idle_ns = clamp64(GONE_NS - (now.ns - sleeper->seen_ns), GONE_SEEN_NS, GONE_NS);
-    return (struct patience){idle_ns, max64(total_ns, idle_ns), false};
-}
-
-/* Waits for as long as the sleeper's deadline is `state_ns`. It may stay so for good, because the
- * thread's wait has ended early, or because it never waits again. Returns false in that case. */
-static bool await_change(const struct probe_clock_user *user, struct probe_clock_sleeper *sleeper,
-                         int64_t state_ns)
-{
-    struct watch watch = watch_begin(sleeper->thread, 0, user->now());
-    struct patience patience = patience_with(sleeper, state_ns, watch.looked);
-    for (; sleeper->deadline_ns == state_ns; user->nap()) {
-        struct real_time now = user->now();
-        user->clock->moving_until_ns = now.ns;
-        enum watch_verdict verdict = watch_check(&watch, user->observer, patience, now);
-        if (verdict == WATCH_GOES_ON)
-            continue;
-        if (!atomic_compare_exchange_strong(&sleeper->deadline_ns, &(int64_t){state_ns}, 0))
-            break;
-        if (verdict == WATCH_OVERRUN)
-            sleeper->overruns += sleeper->overruns < CUTS_MAX;
-        else if (state_ns == AWAKE)
-            sleeper->idles += sleeper->idles < CUTS_MAX;
-        sleeper->returns = 0;
-        return false;
-    }
-    return true;
-}
-
-/* Moves the clock to a sleeper's deadline, and waits until that thread sleeps again. */
-static void wake(const struct probe_clock_user *user, struct probe_clock_sleeper *sleeper,
-                 int64_t deadline_ns)
-{
-    raise_to(user->timeline, deadline_ns);
-    if (!await_change(user, sleeper, deadline_ns) || !await_change(user, sleeper, AWAKE) ||
-        ++sleeper->returns < FORGIVEN_RETURNS)
-        return;
-    sleeper->returns = 0;
-    sleeper->idles -= sleeper->idles > 0;
-    sleeper->overruns -= sleeper->overruns > 0;
-}
-
-/* A new thread is not known until it waits, so it is found as a helper of the one that made it. */
-static void await_new_threads(const struct probe_clock_user *user)
-{
-    int32_t spawner = atomic_exchange(&user->clock->spawner, 0);
-    if (!spawner)
-        return;
-    struct watch watch = watch_begin(spawner, 0, user->now());
-    while (watch_check(&watch, user->observer, for_new_thread, user->now()) == WATCH_GOES_ON) {
-        user->clock->moving_until_ns = user->now().ns;
-        user->nap();
-    }
-}
-
 static void advance(const struct probe_clock_user *user, int64_t to_ns)
 {
-    await_new_threads(user);
-    struct probe_clock_sleeper *sleeper;
-    for (int i = 0; i < WAKINGS_MAX && (sleeper = first_due(user, to_ns)); i++) {
-        /* A wait that has ended early may have been followed by a later one by now. */
-        int64_t deadline_ns = sleeper->deadline_ns;
-        if (deadline_ns != 0 && deadline_ns <= to_ns)
-            wake(user, sleeper, deadline_ns);
-    }
-    raise_to(user->timeline, to_ns);
+    const struct waker waker = {user->timeline, user->id,       user->now,
+                                user->nap,      user->observer, &user->clock->moving_until_ns};
+    sleepers_wake_until(&user->clock->sleepers, &waker, to_ns);
+    timeline_raise_ceiling(user->timeline, to_ns);
     user->clock->moving_until_ns = user->now().ns;
 }
 
@@ -257,9 +130,7 @@ static void forget_frame(struct probe_clock_thread *thread)
 
 void probe_clock_present(const struct probe_clock_user *user, int32_t driver)
 {
-    struct probe_clock_sleeper *sleeper = find_sleeper(user->clock, user->id);
-    if (sleeper)
-        sleeper->deadline_ns = 0;
+    sleepers_leave(&user->clock->sleepers, user->id);
     user->clock->presenter = user->id;
     user->clock->driver = driver;
     user->clock->moving_until_ns = user->now().ns + NS_PER_S;
@@ -307,7 +178,7 @@ static void unblock_driver(const struct probe_clock_user *user, int64_t to_ns)
     if (watch_check(&thread->on_driver, user->observer, patience, now) == WATCH_GOES_ON)
         return;
     clock->wait_kinds |= WAITED_ELSEWHERE;
-    raise_to(user->timeline, to_ns);
+    timeline_raise_ceiling(user->timeline, to_ns);
 }
 
 void probe_clock_pass(const struct probe_clock_user *user, int64_t span_ns)
@@ -330,13 +201,7 @@ void probe_clock_note_skip(const struct probe_clock_user *user, enum wait_kind k
 
 void probe_clock_note_spawn(const struct probe_clock_user *user)
 {
-    user->clock->spawner = user->id;
-}
-
-bool probe_clock_has_sleeper(struct probe_clock *clock, int32_t thread)
-{
-    const struct probe_clock_sleeper *sleeper = find_sleeper(clock, thread);
-    return sleeper && sleeper->deadline_ns > 0;
+    user->clock->sleepers.spawner = user->id;
 }
 
 static bool is_spinning(struct probe_clock_thread *thread, struct moment now)
@@ -369,43 +234,6 @@ void probe_clock_read(const struct probe_clock_user *user, struct moment now, st
         unblock_driver(user, now.game.ns + PROBE_SPIN_STEP_NS);
         thread->spin_game_ns = time_ns(user);
     }
-}
-
-static struct probe_clock_sleeper *sleeper_of(const struct probe_clock_user *user,
-                                              struct real_time now)
-{
-    struct probe_clock_sleeper *sleepers = user->clock->sleepers;
-    struct probe_clock_sleeper *own = find_sleeper(user->clock, user->id);
-    if (own)
-        return own;
-    /* A thread that is starved is silent too, so the entry that has been so for longest goes. */
-    for (;;) {
-        struct probe_clock_sleeper *oldest = sleepers;
-        int64_t seen_ns = now.ns;
-        for (int i = 0; i < PROBE_CLOCK_SLEEPERS; i++) {
-            int64_t other_ns = sleepers[i].seen_ns;
-            oldest = other_ns < seen_ns ? &sleepers[i] : oldest;
-            seen_ns = min64(seen_ns, other_ns);
-        }
-        if (now.ns - seen_ns <= SLOT_KEPT_NS)
-            return NULL;
-        if (atomic_compare_exchange_strong(&oldest->seen_ns, &seen_ns, now.ns)) {
-            oldest->thread = user->id;
-            oldest->idles = oldest->overruns = 0;
-            oldest->returns = 0;
-            return oldest;
-        }
-    }
-}
-
-static void note_sleeper(const struct probe_clock_user *user, struct real_time now,
-                         int64_t deadline_ns)
-{
-    struct probe_clock_sleeper *sleeper = sleeper_of(user, now);
-    if (!sleeper)
-        return;
-    sleeper->seen_ns = now.ns;
-    sleeper->deadline_ns = deadline_ns;
 }
 
 static bool could_be_limiter(const struct probe_clock_user *user, int64_t now_ns,
@@ -444,9 +272,9 @@ int64_t probe_clock_wait_span(const struct probe_clock_user *user, struct moment
     if (left_ns <= 0)
         return 0;
     if (moves_clock(user))
-        return clamp64(due.ns - now.real.ns, 0, LOOK_FAR_NS);
-    note_sleeper(user, now.real, deadline.ns);
-    return left_ns < NEAR_NS ? LOOK_NEAR_NS : LOOK_FAR_NS;
+        return clamp64(due.ns - now.real.ns, 0, SLEEPER_LOOK_FAR_NS);
+    sleepers_note_asleep(&user->clock->sleepers, user->id, now.real, deadline);
+    return left_ns < SLEEPER_NEAR_NS ? SLEEPER_LOOK_NEAR_NS : SLEEPER_LOOK_FAR_NS;
 }
 
 static void skip_or_advance(const struct probe_clock_user *user, enum wait_kind kind,
@@ -487,6 +315,6 @@ bool probe_clock_wait_expire(const struct probe_clock_user *user, enum wait_kind
         unblock_driver(user, deadline.ns);
     if (time_ns(user) < deadline.ns)
         return false;
-    note_sleeper(user, now.real, AWAKE);
+    sleepers_note_awake(&user->clock->sleepers, user->id, now.real);
     return true;
 }

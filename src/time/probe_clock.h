@@ -2,8 +2,7 @@
  * or over a wait. So the same game sees the same times on any machine and under any load.
  *
  * One thread drives the clock, and its waits take no real time. That is the simulation thread,
- * which may also be the presenter. Any other thread that waits is a sleeper. When the clock passes
- * a sleeper's deadline, the driver stops there until that thread has woken and is waiting again. A
+ * which may also be the presenter. Any other thread that waits is a sleeper (time/sleepers.h). A
  * presenter that does not drive is no sleeper, since the driver waits for it (time/lockstep.h).
  * time/watch.h decides when one thread gives up on another.
  *
@@ -11,6 +10,7 @@
 #pragma once
 
 #include "time/call_site.h"
+#include "time/sleepers.h"
 #include "time/spin.h"
 #include "time/timeline.h"
 #include "time/wait_kind.h"
@@ -19,7 +19,6 @@
 /* A game's clock starts early, so that a deadline which escapes to the kernel lies in the past and
  * cannot hang. */
 #define PROBE_CLOCK_START_NS (100 * NS_PER_S)
-#define PROBE_CLOCK_SLEEPERS 32
 /* Each read of a spin moves the clock by this much. */
 #define PROBE_SPIN_STEP_NS (25 * NS_PER_US)
 
@@ -29,15 +28,6 @@
 enum {
     WAITED_ELSEWHERE = 1 << WAIT_KIND_COUNT,
     WAITED_FOR_SOUND = WAITED_ELSEWHERE << 1,
-};
-
-struct probe_clock_sleeper {
-    _Atomic int32_t thread;
-    _Atomic uint8_t idles;       /* how often it was woken and then blocked, of late */
-    _Atomic uint8_t overruns;    /* how often it was woken and then ran on */
-    _Atomic uint16_t returns;    /* how often in a row it was woken and waited again */
-    _Atomic int64_t deadline_ns; /* 0 if it has none, and negative while it is awake */
-    _Atomic int64_t seen_ns;     /* the real time at which it last looked at the clock */
 };
 
 struct probe_clock {
@@ -50,9 +40,7 @@ struct probe_clock {
     _Atomic int64_t frame_ns;        /* the game time at which this frame began */
     _Atomic int64_t owed_ns;         /* the latest deadline that was skipped */
     _Atomic int64_t moving_until_ns; /* the real time until which the driver was moving the clock */
-    _Atomic int32_t spawner; /* a thread that has started another since the clock last moved */
-    uint32_t unused;
-    struct probe_clock_sleeper sleepers[PROBE_CLOCK_SLEEPERS];
+    struct sleepers sleepers;
 };
 
 /* Each thread has one of these, which starts as all zero. */
@@ -123,9 +111,6 @@ void probe_clock_note_skip(const struct probe_clock_user *user, enum wait_kind k
 
 /* The thread has started another, which is to get to its first wait before the clock moves. */
 void probe_clock_note_spawn(const struct probe_clock_user *user);
-
-/* Whether this thread waits for the clock, and runs only to look at it. */
-bool probe_clock_has_sleeper(struct probe_clock *clock, int32_t thread);
 
 /* The thread has read the clock. */
 void probe_clock_read(const struct probe_clock_user *user, struct moment now,

@@ -88,6 +88,14 @@ void timeline_warp(struct timeline *timeline, int64_t by_ns)
     timeline->steps.even_offset_ns += by_ns;
 }
 
+void timeline_raise_ceiling(struct timeline *timeline, int64_t ns)
+{
+    int64_t ceiling_ns = timeline->ceiling_ns;
+    while (ceiling_ns < ns &&
+           !atomic_compare_exchange_weak(&timeline->ceiling_ns, &ceiling_ns, ns)) {
+    }
+}
+
 int64_t timeline_real_span(int64_t game_ns, double speed)
 {
     if (game_ns <= 0)

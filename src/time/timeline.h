@@ -119,6 +119,10 @@ void timeline_stop(struct timeline *timeline, real_clock now);
 struct game_time timeline_allow(struct timeline *timeline, struct game_time floor,
                                 struct game_time ceiling, real_clock now);
 
+/* Raises the ceiling to `ns`, if it is lower. It is for a line that stays above its ceiling, and
+ * needs no lock. */
+void timeline_raise_ceiling(struct timeline *timeline, int64_t ns);
+
 /* Returns the real time in which `game_ns` pass. It is rounded up, and at most NS_FOREVER. */
 int64_t timeline_real_span(int64_t game_ns, double speed);
 

@@ -44,7 +44,7 @@ static struct thread_state look_at(int32_t id)
 
 static bool is_no_helper(int32_t id)
 {
-    return id == user.id || probe_clock_has_sleeper(user.clock, id);
+    return id == user.id || sleepers_is_asleep(&user.clock->sleepers, id);
 }
 
 static int32_t find_helper(int32_t id)
