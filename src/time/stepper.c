@@ -13,8 +13,11 @@
  * again. */
 #define HALVINGS_STEP 3
 #define HALVINGS_MAX 12
-/* A spin moves the clock a little at a time, because a profiler looks the same. The first steps are
- * smaller, since a limiter often lacks only what its own rounding has lost. */
+/* A profiler's reads look like a spin, but end by themselves. So the driver's first spin has to go
+ * on for this long before it moves the clock. */
+#define SPIN_PROOF_NS (20 * NS_PER_MS)
+/* A spin moves the clock a little at a time, because a game may have a profiler too. The first
+ * steps are smaller, since a limiter often lacks only what its own rounding has lost. */
 #define SPIN_STEP_NS NS_PER_MS
 #define SPIN_STEP_MIN_NS NS_PER_US
 #define ROUNDING_NS (100 * NS_PER_US)
@@ -86,6 +89,7 @@ bool stepper_frame(struct stepper *stepper, struct timeline *timeline, int64_t d
         .start = {timeline->steps.frame_start_ns},
         .max_dt_ns = dt_ns ? 0 : max_dt_ns,
         .previous = stepper->longest,
+        .spun_ns = stepper->spun_ns >= SPIN_PROOF_NS ? SPIN_PROOF_NS : 0,
         .rechecked_before = stepper->rechecked,
         .growths = grew ? (int)min64(stepper->growths + 1, 2) : 0,
     };
@@ -164,12 +168,14 @@ void stepper_clock_read(struct stepper *stepper, struct timeline *timeline, stru
     bool spins = is_spinning(&stepper->spin, now);
     bool same = now.withheld_ns > 0 && now.game.ns == stepper->last_read.ns;
     stepper->same_reads = same ? (int)min64(stepper->same_reads + 1, SAME_READS) : 0;
+    stepper->spun_ns += spins ? stepper->spin.last_gap_ns : 0;
 
     if (stepper->same_reads == SAME_READS &&
         now.real.ns - timeline->steps.expected_until_ns > ABSENCE_NS) {
         allow(timeline, 0, NO_CEILING, clock);
     } else if (spins && same &&
-               (drives || frames_are_absent(timeline, now.real, SPIN_ABSENCE_NS))) {
+               (drives ? stepper->spun_ns >= SPIN_PROOF_NS
+                       : frames_are_absent(timeline, now.real, SPIN_ABSENCE_NS))) {
         timeline->steps.was_forced |= !drives;
         force_for_spin(stepper, timeline, now, clock);
     } else if (drives && stepper->max_dt_ns && !stepper->first_read.ns) {

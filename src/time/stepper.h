@@ -30,6 +30,7 @@ struct stepper {
     struct game_time last_read;
     int same_reads; /* reads in a row that gave the same time */
     struct spin spin;
+    int64_t spun_ns;      /* in this frame, or enough to prove a spin if an earlier one did */
     int64_t spin_step_ns; /* by which a spin last moved the clock in this frame */
     bool read_since_wait;
     bool rechecked; /* A loop of waits has forced the clock on in this frame. */

@@ -1,7 +1,6 @@
 """A clock that frames drive (dt, max-dt), and the stalls that expose a game (load, hitch)."""
 import os
 import signal
-import statistics
 
 import pytest
 
@@ -49,8 +48,8 @@ def test_frames_that_wait_for_a_worker_or_a_timer_keep_coming(box, each):
 
 def test_a_profilers_clock_reads_are_not_taken_for_a_spin(box):
     seen = play(box, "frames=20", "each=profile", dt="50ms", load="80ms", log="log.csv")
-    assert statistics.median(row["game_dt"] for row in box.log()) == 50
-    assert seen["most_dt_ns"] < 70 * MS
+    assert seen["least_dt_ns"] == seen["most_dt_ns"] == 50 * MS
+    assert {row["game_dt"] for row in box.log()[2:]} == {50}
 
 
 def test_waits_still_end_after_the_game_has_stopped_drawing(box):

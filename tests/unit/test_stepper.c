@@ -101,16 +101,40 @@ static void frames_that_depend_on_a_wait_soon_get_it_at_once(void **state)
     assert_between(wait_elsewhere(2 * MS), 1000 * MS, 1010 * MS);
 }
 
+/* Returns the real time that a spin for this much game time takes. */
+static int64_t spin_as(struct stepper *thread, int64_t span_ns)
+{
+    int64_t began_ns = fake_ns;
+    for (int64_t end_ns = now().game.ns + span_ns; read_as(thread) < end_ns;)
+        fake_ns += US;
+    return fake_ns - began_ns;
+}
+
 static void a_spin_gets_out_on_any_thread(void **state)
 {
-    struct stepper worker = {0};
-    for (int on_worker = 0; on_worker < 2; on_worker++) {
-        start(10 * MS, 0);
-        int64_t began_ns = fake_ns;
-        for (int64_t end_ns = now().game.ns + 50 * MS;
-             read_as(on_worker ? &worker : &presenter) < end_ns;)
-            fake_ns += US;
-        assert_between(fake_ns - began_ns - 100 * MS * on_worker, 50 * MS, 52 * MS);
+    start(10 * MS, 0);
+    assert_between(spin_as(&(struct stepper){0}, 50 * MS), 150 * MS, 152 * MS);
+    start(10 * MS, 0);
+    assert_between(spin_as(&presenter, 50 * MS), 70 * MS, 72 * MS);
+}
+
+static void only_the_first_spin_has_to_prove_itself(void **state)
+{
+    start(10 * MS, 0);
+    spin_as(&presenter, 5 * MS);
+    for (int i = 0; i < 10; i++)
+        present(10 * MS, 0);
+    assert_between(spin_as(&presenter, 5 * MS), 5 * MS, 7 * MS);
+}
+
+static void a_profiler_does_not_move_the_clock(void **state)
+{
+    start(10 * MS, 0);
+    for (int frame = 0; frame < 20; frame++) {
+        int64_t start_ns = now().game.ns;
+        for (int i = 0; i < 1500; i++, fake_ns += 10 * US)
+            assert_int_equal(read_as(&presenter), start_ns);
+        present(10 * MS, 0);
     }
 }
 
@@ -155,5 +179,7 @@ static void only_the_latest_presenter_drives(void **state)
 RUN_TESTS(TEST(a_step_that_finds_the_timeline_locked_can_be_tried_again),
           TEST(dt_is_exact_and_max_dt_never_passed),
           TEST(frames_that_depend_on_a_wait_soon_get_it_at_once),
-          TEST(a_spin_gets_out_on_any_thread), TEST(a_running_deadline_costs_one_period_a_frame),
+          TEST(a_spin_gets_out_on_any_thread), TEST(only_the_first_spin_has_to_prove_itself),
+          TEST(a_profiler_does_not_move_the_clock),
+          TEST(a_running_deadline_costs_one_period_a_frame),
           TEST(an_unrelated_wait_keeps_its_length), TEST(only_the_latest_presenter_drives))
