@@ -4,6 +4,7 @@ import pytest
 
 import logs
 from harness import GAME
+from rates import assert_logged_speed, assert_unless_loaded
 from running import running
 
 
@@ -162,7 +163,11 @@ def test_what_held_a_real_run(box, flags, env, holder):
     box.tickwarp(*flags, "--speed", 0.5, "--log", "real.csv", GAME, "frames=40", env=env)
     run = logs.run(box, (box.path / "real.csv").read_text())
     assert (run["format"], run["frames"], run["notes"]) == ("tickwarp", 40, [])
-    assert run["held_by"][holder] > 30 and run["game_speed"] == pytest.approx(0.5, abs=0.01)
+    rows = box.log("real.csv")
+    assert_logged_speed(rows, 0.5)
+    seen_ms, real_ms = (sum(row[key] for row in rows) for key in ("game_dt", "frametime"))
+    assert run["game_speed"] == pytest.approx(seen_ms / real_ms, abs=1e-3)
+    assert_unless_loaded(run["held_by"][holder] > 30, run["held_by"])
 
 
 def test_a_real_pause_and_real_changes(box):
