@@ -88,6 +88,7 @@ bool stepper_frame(struct stepper *stepper, struct timeline *timeline, int64_t d
         .frame = ++timeline->steps.frames,
         .start = {timeline->steps.frame_start_ns},
         .max_dt_ns = dt_ns ? 0 : max_dt_ns,
+        .previous_usual_read = stepper->usual_read,
         .previous = stepper->longest,
         .spun_ns = stepper->spun_ns >= SPIN_PROOF_NS ? SPIN_PROOF_NS : 0,
         .rechecked_before = stepper->rechecked,
@@ -179,13 +180,24 @@ void stepper_clock_read(struct stepper *stepper, struct timeline *timeline, stru
         timeline->steps.was_forced |= !drives;
         force_for_spin(stepper, timeline, now, clock);
     } else if (drives && stepper->max_dt_ns && !stepper->first_read.ns) {
-        allow(timeline, 0, timeline->steps.frame_start_ns + stepper->max_dt_ns, clock);
+        /* This read may be a limiter's, with a hitch still to come before the one for dt. */
+        int64_t from_ns = stepper->previous_usual_read.ns;
+        from_ns = from_ns ? from_ns : timeline->steps.frame_start_ns;
+        allow(timeline, 0, from_ns + stepper->max_dt_ns, clock);
     }
     if (drives && !stepper->first_read.ns)
         stepper->first_read = now.game;
 
     stepper->last_read = now.game;
     stepper->read_since_wait = true;
+}
+
+void stepper_note_usual_read(struct stepper *stepper, struct timeline *timeline, real_clock clock)
+{
+    if (!stepper->max_dt_ns || stepper->usual_read.ns || !stepper_drives(stepper, timeline))
+        return;
+    stepper->usual_read = stepper->last_read;
+    allow(timeline, 0, timeline->steps.frame_start_ns + stepper->max_dt_ns, clock);
 }
 
 void stepper_still_waiting(struct timeline *timeline, struct moment now, struct game_time deadline,

@@ -27,6 +27,8 @@ struct stepper {
      * sets it after each frame, if its frames end only after the game's limiter. */
     int64_t advance_ns;
     struct game_time first_read; /* in this frame, or 0 before it */
+    struct game_time usual_read; /* the same, at the place that usually gives the game its dt */
+    struct game_time previous_usual_read;
     struct game_time last_read;
     int same_reads; /* reads in a row that gave the same time */
     struct spin spin;
@@ -70,6 +72,9 @@ void stepper_pass(struct timeline *timeline, struct game_time time, real_clock c
 /* The thread has read the clock. */
 void stepper_clock_read(struct stepper *stepper, struct timeline *timeline, struct moment now,
                         real_clock clock);
+
+/* That read was at the place that usually gives the game its dt. */
+void stepper_note_usual_read(struct stepper *stepper, struct timeline *timeline, real_clock clock);
 
 /* A timer, or a thread that is not the driver, is still waiting for `deadline`. Without the
  * ceiling it would be done at `due`. */

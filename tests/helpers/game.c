@@ -5,7 +5,8 @@
  * work_us=N (spent on the processor)  sleep_us=N (spent in a sleep that the shim cannot see)
  * midway=fork|fork-draw|load|closefds|idle|stall|nap|[worker-]spin|worker-nap|slow-poll
  *  chdir=DIR  each=job|nap|profile|timer  idler=1  signals=1  locale=1  end=HOW
- *  quits=handler|signalfd  heartbeat=sleep|timer  readers=N  clock=none */
+ *  quits=handler|signalfd  heartbeat=sleep|timer  readers=N  clock=none
+ *  oversleep_us=N (the limiter ends this much too late, once) */
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -257,6 +258,8 @@ static void *play(void *first_window)
             act_each_frame();
         if (limiter)
             limiter_hold(limiter, number("period_us", 33333) * 1000);
+        if (frame == frames / 2 && text("oversleep_us", NULL))
+            raw_sleep_until(raw_ns() + number("oversleep_us", 0) * 1000);
     }
     printf("frames %ld\nleast_dt_ns %lld\nmost_dt_ns %lld\n", frames, (long long)least_dt_ns,
            (long long)most_dt_ns);

@@ -71,7 +71,8 @@ def test_under_dt_another_process_sleeps_for_a_number_of_frames(box):
 
 @pytest.mark.parametrize("words, options", [
     ([], {"hitch": "200ms@300ms"}), ([], {"load": "80ms"}), (["midway=stall", "idler=1"], {}),
-    (["limiter=sleep-deadline"], {"hitch": "200ms@300ms"})])
+    (["limiter=sleep-deadline"], {"hitch": "200ms@300ms"}),
+    (["limiter=sleep-deadline", "oversleep_us=200000"], {})])
 def test_max_dt_clamps_every_frame(box, words, options):
     words = ["frames=20", "sleep_us=20000", *words]
     assert play(box, *words, **options)["most_dt_ns"] >= 95 * MS

@@ -73,6 +73,28 @@ static void dt_is_exact_and_max_dt_never_passed(void **state)
     }
 }
 
+static void max_dt_holds_for_a_hitch_between_a_limiters_read_and_the_games(void **state)
+{
+    uint64_t seed = 12;
+    start(0, 50 * MS);
+    int64_t last_ns = read_as(&presenter);
+    stepper_note_usual_read(&presenter, &timeline, fake_now);
+    for (int i = 0; i < 5000; i++) {
+        int64_t work_ns = random_between(&seed, 0, i % 7 ? 20 * MS : 300 * MS);
+        int64_t sleep_ns = random_between(&seed, 0, i % 5 ? 20 * MS : 300 * MS);
+        fake_ns += work_ns;
+        present(0, 50 * MS);
+        read_as(&presenter);
+        fake_ns += sleep_ns;
+        int64_t dt_ns = read_as(&presenter) - last_ns;
+        stepper_note_usual_read(&presenter, &timeline, fake_now);
+        last_ns += dt_ns;
+        assert_between(dt_ns, 0, 50 * MS);
+        if (i % 7 > 1 && i % 5 > 1)
+            assert_int_equal(dt_ns, work_ns + sleep_ns);
+    }
+}
+
 /* The real time until another thread's wait ends, with no frame coming. */
 static int64_t wait_elsewhere(int64_t span_ns)
 {
@@ -178,6 +200,7 @@ static void only_the_latest_presenter_drives(void **state)
 
 RUN_TESTS(TEST(a_step_that_finds_the_timeline_locked_can_be_tried_again),
           TEST(dt_is_exact_and_max_dt_never_passed),
+          TEST(max_dt_holds_for_a_hitch_between_a_limiters_read_and_the_games),
           TEST(frames_that_depend_on_a_wait_soon_get_it_at_once),
           TEST(a_spin_gets_out_on_any_thread), TEST(only_the_first_spin_has_to_prove_itself),
           TEST(a_profiler_does_not_move_the_clock),

@@ -5,6 +5,7 @@
 #include "shim/time/game_clock.h"
 #include "shim/time/mode_scaled.h"
 #include "shim/time/simulation.h"
+#include "shim/time/thread_record.h"
 #include "time/bend.h"
 #include "time/call_site.h"
 #include "time/stepper.h"
@@ -32,6 +33,8 @@ static int64_t read_clock(const struct clock_read *read)
     if (even_follow(session_timeline(), now, clock_now))
         now = game_clock_now();
     stepper_clock_read(&stepper, session_timeline(), now, clock_now);
+    if (call_site_key(read->site) == thread_record()->dt_read.usual_site)
+        stepper_note_usual_read(&stepper, session_timeline(), clock_now);
     return now.game.ns - read->now.game.ns;
 }
 
