@@ -175,7 +175,8 @@ def test_ignored_signals_stay_ignored(box):
 
 
 def test_the_summary_is_one_line(box):
-    done = box.tickwarp("--fps", "100", "--speed", "50%", "--log", "log.csv", GAME, "chdir=/")
+    done = box.tickwarp("--fps", "200", "--speed", "50%", "--cap-follows-speed", "--log", "log.csv",
+                        GAME, "chdir=/")
     found = re.fullmatch(r"tickwarp: 100 frames, average (\S+) FPS, 1% low (\S+) FPS, "
                          r"game speed x0\.50, log: (.*)\n", done.stderr)
     times = sorted(row["frametime"] for row in box.log()[1:])
