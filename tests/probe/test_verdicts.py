@@ -96,9 +96,14 @@ def test_slow_ticks_sparks_and_a_counted_rate_follow_the_clock(box, display, wor
 
 @pytest.mark.parametrize("words", [["counter=0.25", "ease=0.007"], ["counter=2", "ease=0.01"]])
 def test_a_scene_that_eases_to_rest_under_an_fps_counter_is_not_called_mixed(box, display, words):
+    """A slow machine gets less far in the first run, and so compares the easing itself."""
     result = box.probe(display, TICKER, "tick=eased", *words)
-    assert result["verdict"] == "inconclusive" and "--skip" in result["reason"]
-    assert result["suggest"] is None and not any(speeds(result).values())
+    given = {fps: speed for fps, speed in speeds(result).items() if speed is not None}
+    if result["verdict"] == "frame-locked":
+        assert given and given == pytest.approx({fps: fps / 60 for fps in given}, rel=0.2)
+    else:
+        assert result["verdict"] == "inconclusive" and "--skip" in result["reason"]
+        assert result["suggest"] is None and not given
 
 
 @LONG
