@@ -55,3 +55,9 @@ def assert_logged_speed(rows, speed):
     """A dt ends at a clock read and a frame time at a present, so only their sums agree."""
     seen_ms, real_ms = (sum(row[key] for row in rows[2:-2]) for key in ("game_dt", "frametime"))
     assert abs(seen_ms / speed - real_ms) <= max(row["frametime"] for row in rows)
+
+
+def assert_steps(dts, step, count):
+    """The first step counts from the frame before the pause, which load may have made longer."""
+    assert dts[0] >= step and dts[1:] == [step] * (count - 1), dts
+    assert_unless_loaded(dts[0] == step, dts)

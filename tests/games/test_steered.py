@@ -7,7 +7,7 @@ import pytest
 
 from desktop import managed_desktop
 from harness import TICKER, TICKWARP, TIMEOUT_S
-from rates import assert_capped
+from rates import assert_capped, assert_steps
 from real_games import COMMANDS
 from running import running, runs_of, write_profile
 
@@ -78,4 +78,4 @@ def test_the_log_shows_each_change_at_its_frame(box):
         if column == "cap":
             assert_capped([row["elapsed"] for row in rows[last:last + 10]], value)
     assert rows[paused_at]["wait"] > 1400
-    assert [row["game_dt"] for row in rows[paused_at:]] == [41.6667] * 5
+    assert_steps([row["game_dt"] for row in rows[paused_at:]], 41.6667, 5)

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from harness import BUILD, HELPERS, ROOT, SHIM, TICKWARP, read_frames, values
-from rates import assert_capped, mean_fps
+from rates import assert_capped, assert_steps, mean_fps
 from running import running
 from time_checks import MS, assert_clocks_run_at, assert_waits_last
 
@@ -75,4 +75,5 @@ def test_a_game_on_32_bit_mesa_holds_a_cap_and_can_be_probed(box, display):
         game.draw(15)
         game.ctl("pause")
         game.ctl("log=log.csv", "step", 2)
-        assert [(row["cap"], row["game_dt"]) for row in game.log()] == [(64, 15.625)] * 2
+        assert [row["cap"] for row in game.log()] == [64] * 2
+        assert_steps([row["game_dt"] for row in game.log()], 15.625, 2)

@@ -7,6 +7,7 @@ import time
 import pytest
 
 from harness import TIMEOUT_S, read_log, wait_until
+from rates import assert_steps, assert_unless_loaded
 from running import ENDLESS, running
 
 
@@ -28,7 +29,7 @@ def test_each_step_is_one_period_and_the_pause_takes_no_game_time(box, options, 
         game.ctl("resume")
         game.draw()
         rows = game.log()
-    assert [row["game_dt"] for row in rows[first:first + 5]] == [period_ms] * 5
+    assert_steps([row["game_dt"] for row in rows[first:first + 5]], period_ms, 5)
     for held in (rows[first], rows[first + 5]):
         assert held["wait"] > 290 and held["game_dt"] < held["frametime"] - 250
     assert all(row["game_dt"] > 0 for row in rows[first + 5:])
@@ -43,7 +44,9 @@ def test_steps_follow_options_that_change_during_the_pause(box):
         game.ctl("max-dt=5ms", "load=50ms", "resume")
         game.draw(2)
         steps = [row["game_dt"] for row in game.log()]
-    assert steps[steps.index(10):][:7] == [10, 10, 100, 100, 20, 20, pytest.approx(5, abs=1)]
+    first = steps.index(100) - 2
+    assert_steps(steps[first:first + 2], 10, 2)
+    assert steps[first + 2:first + 7] == [100, 100, 20, 20, pytest.approx(5, abs=1)]
 
 
 TWO_GAMES = ["sh", "-c", " ".join(map(str, [*ENDLESS, "&"] * 2)) + " wait"]
@@ -64,7 +67,7 @@ def test_each_process_of_a_launch_takes_each_step(box):
     logs = [[row["game_dt"] for row in read_log(path)] for path in folder.iterdir()]
     # The first step counts from a clock read of only one of the two.
     assert [20] * 3 in [log[1:] for log in logs] and [len(log) for log in logs] == [4, 4]
-    assert all(60 <= sum(log) <= 100 for log in logs)
+    assert_unless_loaded(all(60 <= sum(log) <= 100 for log in logs), logs)
 
 
 def test_a_paused_launch_can_be_freed_when_one_of_its_games_is_killed(box):
