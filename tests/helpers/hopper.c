@@ -6,7 +6,7 @@
  *   fps=N        its limiter, or 0          frames=N   quit after so many
  *   counter=1    show the frame rate        sparks=1   draw random sparks in each frame
  *   drift=N      move a background so fast  late=1     read the input after the update
- *   chaos=N      from frame N on, jump by a number that no seed repeats
+ *   chaos=N      a jump moves the player further in each launch, but the Nth is like the first
  *   work=US      work for this long between two looks at the input
  *   hz=N         the rate of fixed steps    crash=MS   abort in a jump's frame that is so long
  *   warp=1       put the pointer back after each frame's last motion, and run by that
@@ -70,6 +70,18 @@ static void print_raw(Display *display, XGenericEventCookie *cookie)
     XFreeEventData(display, cookie);
 }
 
+/* Counts the jumps of all launches in the file "jumps". */
+static void move_by_chance(void)
+{
+    FILE *file = fopen("jumps", "ae");
+    if (!file)
+        abort();
+    fputc('.', file);
+    long count = ftell(file);
+    fclose(file);
+    world.x += 16 * (double)(count == number("chaos", 0) ? 1 : count);
+}
+
 static void take_key(XKeyEvent *event)
 {
     KeySym key = XLookupKeysym(event, 0);
@@ -78,6 +90,8 @@ static void take_key(XKeyEvent *event)
     if (key == XK_Left || key == XK_Right)
         is_down[key == XK_Right] = down;
     is_jump_asked |= key == XK_space && down;
+    if (key == XK_space && down && text("chaos", NULL))
+        move_by_chance();
     if (key == XK_Escape)
         exit(0);
 }
@@ -198,8 +212,6 @@ int main(int argc, char **argv)
         double start_s = now_s();
         double dt = start_s - last_s;
         last_s = start_s;
-        if (frame == number("chaos", -1))
-            world.x += (double)(raw_ns() / 1000 % 200) + 20;
         struct world shown = advance(dt);
         if (world.height > 0 && 1000 * dt > (double)number("crash", 100000))
             abort();

@@ -63,8 +63,10 @@ def test_a_frame_locked_game_differs_and_fails_the_expectation(box, display):
     assert (result["verdict"], result["physics"]) == ("frame-locked", "differs")
 
 
-def test_a_game_that_does_not_repeat_itself_gets_no_finding(box, display):
-    result = probe(box, display, JUMP, "chaos=20", "--expect", "same", status=1)
+@pytest.mark.parametrize("shape", ["chaos=1", "chaos=3"])
+def test_a_game_that_does_not_repeat_itself_gets_no_finding(box, display, shape):
+    """The third run with input is the first control, which may repeat the reference by luck."""
+    result = probe(box, display, JUMP, shape, "--expect", "same", status=1)
     assert result["physics"] is None and "does not repeat" in result["physics_reason"]
 
 

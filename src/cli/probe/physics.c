@@ -11,6 +11,8 @@
 #define IGNORED_MAX 0.75
 /* Runs that end further apart than this have not ended alike. */
 #define ENDS_APART_S 0.3
+/* So many control runs have to repeat the reference before a rate is said to differ. */
+#define CONTROL_RUNS 2
 /* A clip begins this long before the runs part. */
 #define CLIP_LEAD_S 0.4
 
@@ -22,6 +24,7 @@ struct trial {
     struct input_run references[PARTING_REFERENCES_MAX];
     struct input_run idle_reference;
     struct parting_rule rule;
+    int controls;
     double done; /* the share of the progress bar that is full */
     bool has_failed;
 };
@@ -57,6 +60,7 @@ static bool add_reference(struct trial *trial, enum input_way way)
 static void ignore_chance(struct trial *trial)
 {
     struct input_run control = {.fps = trial->reference_fps};
+    trial->controls++;
     if (play(trial, &control, "a control run")) {
         struct parting_rule rule = trial->rule;
         rule.reference_count = 1;
@@ -130,6 +134,9 @@ static struct physics_rate judge(struct trial *trial, const struct rate *rate, s
         trial->physics->does_not_repeat = true;
     trial->physics->ignored_share = fmax(trial->physics->ignored_share, ignored);
     bool parts = !isnan(parting.from_s);
+    /* One control run may have repeated the reference by luck. */
+    if (parts && !trial->physics->does_not_repeat && trial->controls < CONTROL_RUNS)
+        ignore_chance(trial);
     if (ignored > IGNORED_MAX || (parts && trial->physics->does_not_repeat))
         return physics_unknown(rate->fps);
     return (struct physics_rate){rate->fps,      parts ? PHYSICS_DIFFERS : PHYSICS_SAME,
