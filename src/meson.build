@@ -33,6 +33,7 @@ common_sources = files(
   'time/forecast.c',
   'time/gate.c',
   'time/habits.c',
+  'time/hold_place.c',
   'time/holdup.c',
   'time/limiter.c',
   'time/lockstep.c',

@@ -15,6 +15,7 @@ units = [
   'figures',
   'film',
   'gate',
+  'hold_place',
   'limiter',
   'lockstep',
   'logrow',

@@ -10,21 +10,15 @@
 #include "shim/session/session.h"
 #include "shim/time/simulation.h"
 #include "time/gate.h"
-
-/* A look for input that comes this soon after the beat is covered by a wait at the beat, which
- * keeps the game's dt fresh too. */
-#define SAME_PLACE_NS (200 * NS_PER_US)
+#include "time/hold_place.h"
 
 static struct gate gate;
 /* With several presenters, one at a time works the gate. */
 static atomic_flag gate_is_worked = ATOMIC_FLAG_INIT;
 static _Atomic bool is_waited_at;
 
-static THREAD_LOCAL struct {
-    struct real_time beat;
-    bool has_looked;     /* for input, since then */
-    bool waits_at_input; /* in this frame */
-} this_frame;
+static THREAD_LOCAL struct hold_place place;
+static THREAD_LOCAL struct real_time last_beat;
 
 void hold_frame_ready(struct real_time now)
 {
@@ -71,21 +65,17 @@ void hold_at_beat(void)
         gate_count_frame(&gate);
         record->voter.held_back += wait_at(gate_try_keeping_step);
     }
-    this_frame.waits_at_input &= this_frame.has_looked;
-    if (!this_frame.waits_at_input)
+    if (hold_place_beat(&place))
         wait_at(gate_try);
-    this_frame.has_looked = false;
-    this_frame.beat = clock_now();
+    last_beat = clock_now();
 }
 
 void hold_at_input(void)
 {
-    if (!simulation_is_apart() || this_frame.has_looked || !simulation_is_here())
+    if (!simulation_is_apart() || place.has_looked || !simulation_is_here())
         return;
     int saved_errno = errno;
-    bool waits = this_frame.waits_at_input;
-    this_frame.has_looked = true;
-    this_frame.waits_at_input = clock_now().ns - this_frame.beat.ns > SAME_PLACE_NS;
+    bool waits = hold_place_look(&place, clock_now().ns - last_beat.ns);
     /* A queue that is polled shows no handover, but input mostly comes after it. */
     if (waits && thread_record()->voter.habits.wakes == 0)
         simulation_hand_over();
