@@ -14,7 +14,7 @@ MAIN_CAP = 60
 # A game can reach the cap if it has this share of that rate under some limiter.
 REACHED = 0.99
 USUAL_PARTS = ["pacing", "baselines", "hud", "threaded", "animation", "rate", "overhead", "report"]
-PARTS = [*USUAL_PARTS, "direct3d", "games", "probe"]
+PARTS = [*USUAL_PARTS, "direct3d", "godot", "games", "probe"]
 
 
 def pacing_targets(table):
@@ -103,6 +103,8 @@ def run_threaded(box, display, settings):
         rows += threaded.animation_targets(table)
     if "direct3d" in settings.parts:
         rows += threaded.direct3d_targets(table, settings.layers, settings.queues)
+    if "godot" in settings.parts:
+        rows += threaded.godot_targets(table)
     print()
     return rows
 
@@ -167,7 +169,7 @@ def main():
             targets += run_baselines(Box(home), display, settings)
         if "hud" in settings.parts:
             targets += run_hud(Box(home), display, settings)
-        if {"threaded", "animation", "direct3d"} & set(settings.parts):
+        if {"threaded", "animation", "direct3d", "godot"} & set(settings.parts):
             targets += run_threaded(Box(home), display, settings)
         if "rate" in settings.parts:
             targets += run_rate(Box(home), display)

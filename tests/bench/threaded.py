@@ -10,7 +10,8 @@ from bench.pacing import PEER, Result, in_turns, limited, percentile
 from harness import HELPERS
 from ports import sim_rows
 from real_games import read_stamps
-from runtimes.limited_games import DXVK_DIR, direct3d
+from runtimes.limited_games import DXVK_DIR, direct3d, godot
+from runtimes.measure import START_MAX_S, stamped_lines
 
 CAP = 60
 OURS = "auto"
@@ -33,6 +34,14 @@ class Motion(Result):
         return percentile(map(abs, self.animation_errors_ns), share) / 1e3
 
 
+def play_traced(box, words, env):
+    """Returns each frame's real time, dt and time of input, as the game has written them down."""
+    (box.path / "sim").unlink(missing_ok=True)
+    # Wine's services would keep a pipe open.
+    box.run(*words, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    return sim_rows(box)
+
+
 class Glx:
     """helpers/port.c. Its limiter sleeps and then spins to a running deadline."""
     settle_s = 1
@@ -41,8 +50,7 @@ class Glx:
         own = ["limiter=deadline-hybrid", f"period_us={round(1e6 / CAP)}"]
         return [HELPERS / "port-glx", "input=1", *own * has_limiter]
 
-    def end(self, box):
-        pass
+    play = staticmethod(play_traced)
 
 
 class Direct3d:
@@ -55,10 +63,28 @@ class Direct3d:
     def command(self, box, has_limiter):
         return [*self.words, *["limiter=hybrid"] * has_limiter]
 
-    def end(self, box):
-        """The next launch needs a wineserver of its own, on its own clock."""
-        box.run("wineserver", "-k", status=None)
-        box.run("wineserver", "-w")
+    def play(self, box, words, env):
+        try:
+            return play_traced(box, words, env)
+        finally:
+            # The next launch needs a wineserver of its own, on its own clock.
+            box.run("wineserver", "-k", status=None)
+            box.run("wineserver", "-w")
+
+
+class Godot:
+    """Godot 3 with its render thread. A script cannot read the real clock, so each frame begins
+    when its line arrives here."""
+    settle_s = 2
+
+    def command(self, box, has_limiter):
+        return godot(2, box, CAP * has_limiter, "paced.gd")
+
+    def play(self, box, words, env):
+        with box.start(*words, env=env, stdout=subprocess.DEVNULL) as process:
+            lines = list(stamped_lines(process.stderr.fileno(), [], START_MAX_S))
+        return [(round(real_s * 1e9), float(line.split()[1]) * 1e9, round(real_s * 1e9))
+                for real_s, line in lines if line.startswith("dt ")]
 
 
 def launcher(limiter):
@@ -70,25 +96,19 @@ def launcher(limiter):
 
 def add_round(result, box, display, game, arguments, limiter, seconds):
     stamps_path = box.path / "stamps"
-    for path in (stamps_path, box.path / "sim"):
-        path.unlink(missing_ok=True)
+    stamps_path.unlink(missing_ok=True)
     words, env = launcher(limiter)
     words += [*game.command(box, limiter == IN_GAME), *arguments.split(),
               f"seconds={game.settle_s + seconds}"]
     env |= {"DISPLAY": display, "STAMP_FILE": str(stamps_path), "LP_NUM_THREADS": "0",
             "LD_PRELOAD": str(HELPERS / "libstamp.so")}
-    try:
-        # Wine's services would keep a pipe open.
-        box.run(*words, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    finally:
-        game.end(box)
+    frames, stamps = game.play(box, words, env), read_stamps(stamps_path)
 
-    # A layer may paint its window before the first frame, so frames are matched from the last.
-    frames, stamps = sim_rows(box), read_stamps(stamps_path)
-    assert len(stamps) >= len(frames), f"{len(frames)} frames gave {len(stamps)} presents"
+    # A game may present more or fewer frames as it starts, so frames are matched from the last.
     start_ns = frames[0][0] + game.settle_s * 1e9
-    shown = [(stamp[0], stamp[1], dt_ns, input_ns) for stamp, (real_ns, dt_ns, input_ns)
-             in zip(stamps[-len(frames):], frames) if real_ns >= start_ns]
+    frames = [frame for frame in frames if frame[0] >= start_ns]
+    shown = [(stamp[0], stamp[1], dt_ns, input_ns)
+             for stamp, (_, dt_ns, input_ns) in zip(stamps[-len(frames):], frames, strict=True)]
     times, cpu_ns, dts, inputs = zip(*shown)
     assert all(map(int.__gt__, times, inputs)), "a frame was matched with an earlier present"
     intervals = [b - a for a, b in zip(times, times[1:])]
@@ -129,20 +149,24 @@ def under(limiters, arguments):
     return {limiter: (limiter, arguments) for limiter in limiters}
 
 
+def lag_targets(name, cell):
+    ages = ", ".join(f"{limiter} {cell[limiter].age_ms:.2f}" for limiter in LIMITERS)
+    errors = {limiter: cell[limiter].error_us(0.9) for limiter in LIMITERS}
+    return [
+        (f"{name}: age above the in-game limiter's, ms",
+         cell[OURS].age_ms - cell[IN_GAME].age_ms, 2, ages),
+        (f"{name}: p90 error, times the better peer's",
+         errors[OURS] / min(errors[PEER], errors[IN_GAME]), 1,
+         ", ".join(f"{limiter} {us:.0f} µs" for limiter, us in errors.items())),
+    ]
+
+
 def light_targets(table, title, game, arguments, queues):
     rows = []
     for queue in queues:
         name = f"{title}, queue of {queue}"
         cell = table.measure(name, game, under(LIMITERS, f"{arguments} queue={queue}"))
-        ages = ", ".join(f"{limiter} {cell[limiter].age_ms:.2f}" for limiter in LIMITERS)
-        errors = {limiter: cell[limiter].error_us(0.9) for limiter in LIMITERS}
-        rows += [
-            (f"{name}: age above the in-game limiter's, ms",
-             cell[OURS].age_ms - cell[IN_GAME].age_ms, 2, ages),
-            (f"{name}: p90 error, times the better peer's",
-             errors[OURS] / min(errors[PEER], errors[IN_GAME]), 1,
-             ", ".join(f"{limiter} {us:.0f} µs" for limiter, us in errors.items())),
-        ]
+        rows += lag_targets(name, cell)
     return rows
 
 
@@ -152,7 +176,7 @@ def age_target(name, cell):
 
 
 def glx_targets(table, queues):
-    """Rows of (what, measured, limit, beside), as the other two functions give too."""
+    """Rows of (what, measured, limit, beside), as the next functions give too."""
     rows = light_targets(table, "threaded", Glx(), f"render=cond {LIGHT}", queues)
 
     name, alone = "threaded, 2 to 8 ms", "auto, one thread"
@@ -178,6 +202,11 @@ def direct3d_targets(table, layers, queues):
         cell = table.measure(name, game, under(LIMITERS, "queue=2 sim_us=2000 sim_more_us=6000"))
         rows.append(age_target(name, cell))
     return rows
+
+
+def godot_targets(table):
+    cell = table.measure("Godot 3", Godot(), under([OURS, EVEN, PEER, IN_GAME], ""))
+    return lag_targets("Godot 3", cell)
 
 
 def animation_targets(table):

@@ -77,7 +77,7 @@ def lwjgl(box, fps):
     return ["java", "-cp", f"{LWJGL}:.", "Limited", fps]
 
 
-def godot(thread_model, box, fps):
+def godot(thread_model, box, fps, script="limited.gd"):
     """The jitter fix and delta smoothing would each round dt to the physics' or display's rate."""
     shutil.copytree(HERE / "godot", box.path, dirs_exist_ok=True)
     write_files(box.path, {"override.cfg": (
@@ -85,7 +85,7 @@ def godot(thread_model, box, fps):
         f"[rendering]\nthreads/thread_model={thread_model}\n"
         "[physics]\ncommon/physics_jitter_fix=0.0\n[application]\nrun/delta_smoothing=false\n")})
     return ["godot3-runner", "--path", ".", "--resolution", "64x64", "--audio-driver", "Dummy",
-            "--video-driver", "GLES2", "-s", "limited.gd"]
+            "--video-driver", "GLES2", "-s", script]
 
 
 def openarena(box, fps):
