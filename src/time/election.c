@@ -113,6 +113,8 @@ static void stand(struct election *election, struct voter *voter, uint32_t frame
         score <= (winner ? election->winner_score : election->presenter_score))
         return;
     take_beat(voter, beat);
+    voter->look = habits_find_look(&voter->habits, frames);
+    voter->frame_beat = 0;
     voter->won_at = election->presents;
     election->last_beat = voter->won_at;
     voter->drift = 0;
@@ -149,6 +151,8 @@ static bool is_futile(const struct election *election, const struct voter *voter
 static void defend(struct election *election, struct voter *voter, uint32_t frames)
 {
     int excess = (int)habits_count(&voter->habits, voter->beat) - (int)frames;
+    uint32_t look = habits_find_look(&voter->habits, frames);
+    voter->look = look ? look : voter->look;
     if (change_beat(voter, frames))
         return;
     if (voter->beat_is_makeshift && !voter->habits.is_crowded) {
@@ -221,6 +225,23 @@ static bool is_same_look(struct voter *voter, uint32_t new_presents)
     return false;
 }
 
+/* A loop of fixed steps turns once a frame for as long as the frame rate is its own. It gives
+ * itself away by turning again before any present or look for input, and that look is a safer beat.
+ * A beat that is new may also just lie later in the frame than the old one did. */
+static bool is_another_step(struct voter *voter, uint32_t presents)
+{
+    bool has_looked = voter->habits.last.has_looked;
+    voter->habits.last.has_looked = false;
+    if (!voter->look || !voter->frame_beat || has_looked || presents != voter->frame_presents)
+        return false;
+    if (voter->beat == voter->frame_beat) {
+        voter->beat = voter->look;
+        voter->beat_is_makeshift = false;
+    }
+    voter->frame_beat = voter->beat;
+    return true;
+}
+
 bool election_beat(struct election *election, struct voter *voter, struct real_time now)
 {
     if (election->winner != voter->id) {
@@ -228,12 +249,21 @@ bool election_beat(struct election *election, struct voter *voter, struct real_t
         return false;
     }
     uint32_t presents = election->presents;
-    if (is_same_frame(voter, now) || is_same_look(voter, presents - election->last_beat)) {
-        habits_take_back(&voter->habits, voter->beat);
+    uint32_t beat = voter->beat;
+    if (is_same_frame(voter, now) || is_same_look(voter, presents - election->last_beat) ||
+        is_another_step(voter, presents)) {
+        habits_take_back(&voter->habits, beat);
         return false;
     }
     bool is_again = atomic_exchange(&election->last_beat, presents) == presents;
     return !is_again || !change_beat(voter, presents - voter->since);
+}
+
+void election_beat_ended(const struct election *election, struct voter *voter, struct real_time now)
+{
+    voter->frame_beat = voter->beat;
+    voter->frame_presents = election->presents;
+    election_wait_ended(voter, now);
 }
 
 bool election_is_open(const struct election *election, const struct voter *presenter)

@@ -55,10 +55,13 @@ struct voter {
     uint32_t held_back; /* how often since it was judged it had to be kept from running away */
 
     struct habits habits;
-    uint32_t since;         /* the count of presents at which its habits were last forgotten */
-    uint32_t last_present;  /* the count after its own latest present, or 0 */
-    uint32_t beat;          /* a habit's key, if it has won */
-    bool beat_is_makeshift; /* It came from a crowded table, which may have lacked a better one. */
+    uint32_t since;          /* the count of presents at which its habits were last forgotten */
+    uint32_t last_present;   /* the count after its own latest present, or 0 */
+    uint32_t beat;           /* a habit's key, if it has won */
+    bool beat_is_makeshift;  /* It came from a crowded table, which may have lacked a better one. */
+    uint32_t look;           /* the key of a look for input that it makes once a frame, or 0 */
+    uint32_t frame_beat;     /* the beat that began its latest frame */
+    uint32_t frame_presents; /* the count of presents when it went on from there */
     struct real_time last_turn; /* when it last came to its beat, or into or out of a wait */
     int64_t worked_ns;          /* between its last beat and `last_turn` */
     bool works;                 /* Its last frame took long enough to tell from a turn of a loop. */
@@ -90,13 +93,17 @@ static inline bool election_act(struct election *election, struct voter *voter, 
 /* Returns whether a frame of the simulation thread begins here. */
 bool election_beat(struct election *election, struct voter *voter, struct real_time now);
 
+/* The thread goes on with that frame, after whatever has held it at its beat. */
+void election_beat_ended(const struct election *election, struct voter *voter,
+                         struct real_time now);
+
 static inline void election_wait_began(struct voter *voter, struct real_time now)
 {
     voter->worked_ns += now.ns - voter->last_turn.ns;
     voter->last_turn = now;
 }
 
-/* A wait of the thread's has timed out, or we have let it go on from its beat. */
+/* A wait of the thread's has timed out. */
 static inline void election_wait_ended(struct voter *voter, struct real_time now)
 {
     voter->last_turn = now;

@@ -70,6 +70,7 @@ uint32_t habits_note(struct habits *habits, enum act act, uint32_t place)
     habits->inputs += act == ACT_INPUT;
     habits->wakes += act == ACT_WAKE;
     habits->last.has_woken |= act == ACT_WAKE;
+    habits->last.has_looked |= act == ACT_INPUT;
     habits->last.has_read |= act == ACT_READ || act == ACT_NEW_SPIN;
     if (key != habits->last.key)
         habits->last.key_before = habits->last.key;
@@ -147,15 +148,25 @@ bool habits_is_by_wait(const struct habits *habits, uint32_t key)
            (habits->table[index].act == ACT_WAIT || habits->table[index].position == AFTER_WAIT);
 }
 
-uint32_t habits_find_beat(const struct habits *habits, uint32_t frames)
+static uint32_t find_best(const struct habits *habits, uint32_t frames, bool looks_only)
 {
     const struct habit *best = NULL;
     for (const struct habit *habit = habits->table; habit < habits->table + HABITS_MAX; habit++) {
         if (habit->key && llabs((int64_t)habit->count - frames) <= 1 &&
-            (!best || merit_of(habit) > merit_of(best)))
+            (!looks_only || habit->act == ACT_INPUT) && (!best || merit_of(habit) > merit_of(best)))
             best = habit;
     }
     return best ? best->key : 0;
+}
+
+uint32_t habits_find_beat(const struct habits *habits, uint32_t frames)
+{
+    return find_best(habits, frames, false);
+}
+
+uint32_t habits_find_look(const struct habits *habits, uint32_t frames)
+{
+    return find_best(habits, frames, true);
 }
 
 bool habits_keep_time(const struct habits *habits, uint32_t frames)

@@ -53,6 +53,7 @@ struct habits {
         bool spins;
         bool timed_out;  /* its latest wait, which could have ended early */
         bool has_woken;  /* The owner clears this. */
+        bool has_looked; /* for input. The owner clears this too. */
         bool has_read;   /* since its latest look for input */
         int timed_looks; /* a fading count of the looks that came after a read */
         int64_t read_ns;
@@ -109,6 +110,9 @@ bool habits_is_by_wait(const struct habits *habits, uint32_t key);
 
 /* Returns the key of the best habit that came once for each present, or 0 if none did. */
 uint32_t habits_find_beat(const struct habits *habits, uint32_t frames);
+
+/* The same, among its looks for input alone. */
+uint32_t habits_find_look(const struct habits *habits, uint32_t frames);
 
 /* Whether the thread paced itself by the clock, as a limiter does. An idle worker's last wait ends
  * early, and a thread that polls a queue does not look at the clock. A presenter may be woken for

@@ -21,7 +21,10 @@ static void act(int thread, uint32_t key)
 {
     struct voter *voter = &voters[thread];
     now.ns += 10 * US;
-    beats[thread] += election_act(&election, voter, key) && election_beat(&election, voter, now);
+    if (!election_act(&election, voter, key) || !election_beat(&election, voter, now))
+        return;
+    beats[thread]++;
+    election_beat_ended(&election, voter, now);
 }
 
 static void reads(int thread, uint32_t site)
@@ -342,7 +345,46 @@ static void a_beat_from_a_crowded_start_gives_way_to_the_best(void **state)
     assert_int_equal(voters[MAIN].beat, 0x3301 + 2 * ACT_INPUT);
 }
 
-RUN_TESTS(TEST(a_wake_inside_a_look_for_input_begins_no_frame),
+/* Only the read in its loop of fixed steps comes once a frame. */
+static void plays_fixed_steps(int steps)
+{
+    looks(MAIN);
+    reads(MAIN, 1);
+    for (int i = 0; i < steps; i++)
+        reads(MAIN, 2);
+    simulates(MAIN, false);
+    presents(RENDER);
+}
+
+static void a_second_fixed_step_begins_no_frame(void **state)
+{
+    start(PRESENTER_HELD);
+    for (int i = 0; i < 3 * ELECTION_FRAMES; i++)
+        plays_fixed_steps(1);
+    assert_int_equal(voters[MAIN].beat, 2 << 8 | 1);
+    for (int i = 0; i < 100; i++) {
+        beats[MAIN] = 0;
+        plays_fixed_steps((i + 2) % 3);
+        assert_int_equal(beats[MAIN], 1);
+    }
+}
+
+static void a_read_stays_the_beat_while_a_game_loads_without_input(void **state)
+{
+    start(PRESENTER_HELD);
+    for (int i = 0; i < 10 * ELECTION_FRAMES; i++) {
+        if (i < 3 * ELECTION_FRAMES)
+            looks(MAIN);
+        beats[MAIN] = 0;
+        simulates(MAIN, false);
+        presents(RENDER);
+        assert_true(beats[MAIN] == 1 || i < 2 * ELECTION_FRAMES);
+    }
+}
+
+RUN_TESTS(TEST(a_second_fixed_step_begins_no_frame),
+          TEST(a_read_stays_the_beat_while_a_game_loads_without_input),
+          TEST(a_wake_inside_a_look_for_input_begins_no_frame),
           TEST(handling_messages_begins_no_frame),
           TEST(a_built_in_server_does_not_take_the_role_from_a_starved_game),
           TEST(a_beat_after_a_wait_counts_however_soon_the_thread_runs_again),

@@ -88,7 +88,7 @@ void beat_run(void)
     is_running = true;
     race_detector_suspend();
     turn_frame(now);
-    election_wait_ended(voter, last_beat);
+    election_beat_ended(&simulation_election, voter, last_beat);
     race_detector_resume();
     is_running = false;
     errno = saved_errno;
