@@ -225,6 +225,13 @@ static void *read_forever(void *unused)
     return NULL;
 }
 
+static void limit(const char *limiter, bool is_midway)
+{
+    limiter_hold(limiter, number("period_us", 33333) * 1000);
+    if (is_midway && text("oversleep_us", NULL))
+        raw_sleep_until(raw_ns() + number("oversleep_us", 0) * 1000);
+}
+
 static void *play(void *first_window)
 {
     long frames = number("frames", 100);
@@ -257,9 +264,7 @@ static void *play(void *first_window)
         if (text("each", NULL))
             act_each_frame();
         if (limiter)
-            limiter_hold(limiter, number("period_us", 33333) * 1000);
-        if (frame == frames / 2 && text("oversleep_us", NULL))
-            raw_sleep_until(raw_ns() + number("oversleep_us", 0) * 1000);
+            limit(limiter, frame == frames / 2);
     }
     printf("frames %ld\nleast_dt_ns %lld\nmost_dt_ns %lld\n", frames, (long long)least_dt_ns,
            (long long)most_dt_ns);
