@@ -114,6 +114,7 @@ static void stand(struct election *election, struct voter *voter, uint32_t frame
         return;
     take_beat(voter, beat);
     voter->look = habits_find_look(&voter->habits, frames);
+    voter->prefers_look = false;
     voter->frame_beat = 0;
     voter->won_at = election->presents;
     election->last_beat = voter->won_at;
@@ -152,7 +153,8 @@ static void defend(struct election *election, struct voter *voter, uint32_t fram
 {
     int excess = (int)habits_count(&voter->habits, voter->beat) - (int)frames;
     uint32_t look = habits_find_look(&voter->habits, frames);
-    voter->look = look ? look : voter->look;
+    if (look || habits_count(&voter->habits, voter->look) == 0)
+        voter->look = look;
     if (change_beat(voter, frames))
         return;
     if (voter->beat_is_makeshift && !voter->habits.is_crowded) {
@@ -226,20 +228,27 @@ static bool is_same_look(struct voter *voter, uint32_t new_presents)
 }
 
 /* A loop of fixed steps turns once a frame for as long as the frame rate is its own. It gives
- * itself away by turning again before any present or look for input, and that look is a safer beat.
- * A beat that is new may also just lie later in the frame than the old one did. */
+ * itself away by turning again before any present or look for input, and that look is a safer beat,
+ * unless the game has stopped looking while it loads. A beat that is new may just lie later in the
+ * frame than the old one did. It begins no frame either, but stays the beat. */
 static bool is_another_step(struct voter *voter, uint32_t presents)
 {
     bool has_looked = voter->habits.last.has_looked;
     voter->habits.last.has_looked = false;
     if (!voter->look || !voter->frame_beat || has_looked || presents != voter->frame_presents)
         return false;
-    if (voter->beat == voter->frame_beat) {
-        voter->beat = voter->look;
-        voter->beat_is_makeshift = false;
-    }
+    voter->prefers_look |= voter->beat == voter->frame_beat;
     voter->frame_beat = voter->beat;
     return true;
+}
+
+void election_look(struct voter *voter, uint32_t key)
+{
+    if (!voter->prefers_look || key != voter->look)
+        return;
+    voter->prefers_look = false;
+    voter->beat = key;
+    voter->beat_is_makeshift = false;
 }
 
 bool election_beat(struct election *election, struct voter *voter, struct real_time now)

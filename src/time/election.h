@@ -60,6 +60,7 @@ struct voter {
     uint32_t beat;           /* a habit's key, if it has won */
     bool beat_is_makeshift;  /* It came from a crowded table, which may have lacked a better one. */
     uint32_t look;           /* the key of a look for input that it makes once a frame, or 0 */
+    bool prefers_look;       /* That is to be its beat from the next time that it comes. */
     uint32_t frame_beat;     /* the beat that began its latest frame */
     uint32_t frame_presents; /* the count of presents when it went on from there */
     struct real_time last_turn; /* when it last came to its beat, or into or out of a wait */
@@ -89,6 +90,9 @@ static inline bool election_act(struct election *election, struct voter *voter, 
         election_judge(election, voter, presents);
     return key == voter->beat;
 }
+
+/* The act is a look for input. This comes before election_act. */
+void election_look(struct voter *voter, uint32_t key);
 
 /* Returns whether a frame of the simulation thread begins here. */
 bool election_beat(struct election *election, struct voter *voter, struct real_time now);

@@ -242,8 +242,10 @@ static void a_holdup_is_named_only_when_the_rate_stays_down(void **state)
 static void looks(int thread)
 {
     uint32_t key = habits_note_input(&voters[thread].habits, 0x3301);
-    if (key)
-        act(thread, key);
+    if (!key)
+        return;
+    election_look(&voters[thread], key);
+    act(thread, key);
 }
 
 /* It reads the clock twice at one place, so its look for input is its best beat. */
@@ -382,7 +384,27 @@ static void a_read_stays_the_beat_while_a_game_loads_without_input(void **state)
     }
 }
 
+static void a_game_with_a_queue_keeps_the_role_while_it_loads_without_input(void **state)
+{
+    start(PRESENTER_HELD);
+    for (int i = 0; i < 10 * ELECTION_FRAMES; i += 2) {
+        beats[MAIN] = 0;
+        for (int queued = 0; queued < 2; queued++) {
+            if (i < 4 * ELECTION_FRAMES)
+                looks(MAIN);
+            simulates(MAIN, false);
+        }
+        presents(RENDER);
+        presents(RENDER);
+        if (i > 2 * ELECTION_FRAMES)
+            assert_true(election_simulates(&election, &voters[MAIN]) && beats[MAIN] > 0);
+        if (i > 6 * ELECTION_FRAMES)
+            assert_int_equal(beats[MAIN], 2);
+    }
+}
+
 RUN_TESTS(TEST(a_second_fixed_step_begins_no_frame),
+          TEST(a_game_with_a_queue_keeps_the_role_while_it_loads_without_input),
           TEST(a_read_stays_the_beat_while_a_game_loads_without_input),
           TEST(a_wake_inside_a_look_for_input_begins_no_frame),
           TEST(handling_messages_begins_no_frame),
