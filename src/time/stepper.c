@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "time/even.h"
+
 /* When no frame has come for this long, the game is loading or gone, and the clock may run on. */
 #define ABSENCE_NS NS_PER_S
 /* After this long it runs on even for a wait that is not due yet. */
@@ -14,7 +16,7 @@
 #define HALVINGS_STEP 3
 #define HALVINGS_MAX 12
 /* A profiler's reads look like a spin, but end by themselves. So the driver's first spin has to go
- * on for this long before it moves the clock. */
+ * on for this long before it moves the clock. Under `even-dt`, real time may end it sooner. */
 #define SPIN_PROOF_NS (20 * NS_PER_MS)
 /* A spin moves the clock a little at a time, because a game may have a profiler too. The first
  * steps are smaller, since a limiter often lacks only what its own rounding has lost. */
@@ -23,6 +25,8 @@
 #define ROUNDING_NS (100 * NS_PER_US)
 /* A spin on a thread other than the driver counts when no frame has come for this long. */
 #define SPIN_ABSENCE_NS (100 * NS_PER_MS)
+/* A read that a frame has skipped is not counted on for this many frames. */
+#define DOUBT_FRAMES 256
 #define SAME_DEADLINE_NS NS_PER_MS
 /* A wait that grows by so much from frame to frame belongs to a limiter with a running deadline. */
 #define GROWTH_MIN_NS (10 * NS_PER_US)
@@ -84,11 +88,13 @@ bool stepper_frame(struct stepper *stepper, struct timeline *timeline, int64_t d
     timeline_unlock(timeline, ticket);
 
     bool grew = stepper->longest.span_ns > stepper->previous.span_ns + GROWTH_MIN_NS;
+    bool skipped = stepper->previous_usual_read.ns && !stepper->usual_read.ns;
     *stepper = (struct stepper){
         .frame = ++timeline->steps.frames,
         .start = {timeline->steps.frame_start_ns},
         .max_dt_ns = dt_ns ? 0 : max_dt_ns,
         .previous_usual_read = stepper->usual_read,
+        .doubt_frames = skipped ? DOUBT_FRAMES : (int)max64(stepper->doubt_frames - 1, 0),
         .previous = stepper->longest,
         .spun_ns = stepper->spun_ns >= SPIN_PROOF_NS ? SPIN_PROOF_NS : 0,
         .rechecked_before = stepper->rechecked,
@@ -175,14 +181,14 @@ void stepper_clock_read(struct stepper *stepper, struct timeline *timeline, stru
         now.real.ns - timeline->steps.expected_until_ns > ABSENCE_NS) {
         allow(timeline, 0, NO_CEILING, clock);
     } else if (spins && same &&
-               (drives ? stepper->spun_ns >= SPIN_PROOF_NS
+               (drives ? stepper->spun_ns >= SPIN_PROOF_NS || even_is_on(timeline)
                        : frames_are_absent(timeline, now.real, SPIN_ABSENCE_NS))) {
         timeline->steps.was_forced |= !drives;
         force_for_spin(stepper, timeline, now, clock);
     } else if (drives && stepper->max_dt_ns && !stepper->first_read.ns) {
         /* This read may be a limiter's, with a hitch still to come before the one for dt. */
         int64_t from_ns = stepper->previous_usual_read.ns;
-        from_ns = from_ns ? from_ns : timeline->steps.frame_start_ns;
+        from_ns = from_ns && !stepper->doubt_frames ? from_ns : timeline->steps.frame_start_ns;
         allow(timeline, 0, from_ns + stepper->max_dt_ns, clock);
     }
     if (drives && !stepper->first_read.ns)

@@ -29,6 +29,7 @@ struct stepper {
     struct game_time first_read; /* in this frame, or 0 before it */
     struct game_time usual_read; /* the same, at the place that usually gives the game its dt */
     struct game_time previous_usual_read;
+    int doubt_frames; /* for which that place is not taken to be read in every frame */
     struct game_time last_read;
     int same_reads; /* reads in a row that gave the same time */
     struct spin spin;

@@ -21,7 +21,9 @@ static struct real_time fake_clock(void)
 static int64_t read_clock(void)
 {
     even_follow(&timeline, timeline_read(&timeline, fake_clock), fake_clock);
-    return timeline_read(&timeline, fake_clock).game.ns;
+    struct moment now = timeline_read(&timeline, fake_clock);
+    stepper_clock_read(&stepper, &timeline, now, fake_clock);
+    return now.game.ns;
 }
 
 static void end_frame(struct even_period period, int64_t max_dt_ns)
@@ -59,6 +61,19 @@ static double lag_in_periods(double speed)
 {
     return ((double)(real_ns - first_real_ns) - (double)(read_clock() - first_game_ns) / speed) /
            PERIOD;
+}
+
+static void a_limiter_that_spins_keeps_its_rate(void **state)
+{
+    struct even_period period = {5 * MS, false};
+    start(1);
+    for (int i = 0; i < 200; i++) {
+        for (int64_t until_ns = read_clock() + 3 * MS; i > 0 && read_clock() < until_ns;)
+            real_ns += US;
+        real_ns += period.ns - (real_ns - first_real_ns) % period.ns;
+        end_frame(period, 0);
+    }
+    assert_between(real_ns - first_real_ns, 200 * period.ns, 205 * period.ns);
 }
 
 static void ten_minutes_at_the_cap_give_one_period_each(void **state)
@@ -195,7 +210,8 @@ static void a_gap_in_a_spin_is_no_work_and_its_end_is_marked(void **state)
     }
 }
 
-RUN_TESTS(TEST(a_gap_in_a_spin_is_no_work_and_its_end_is_marked),
+RUN_TESTS(TEST(a_limiter_that_spins_keeps_its_rate),
+          TEST(a_gap_in_a_spin_is_no_work_and_its_end_is_marked),
           TEST(ten_minutes_at_the_cap_give_one_period_each),
           TEST(a_game_that_misses_the_cap_keeps_its_speed),
           TEST(the_clock_follows_through_a_long_frame), TEST(quick_frames_cannot_run_ahead),

@@ -95,6 +95,24 @@ static void max_dt_holds_for_a_hitch_between_a_limiters_read_and_the_games(void 
     }
 }
 
+static void max_dt_loses_no_time_to_a_usual_read_that_some_frames_skip(void **state)
+{
+    start(0, 17 * MS);
+    int64_t last_ns = read_as(&presenter);
+    for (int i = 0; i < 1000; i++) {
+        if (i % 3 < 2) {
+            read_as(&presenter);
+            stepper_note_usual_read(&presenter, &timeline, fake_now);
+        }
+        fake_ns += 11 * MS;
+        present(0, 17 * MS);
+        int64_t dt_ns = read_as(&presenter) - last_ns;
+        last_ns += dt_ns;
+        if (i > 3)
+            assert_int_equal(dt_ns, 11 * MS);
+    }
+}
+
 /* The real time until another thread's wait ends, with no frame coming. */
 static int64_t wait_elsewhere(int64_t span_ns)
 {
@@ -201,6 +219,7 @@ static void only_the_latest_presenter_drives(void **state)
 RUN_TESTS(TEST(a_step_that_finds_the_timeline_locked_can_be_tried_again),
           TEST(dt_is_exact_and_max_dt_never_passed),
           TEST(max_dt_holds_for_a_hitch_between_a_limiters_read_and_the_games),
+          TEST(max_dt_loses_no_time_to_a_usual_read_that_some_frames_skip),
           TEST(frames_that_depend_on_a_wait_soon_get_it_at_once),
           TEST(a_spin_gets_out_on_any_thread), TEST(only_the_first_spin_has_to_prove_itself),
           TEST(a_profiler_does_not_move_the_clock),
