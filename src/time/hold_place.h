@@ -1,6 +1,7 @@
 /* Chooses where in its frame the simulation thread waits at the gate: at its beat, or at its first
  * look for input after that. A move from one to the other can cost a frame, so it is made only when
- * many frames in a row call for it.
+ * many frames in a row call for it. But a thread that has stopped looking cannot be held there, so
+ * one frame without a look moves the wait to the beat.
  *
  * The thread owns a struct hold_place, which starts as all zero. */
 #pragma once

@@ -11,7 +11,7 @@
 #define IGNORED_MAX 0.75
 /* Runs that end further apart than this have not ended alike. */
 #define ENDS_APART_S 0.3
-/* So many control runs have to repeat the reference before a rate is said to differ. */
+/* So many control runs are played before the pictures of a rate are said to differ. */
 #define CONTROL_RUNS 2
 /* A clip begins this long before the runs part. */
 #define CLIP_LEAD_S 0.4
