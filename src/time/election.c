@@ -99,6 +99,7 @@ static void take_beat(struct voter *voter, uint32_t beat)
 {
     voter->beat = beat;
     voter->beat_is_makeshift = voter->habits.is_crowded;
+    voter->beat_is_loose = habits_is_loose_read(&voter->habits, beat);
 }
 
 static void stand(struct election *election, struct voter *voter, uint32_t frames)
@@ -242,13 +243,23 @@ static bool is_another_step(struct voter *voter, uint32_t presents)
     return true;
 }
 
-void election_look(struct voter *voter, uint32_t key)
+/* A look that comes between the beat and the handover would begin the same frame again. */
+void election_look(const struct election *election, struct voter *voter, uint32_t key)
 {
-    if (!voter->prefers_look || key != voter->look)
+    bool is_next_frame =
+        voter->habits.last.has_woken || election->presents != voter->frame_presents;
+    if (!voter->prefers_look || key != voter->look || !is_next_frame)
         return;
-    voter->prefers_look = false;
     voter->beat = key;
-    voter->beat_is_makeshift = false;
+    voter->prefers_look = voter->beat_is_makeshift = voter->beat_is_loose = false;
+}
+
+bool election_firm_up_beat(struct voter *voter)
+{
+    if (!voter->beat_is_loose || !voter->look || voter->prefers_look)
+        return false;
+    voter->prefers_look = true;
+    return true;
 }
 
 bool election_beat(struct election *election, struct voter *voter, struct real_time now)

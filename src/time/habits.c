@@ -148,6 +148,13 @@ bool habits_is_by_wait(const struct habits *habits, uint32_t key)
            (habits->table[index].act == ACT_WAIT || habits->table[index].position == AFTER_WAIT);
 }
 
+bool habits_is_loose_read(const struct habits *habits, uint32_t key)
+{
+    int index = index_of(habits, key);
+    return index >= 0 && habits->table[index].act == ACT_READ &&
+           habits->table[index].position == ELSEWHERE;
+}
+
 static uint32_t find_best(const struct habits *habits, uint32_t frames, bool looks_only)
 {
     const struct habit *best = NULL;

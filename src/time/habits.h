@@ -108,6 +108,9 @@ uint32_t habits_count(const struct habits *habits, uint32_t key);
 /* Whether the habit is a wait, or comes just after one. */
 bool habits_is_by_wait(const struct habits *habits, uint32_t key);
 
+/* Whether the habit is a read that no wait, spin or handover places in the frame. */
+bool habits_is_loose_read(const struct habits *habits, uint32_t key);
+
 /* Returns the key of the best habit that came once for each present, or 0 if none did. */
 uint32_t habits_find_beat(const struct habits *habits, uint32_t frames);
 

@@ -11,8 +11,7 @@ from runtimes.limited_games import GAMES, read_dts
 from runtimes.measure import measure
 
 pytestmark = [pytest.mark.long, pytest.mark.xdist_group("wine")]
-THREADED = pytest.mark.parametrize("name", [
-    name for name in GAMES if name.split("-")[-1] in ("sleep", "spin", "timer", "threaded")])
+THREADED = [name for name in GAMES if name.split("-")[-1] in ("sleep", "spin", "timer", "threaded")]
 STEPS = 8
 
 
@@ -21,7 +20,7 @@ def env(tmp_path_factory, display):
     return {"DISPLAY": display, "WINEPREFIX": str(tmp_path_factory.mktemp("wine"))}
 
 
-@THREADED
+@pytest.mark.parametrize("name", THREADED)
 def test_each_frame_gets_the_dt_and_the_cap_is_reached(box, env, name):
     box.env |= env
     run = measure(box, name, ["--dt", "1/30", "--fps", 60])
@@ -31,14 +30,15 @@ def test_each_frame_gets_the_dt_and_the_cap_is_reached(box, env, name):
     assert_above(run.fps, 0.85 * 60)
 
 
-@THREADED
-def test_each_step_is_one_frame_with_the_dt_from_before(box, env, name):
+# At 60 FPS, Godot's physics step comes once a frame, and may be taken for the frame's start.
+@pytest.mark.parametrize("name, fps", [*((name, 20) for name in THREADED), ("Godot-threaded", 60)])
+def test_each_step_is_one_frame_with_the_dt_from_before(box, env, name, fps):
     def dts():
         return [dt for _, dt in read_dts((0, line) for line in game.said().splitlines())]
 
     box.env |= env
     try:
-        with running(box, *GAMES[name].prepare(box, 20)) as game:
+        with running(box, *GAMES[name].prepare(box, fps)) as game:
             game.draw(40)
             game.ctl("pause")
             time.sleep(1.5)
@@ -56,4 +56,4 @@ def test_each_step_is_one_frame_with_the_dt_from_before(box, env, name):
         box.run("wineserver", "-k", status=None)
         box.run("wineserver", "-w")
     print(f"\n{name}: {stepped}")
-    assert_unless_loaded(stepped == pytest.approx([1 / 20] * STEPS, rel=0.1), str(stepped))
+    assert_unless_loaded(stepped == pytest.approx([1 / fps] * STEPS, rel=0.1), str(stepped))

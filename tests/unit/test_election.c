@@ -244,7 +244,7 @@ static void looks(int thread)
     uint32_t key = habits_note_input(&voters[thread].habits, 0x3301);
     if (!key)
         return;
-    election_look(&voters[thread], key);
+    election_look(&election, &voters[thread], key);
     act(thread, key);
 }
 
@@ -371,6 +371,37 @@ static void a_second_fixed_step_begins_no_frame(void **state)
     }
 }
 
+static void a_firm_beat_comes_in_frames_without_a_fixed_step(void **state)
+{
+    start(PRESENTER_HELD);
+    for (int i = 0; i < 3 * ELECTION_FRAMES; i++)
+        plays_fixed_steps(1);
+    assert_true(election_firm_up_beat(&voters[MAIN]));
+    for (int i = 0; i < 100; i++) {
+        assert_false(election_firm_up_beat(&voters[MAIN]));
+        beats[MAIN] = 0;
+        plays_fixed_steps(i % 2);
+        assert_int_equal(beats[MAIN], 1);
+    }
+}
+
+static void a_look_later_in_the_frame_does_not_begin_it_again(void **state)
+{
+    start(PRESENTER_HELD);
+    for (int i = 0; i < 6 * ELECTION_FRAMES; i++) {
+        beats[MAIN] = 0;
+        reads(MAIN, 2);
+        if (i == 3 * ELECTION_FRAMES)
+            assert_true(election_firm_up_beat(&voters[MAIN]));
+        looks(MAIN);
+        wakes(MAIN);
+        reads(MAIN, 1);
+        reads(MAIN, 1);
+        presents(RENDER);
+        assert_true(beats[MAIN] == 1 || i < 2 * ELECTION_FRAMES);
+    }
+}
+
 static void a_read_stays_the_beat_while_a_game_loads_without_input(void **state)
 {
     start(PRESENTER_HELD);
@@ -404,6 +435,8 @@ static void a_game_with_a_queue_keeps_the_role_while_it_loads_without_input(void
 }
 
 RUN_TESTS(TEST(a_second_fixed_step_begins_no_frame),
+          TEST(a_firm_beat_comes_in_frames_without_a_fixed_step),
+          TEST(a_look_later_in_the_frame_does_not_begin_it_again),
           TEST(a_game_with_a_queue_keeps_the_role_while_it_loads_without_input),
           TEST(a_read_stays_the_beat_while_a_game_loads_without_input),
           TEST(a_wake_inside_a_look_for_input_begins_no_frame),
