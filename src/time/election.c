@@ -95,11 +95,13 @@ bool election_present(struct election *election, struct voter *voter)
     return is_due;
 }
 
+/* A read in the midst of a frame may belong to a physics step, which comes once a frame only for as
+ * long as the frame rate is its own. */
 static void take_beat(struct voter *voter, uint32_t beat)
 {
     voter->beat = beat;
     voter->beat_is_makeshift = voter->habits.is_crowded;
-    voter->beat_is_loose = habits_is_loose_read(&voter->habits, beat);
+    voter->prefers_look = habits_is_loose_read(&voter->habits, beat);
 }
 
 static void stand(struct election *election, struct voter *voter, uint32_t frames)
@@ -115,7 +117,6 @@ static void stand(struct election *election, struct voter *voter, uint32_t frame
         return;
     take_beat(voter, beat);
     voter->look = habits_find_look(&voter->habits, frames);
-    voter->prefers_look = false;
     voter->frame_beat = 0;
     voter->won_at = election->presents;
     election->last_beat = voter->won_at;
@@ -244,22 +245,12 @@ static bool is_another_step(struct voter *voter, uint32_t presents)
 }
 
 /* A look that comes between the beat and the handover would begin the same frame again. */
-void election_look(const struct election *election, struct voter *voter, uint32_t key)
+void election_look(struct voter *voter, uint32_t key)
 {
-    bool is_next_frame =
-        voter->habits.last.has_woken || election->presents != voter->frame_presents;
-    if (!voter->prefers_look || key != voter->look || !is_next_frame)
+    if (!voter->prefers_look || key != voter->look || !voter->habits.last.has_woken)
         return;
     voter->beat = key;
-    voter->prefers_look = voter->beat_is_makeshift = voter->beat_is_loose = false;
-}
-
-bool election_firm_up_beat(struct voter *voter)
-{
-    if (!voter->beat_is_loose || !voter->look || voter->prefers_look)
-        return false;
-    voter->prefers_look = true;
-    return true;
+    voter->prefers_look = voter->beat_is_makeshift = false;
 }
 
 bool election_beat(struct election *election, struct voter *voter, struct real_time now)

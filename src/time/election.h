@@ -59,7 +59,6 @@ struct voter {
     uint32_t last_present;   /* the count after its own latest present, or 0 */
     uint32_t beat;           /* a habit's key, if it has won */
     bool beat_is_makeshift;  /* It came from a crowded table, which may have lacked a better one. */
-    bool beat_is_loose;      /* It is a read that may belong to a physics step. */
     uint32_t look;           /* the key of a look for input that it makes once a frame, or 0 */
     bool prefers_look;       /* That is to be its beat from the next time that it comes. */
     uint32_t frame_beat;     /* the beat that began its latest frame */
@@ -93,13 +92,7 @@ static inline bool election_act(struct election *election, struct voter *voter, 
 }
 
 /* The act is a look for input. This comes before election_act. */
-void election_look(const struct election *election, struct voter *voter, uint32_t key);
-
-/* The thread's frames have to be counted exactly from now on. A frame may have no physics step, so
- * a beat that could be one gives way to the look for input. Returns whether that is about to
- * happen.
- */
-bool election_firm_up_beat(struct voter *voter);
+void election_look(struct voter *voter, uint32_t key);
 
 /* Returns whether a frame of the simulation thread begins here. */
 bool election_beat(struct election *election, struct voter *voter, struct real_time now);

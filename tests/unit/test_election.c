@@ -244,7 +244,7 @@ static void looks(int thread)
     uint32_t key = habits_note_input(&voters[thread].habits, 0x3301);
     if (!key)
         return;
-    election_look(&election, &voters[thread], key);
+    election_look(&voters[thread], key);
     act(thread, key);
 }
 
@@ -348,10 +348,12 @@ static void a_beat_from_a_crowded_start_gives_way_to_the_best(void **state)
 }
 
 /* Only the read in its loop of fixed steps comes once a frame. */
-static void plays_fixed_steps(int steps)
+static void plays_fixed_steps(int steps, bool starts_jobs)
 {
     looks(MAIN);
     reads(MAIN, 1);
+    if (starts_jobs)
+        wakes(MAIN);
     for (int i = 0; i < steps; i++)
         reads(MAIN, 2);
     simulates(MAIN, false);
@@ -362,25 +364,23 @@ static void a_second_fixed_step_begins_no_frame(void **state)
 {
     start(PRESENTER_HELD);
     for (int i = 0; i < 3 * ELECTION_FRAMES; i++)
-        plays_fixed_steps(1);
+        plays_fixed_steps(1, true);
     assert_int_equal(voters[MAIN].beat, 2 << 8 | 1);
     for (int i = 0; i < 100; i++) {
         beats[MAIN] = 0;
-        plays_fixed_steps((i + 2) % 3);
+        plays_fixed_steps((i + 2) % 3, true);
         assert_int_equal(beats[MAIN], 1);
     }
 }
 
-static void a_firm_beat_comes_in_frames_without_a_fixed_step(void **state)
+static void a_frame_without_a_fixed_step_has_its_beat(void **state)
 {
     start(PRESENTER_HELD);
     for (int i = 0; i < 3 * ELECTION_FRAMES; i++)
-        plays_fixed_steps(1);
-    assert_true(election_firm_up_beat(&voters[MAIN]));
+        plays_fixed_steps(1, false);
     for (int i = 0; i < 100; i++) {
-        assert_false(election_firm_up_beat(&voters[MAIN]));
         beats[MAIN] = 0;
-        plays_fixed_steps(i % 2);
+        plays_fixed_steps(i % 2, false);
         assert_int_equal(beats[MAIN], 1);
     }
 }
@@ -391,8 +391,6 @@ static void a_look_later_in_the_frame_does_not_begin_it_again(void **state)
     for (int i = 0; i < 6 * ELECTION_FRAMES; i++) {
         beats[MAIN] = 0;
         reads(MAIN, 2);
-        if (i == 3 * ELECTION_FRAMES)
-            assert_true(election_firm_up_beat(&voters[MAIN]));
         looks(MAIN);
         wakes(MAIN);
         reads(MAIN, 1);
@@ -404,12 +402,12 @@ static void a_look_later_in_the_frame_does_not_begin_it_again(void **state)
 
 static void a_read_stays_the_beat_while_a_game_loads_without_input(void **state)
 {
-    start(PRESENTER_HELD);
+    start(PRESENTER_IDLE);
     for (int i = 0; i < 10 * ELECTION_FRAMES; i++) {
         if (i < 3 * ELECTION_FRAMES)
             looks(MAIN);
         beats[MAIN] = 0;
-        simulates(MAIN, false);
+        simulates(MAIN, true);
         presents(RENDER);
         assert_true(beats[MAIN] == 1 || i < 2 * ELECTION_FRAMES);
     }
@@ -417,13 +415,13 @@ static void a_read_stays_the_beat_while_a_game_loads_without_input(void **state)
 
 static void a_game_with_a_queue_keeps_the_role_while_it_loads_without_input(void **state)
 {
-    start(PRESENTER_HELD);
+    start(PRESENTER_IDLE);
     for (int i = 0; i < 10 * ELECTION_FRAMES; i += 2) {
         beats[MAIN] = 0;
         for (int queued = 0; queued < 2; queued++) {
             if (i < 4 * ELECTION_FRAMES)
                 looks(MAIN);
-            simulates(MAIN, false);
+            simulates(MAIN, true);
         }
         presents(RENDER);
         presents(RENDER);
@@ -435,7 +433,7 @@ static void a_game_with_a_queue_keeps_the_role_while_it_loads_without_input(void
 }
 
 RUN_TESTS(TEST(a_second_fixed_step_begins_no_frame),
-          TEST(a_firm_beat_comes_in_frames_without_a_fixed_step),
+          TEST(a_frame_without_a_fixed_step_has_its_beat),
           TEST(a_look_later_in_the_frame_does_not_begin_it_again),
           TEST(a_game_with_a_queue_keeps_the_role_while_it_loads_without_input),
           TEST(a_read_stays_the_beat_while_a_game_loads_without_input),

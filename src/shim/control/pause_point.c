@@ -13,7 +13,6 @@
 #include "shim/time/game_clock.h"
 #include "shim/time/mode_stepped.h"
 #include "shim/time/simulation.h"
-#include "shim/time/thread_record.h"
 #include "shim/time/timer_table.h"
 
 /* A paused thread looks for signals and new options this often. */
@@ -102,8 +101,6 @@ bool pause_point_enter(struct game_time dt_read)
         return false;
     }
     if (!this_pause.is_paused) {
-        if (election_firm_up_beat(&thread_record()->voter))
-            return false;
         this_pause.is_paused = true;
         this_pause.watches_signals = quit_signals_watch();
         this_pause.id = (int32_t)next.syscall(SYS_gettid);

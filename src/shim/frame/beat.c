@@ -128,7 +128,7 @@ void beat_note_input(struct call_site site)
     struct voter *voter = &thread_record()->voter;
     uint32_t key = habits_note_input(&voter->habits, call_site_key(site));
     if (key) {
-        election_look(&simulation_election, voter, key);
+        election_look(voter, key);
         note(voter, key);
     }
     hold_at_input();
