@@ -24,6 +24,8 @@ LIGHT = "sim_us=3000 draw_us=1000"
 VARYING = "sim_us=1000 sim_more_us=6000 draw_us=1000"
 HEAVY = "sim_us=12000 draw_us=12000"
 WOBBLING = "before_us=4000 sim_us=1000 sim_more_us=3000 draw_us=1000"
+WORK_MIN_NS = 1.5e6
+ATTEMPTS = 5
 
 
 @dataclasses.dataclass
@@ -94,7 +96,8 @@ def launcher(limiter):
     return words + ["--even-dt"] * (limiter == EVEN), env
 
 
-def add_round(result, box, display, game, arguments, limiter, seconds):
+def play_round(box, display, game, arguments, limiter, seconds):
+    """Returns each frame's time of present, CPU time, dt and time of input."""
     stamps_path = box.path / "stamps"
     stamps_path.unlink(missing_ok=True)
     words, env = launcher(limiter)
@@ -107,10 +110,19 @@ def add_round(result, box, display, game, arguments, limiter, seconds):
     # A game may present more or fewer frames as it starts, so frames are matched from the last.
     start_ns = frames[0][0] + game.settle_s * 1e9
     frames = [frame for frame in frames if frame[0] >= start_ns]
-    shown = [(stamp[0], stamp[1], dt_ns, input_ns)
-             for stamp, (_, dt_ns, input_ns) in zip(stamps[-len(frames):], frames, strict=True)]
+    return [(stamp[0], stamp[1], dt_ns, input_ns)
+            for stamp, (_, dt_ns, input_ns) in zip(stamps[-len(frames):], frames, strict=True)]
+
+
+def is_matched(shown):
+    """If a game drops a frame, those before it get earlier presents, and seem to take no work."""
+    return percentile((time - read for time, _, _, read in shown[:10]), 0.5) > WORK_MIN_NS
+
+
+def add_round(result, *setup):
+    shown = next(filter(is_matched, (play_round(*setup) for _ in range(ATTEMPTS))), None)
+    assert shown, "in every attempt, frames were matched with earlier presents"
     times, cpu_ns, dts, inputs = zip(*shown)
-    assert all(map(int.__gt__, times, inputs)), "a frame was matched with an earlier present"
     intervals = [b - a for a, b in zip(times, times[1:])]
     result.intervals_ns += intervals
     result.ages_ns += [time - read for time, read in zip(times, inputs)]
