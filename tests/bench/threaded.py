@@ -116,7 +116,8 @@ def play_round(box, display, game, arguments, limiter, seconds):
 
 def is_matched(shown):
     """If a game drops a frame, those before it get earlier presents, and seem to take no work."""
-    return percentile((time - read for time, _, _, read in shown[:10]), 0.5) > WORK_MIN_NS
+    ages_ns = [time - read for time, _, _, read in shown]
+    return min(ages_ns) > 0 and percentile(ages_ns[:10], 0.5) > WORK_MIN_NS
 
 
 def add_round(result, *setup):
