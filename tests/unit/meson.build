@@ -16,6 +16,7 @@ units = [
   'film',
   'gate',
   'hold_place',
+  'holdup',
   'limiter',
   'lockstep',
   'logrow',

@@ -1,6 +1,5 @@
-/* Which thread is found to simulate, and what is said to hold a game back. */
+/* Which thread is found to simulate, and where its frames begin. */
 #include "time/election.h"
-#include "time/holdup.h"
 #include "unit.h"
 
 enum {
@@ -214,31 +213,6 @@ static void the_first_frames_wait_for_a_likely_winner(void **state)
     assert_false(election_is_open(&election, &voters[MAIN]));
 }
 
-static void a_holdup_is_named_only_when_the_rate_stays_down(void **state)
-{
-    const int64_t most = 900 * MS;
-    const struct {
-        struct holdup_evidence evidence;
-        enum holdup cause;
-    } cases[] = {
-        {{.frames = 30, .cap = 60, .lost_ns = most, .thread_cpu_ns = most}, HOLDUP_LIMITER},
-        {{.frames = 30, .cap = 60, .swap_ns = most}, HOLDUP_VSYNC},
-        {{.frames = 72, .swap_ns = most, .refresh = 144}, HOLDUP_VSYNC},
-        {{.frames = 41, .cap = 60, .swap_ns = most}, HOLDUP_GPU},
-        {{.frames = 41, .cap = 60, .process_cpu_ns = 2 * most}, HOLDUP_CPU},
-        {{.frames = 60, .sound_frames = 60}, HOLDUP_SOUND},
-        {{.frames = 30}, HOLDUP_UNSEEN},
-        {{.frames = 59, .cap = 60}, HOLDUP_NONE},
-        {{.frames = 140, .thread_cpu_ns = most}, HOLDUP_NONE},
-        {{.frames = 45, .lifted_frames = 45, .swap_ns = most}, HOLDUP_NONE},
-    };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct holdup_evidence evidence = cases[i].evidence;
-        evidence.span_ns = NS_PER_S;
-        assert_int_equal(holdup_find(&evidence), cases[i].cause);
-    }
-}
-
 static void looks(int thread)
 {
     uint32_t key = habits_note_input(&voters[thread].habits, 0x3301);
@@ -449,5 +423,4 @@ RUN_TESTS(TEST(a_second_fixed_step_begins_no_frame),
           TEST(a_thread_that_drifts_from_the_presents_is_barred_ever_longer),
           TEST(a_thread_whose_cut_waits_gain_nothing_is_barred),
           TEST(the_turns_of_a_limiters_loop_are_no_frames),
-          TEST(the_first_frames_wait_for_a_likely_winner),
-          TEST(a_holdup_is_named_only_when_the_rate_stays_down))
+          TEST(the_first_frames_wait_for_a_likely_winner))
