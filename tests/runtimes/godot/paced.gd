@@ -12,7 +12,7 @@ func _initialize():
 func _idle(delta):
 	printerr("dt ", delta)
 	var sum = 0.0
-	for i in range(20000):
+	for i in range(50000):
 		sum += sin(i)
 	left -= delta
 	box.rect_position.x = 26 + 24 * sin(left)
