@@ -163,6 +163,25 @@ static void the_opening_ends_after_loading_but_not_after_each_blink(void **state
     assert_false(opening_find(shoot(0, waves, 60, SHOTS, 0, 0), 2).moves);
 }
 
+static bool moves_with_jump(double speed, size_t shots_after)
+{
+    struct footage footage = shoot(0, waves, 60, SHOTS, speed, 0);
+    for (size_t i = SHOTS - 1 - shots_after; i < SHOTS; i++)
+        films[0][i].thumb = (struct thumb){0};
+    struct opening opening = opening_find(footage, 2);
+    assert_false(opening.is_settled);
+    return opening.moves;
+}
+
+static void a_jump_in_the_last_shots_does_not_make_a_scene_static(void **state)
+{
+    for (size_t shots_after = 0; shots_after < 4; shots_after++) {
+        assert_true(moves_with_jump(1, shots_after));
+        assert_false(moves_with_jump(0, shots_after));
+    }
+    assert_false(moves_with_jump(1, 60));
+}
+
 static void a_limit_is_the_slower_of_waits_and_a_swap_interval(void **state)
 {
     struct footage unheld = shoot(0, waves, 1000, 30, 0, 0);
@@ -220,5 +239,6 @@ RUN_TESTS(TEST(any_speed_is_found_also_in_a_scene_that_repeats),
           TEST(unrelated_runs_have_no_speed), TEST(only_a_scene_that_ticks_has_a_tick_rate),
           TEST(motion_gives_the_speed_within_one_run),
           TEST(the_opening_ends_after_loading_but_not_after_each_blink),
+          TEST(a_jump_in_the_last_shots_does_not_make_a_scene_static),
           TEST(a_limit_is_the_slower_of_waits_and_a_swap_interval),
           TEST(sound_that_lets_frames_through_in_bursts_is_a_limit))

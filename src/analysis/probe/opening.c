@@ -150,5 +150,9 @@ struct opening opening_find(struct footage footage, double seconds)
         start = cut;
     size_t end = still_until(footage, later_by(footage, start, SETTLE_S));
     end = end < tail ? end : tail;
-    return (struct opening){end, cut < tail, still_until(footage, end > cut ? end : cut) < last};
+    bool moves = still_until(footage, end > cut ? end : cut) < last;
+    /* A jump in the last shots leaves no time to see what follows it, and may be a mere hitch. */
+    if (later_by(footage, cut, SETTLE_S) == last)
+        moves |= still_until(footage, end) + 1 < cut;
+    return (struct opening){end, cut < tail, moves};
 }
