@@ -7,6 +7,7 @@ import time
 import pytest
 
 from harness import DEMO, HOPPER, TICKWARP, wait_until
+from slow_display import slow_display
 
 PLAY = ("mousemove 50 60 sleep 0.1 keydown Right sleep 0.1 key space sleep 0.1 click 1 click 4 "
         + "mousemove_relative -- 3 -1 sleep 0.004 " * 30
@@ -64,6 +65,16 @@ def test_a_replay_gives_the_same_events_dts_date_and_random_numbers(desk_box, sh
     done = replay(desk_box, "--fps", 0, HOPPER, *shape.split())
     assert done.stdout == seen
     assert "matched the recording in all" in done.stderr
+
+
+def test_the_events_of_one_move_stay_in_one_frame_when_they_arrive_apart(desk_box):
+    with slow_display(desk_box.env["DISPLAY"]) as slow:
+        game = ["env", f"DISPLAY={slow}", HOPPER, "raw=1"]
+        with started(desk_box, TICKWARP, "record", "play.txt", *game) as process:
+            desk_box.run("xdotool", "mousemove", 50, 60, "sleep", 0.1,
+                         *"mousemove_relative 3 1 sleep 0.07".split() * 10, "key", "Escape")
+            assert process.wait() == 0
+    assert text_of(desk_box, "seen").count("move 3 1\npoint") == 10
 
 
 def test_options_change_how_fast_it_is_shown_and_not_the_world(desk_box):

@@ -71,11 +71,30 @@ static Bool visit(Display *display, XEvent *event, XPointer argument)
     return !is_late && pass->test && pass->test(display, event, pass->argument);
 }
 
-static struct pass count_queue(event_search *search, Display *display, int limit)
+/* The server gives an event the number of the latest request that it has handled. */
+static Bool count_earlier_input(Display *display, XEvent *event, XPointer count)
 {
-    struct pass pass = {.limit = limit};
-    search(display, &(XEvent){0}, visit, (XPointer)&pass);
-    return pass;
+    *(int *)count += is_input(event) && event->xany.serial != LastKnownRequestProcessed(display);
+    return False;
+}
+
+static void *xlib_function(const void *xlib, const char *name)
+{
+    struct object library;
+    return object_at(xlib, &library) ? object_symbol(&library, name) : NULL;
+}
+
+/* One move of the mouse makes several events, which may arrive apart, and a replay cannot split
+ * them. The server handles no request between them, so a round trip makes a clean cut. */
+static int count_input_so_far(event_search *search, Display *display)
+{
+    int (*sync)(Display *, Bool) = xlib_function(search, "XSync");
+    if (!sync)
+        return INT_MAX;
+    int count = 0;
+    sync(display, False);
+    search(display, &(XEvent){0}, count_earlier_input, (XPointer)&count);
+    return count;
 }
 
 static int allowance(event_search *search, Display *display)
@@ -85,7 +104,7 @@ static int allowance(event_search *search, Display *display)
     struct real_time now = clock_now();
     if (allowed.frame != cue()->answered || allowed.display != display ||
         now.ns - allowed.since.ns > HOLD_MAX_NS) {
-        allowed.count = count_queue(search, display, INT_MAX).inputs;
+        allowed.count = count_input_so_far(search, display);
         allowed.display = display;
         allowed.frame = cue()->answered;
         allowed.since = now;
@@ -95,12 +114,12 @@ static int allowance(event_search *search, Display *display)
 
 int hearing_pending(Display *display, int queued, const void *xlib)
 {
-    struct object library;
-    event_search *search =
-        object_at(xlib, &library) ? object_symbol(&library, "XCheckIfEvent") : NULL;
+    event_search *search = xlib_function(xlib, "XCheckIfEvent");
     if (!search)
         return queued;
-    return count_queue(search, display, allowance(search, display)).before_late;
+    struct pass pass = {.limit = allowance(search, display)};
+    search(display, &(XEvent){0}, visit, (XPointer)&pass);
+    return pass.before_late;
 }
 
 Bool hearing_search(event_search *search, Display *display, XEvent *event, event_test *test,
