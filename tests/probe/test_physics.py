@@ -47,7 +47,7 @@ def test_a_jump_whose_height_follows_the_rate_differs(box, display, shape):
     result = probe(box, display, JUMP, f"tick=euler {shape}")
     assert outcomes(result) == {20: "differs", 30: "differs", 60: None, 240: "differs"}
     assert result["physics"] == "differs" and 0.5 < result["physics_from_s"] < 0.95
-    assert result["suggest"].startswith("tickwarp --fps 60 ")
+    assert result["verdict"] == "time-based" and result["suggest"].startswith("tickwarp --fps 60 ")
     assert 0 < result["rates"][0]["physics_share"] < 0.02
     assert result["rates"][0]["physics_pixels"] > result["rates"][3]["physics_pixels"] > 2
 

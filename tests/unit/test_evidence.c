@@ -99,6 +99,39 @@ static void a_speed_that_changes_within_a_run_is_a_poor_match(void **state)
     assert_true(match.is_poor);
 }
 
+/* Dim waves, with sparks beside them or over them that are drawn anew for each frame. */
+static struct footage shoot_sparks(int film, double fps, double speed, int first_spark)
+{
+    struct footage footage = shoot(film, waves, fps, (size_t)(1.5 * fps), speed, 0);
+    uint64_t seed = 9;
+    for (size_t i = 0; i < footage.count; i++) {
+        int16_t *cells = films[film][i].thumb.cells;
+        for (int cell = 0; cell < THUMB_CELLS; cell++) {
+            int64_t level = cell < first_spark + 512 && cell >= first_spark ? 150 : 0;
+            cells[cell] =
+                (int16_t)(cells[cell] / 8 + THUMB_LEVEL * random_between(&seed, 0, level));
+        }
+    }
+    return footage;
+}
+
+static void sparks_do_not_make_a_scene_frame_locked(void **state)
+{
+    static const double rates[] = {20, 30, 120, 240};
+    for (size_t i = 0; i < COUNT_OF(rates); i++) {
+        double ratio = rates[i] / 60;
+        struct footage beside = shoot_sparks(0, 60, 1, 1000);
+        struct match timed = match_run(beside, shoot_sparks(1, rates[i], 1, 1000));
+        struct match locked = match_run(beside, shoot_sparks(1, rates[i], ratio, 1000));
+        assert_between(timed.speed, 0.97, 1.03);
+        assert_between(locked.speed / ratio, 0.97, 1.03);
+        assert_false(timed.is_poor || locked.is_poor);
+        struct footage over = shoot_sparks(0, 60, 1, 0);
+        assert_true(match_run(over, shoot_sparks(1, rates[i], 1, 0)).is_poor);
+        assert_false(match_run(over, shoot_sparks(1, rates[i], ratio, 0)).is_poor);
+    }
+}
+
 static void unrelated_runs_have_no_speed(void **state)
 {
     struct footage reference = shoot(0, noise, 60, 60, 1, 0);
@@ -236,7 +269,8 @@ RUN_TESTS(TEST(any_speed_is_found_also_in_a_scene_that_repeats),
           TEST(a_speed_that_changes_within_a_run_is_a_poor_match),
           TEST(a_turn_is_measured_against_its_neighbours_if_they_are_alike),
           TEST(a_fixed_pause_that_is_only_part_of_a_frame_is_no_limit_by_itself),
-          TEST(unrelated_runs_have_no_speed), TEST(only_a_scene_that_ticks_has_a_tick_rate),
+          TEST(sparks_do_not_make_a_scene_frame_locked), TEST(unrelated_runs_have_no_speed),
+          TEST(only_a_scene_that_ticks_has_a_tick_rate),
           TEST(motion_gives_the_speed_within_one_run),
           TEST(the_opening_ends_after_loading_but_not_after_each_blink),
           TEST(a_jump_in_the_last_shots_does_not_make_a_scene_static),

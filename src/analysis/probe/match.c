@@ -46,6 +46,10 @@
  * CELLS_MIN cells is only chance. */
 #define CELL_MOVES (0.5 * THUMB_LEVEL)
 #define CELLS_MIN 4
+/* Motion beneath noise tells the speed if it covers more than a clock on the screen would. */
+#define CELLS_BENEATH_NOISE (THUMB_CELLS / 100)
+/* A line fits exactly if it costs less than this share of what unrelated pictures differ by. */
+#define EXACT_SHARE 0.03
 
 struct pair {
     struct footage reference;
@@ -205,7 +209,7 @@ static struct line best_line(const struct pair *pair, double span_s)
     /* Noise that is drawn anew for each frame matches frame for frame in any game. If the line by
      * time also fits well, the motion beneath the noise follows time. */
     if (rates_are_distinct(pair) && by_frames.cost < by_time.cost &&
-        by_frames.cost > 0.03 * typical && typical - by_time.cost > 0.4 * by_frames.cost &&
+        by_frames.cost > EXACT_SHARE * typical && typical - by_time.cost > 0.4 * by_frames.cost &&
         is_noisy(pair->reference)) {
         by_time.cost = 0;
         return by_time;
@@ -338,23 +342,47 @@ static bool moves_smoothly(struct footage footage, int cell)
     return near < SMOOTH_SHARE * far;
 }
 
-static double locked_share(const struct pair *pair)
+/* How many cells clearly move by frames, and how many by time. */
+struct cell_votes {
+    int locked;
+    int timed;
+};
+
+static struct cell_votes count_votes(const struct pair *pair)
 {
     struct cell_fit by_time;
     struct cell_fit by_frames;
     fit_cells(pair, 1, &by_time);
     fit_cells(pair, rate_ratio(pair), &by_frames);
-    int locked = 0;
-    int timed = 0;
+    struct cell_votes votes = {0};
     for (int i = 0; i < THUMB_CELLS; i++) {
         bool is_locked = by_time.error[i] > CELL_MOVES && by_frames.motion[i] > CELL_MOVES &&
                          by_frames.error[i] < 0.05 * by_time.error[i];
         bool is_timed = by_frames.error[i] > CELL_MOVES && by_time.motion[i] > CELL_MOVES &&
                         by_time.error[i] < 0.25 * by_frames.error[i];
-        locked += is_locked && moves_smoothly(pair->reference, i);
-        timed += is_timed;
+        votes.locked += is_locked && moves_smoothly(pair->reference, i);
+        votes.timed += is_timed;
     }
-    return locked + timed >= CELLS_MIN ? (double)locked / (locked + timed) : NAN;
+    return votes;
+}
+
+/* Strong noise pulls the best line towards the frame-locked speed, or to any by chance, whatever
+ * the scene beneath it does. The cells that it leaves alone then decide. */
+static void discount_noise(const struct pair *pair, struct cell_votes votes, struct match *match)
+{
+    double ratio = rate_ratio(pair);
+    double power = log(match->speed) / log(ratio);
+    bool is_plausible = power < 0.5 && (power >= 0 || !match->is_poor);
+    bool is_borne_out = votes.locked >= CELLS_MIN && votes.locked >= votes.timed;
+    if (is_plausible || is_borne_out || !is_noisy(pair->reference))
+        return;
+    if (votes.timed >= CELLS_BENEATH_NOISE) {
+        match->speed = 1;
+        match->is_poor = false;
+    } else {
+        match->is_poor |= best_offset(pair, ratio, end_s(pair->reference)).cost >
+                          EXACT_SHARE * scene_scale(pair->reference);
+    }
 }
 
 /* Of all the lines that are searched, some line is always the best. One that follows neither frames
@@ -415,7 +443,12 @@ struct match match_run(struct footage reference, struct footage run)
         match.speed = settled_speed(&pair, best);
     match.is_poor = is_poor(&pair, match.speed);
     match.drift_s = drift_start(&pair);
-    match.locked_share = rates_are_distinct(&pair) ? locked_share(&pair) : NAN;
+    if (rates_are_distinct(&pair)) {
+        struct cell_votes votes = count_votes(&pair);
+        if (votes.locked + votes.timed >= CELLS_MIN)
+            match.locked_share = (double)votes.locked / (votes.locked + votes.timed);
+        discount_noise(&pair, votes, &match);
+    }
     free(pair.distances);
     return match;
 }
